@@ -1,0 +1,16 @@
+// Writes a file whole or not at all: the last step of the PNG writer, and of any other result.
+#ifndef OUTPUT_H
+#define OUTPUT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// Tells whether output_write could write there now, and changes nothing. If not, prints why.
+bool output_probe(const char *path);
+
+// Writes beside the file under a temporary name, then renames, so a full disk or a kill leaves the
+// old file whole. A symbolic link is followed; a pipe or a device is written directly.
+// On failure it prints one line with the path and the cause.
+bool output_write(const char *path, const void *bytes, size_t size);
+
+#endif
