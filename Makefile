@@ -1,0 +1,187 @@
+# `make help` lists the commands. The longer recipes are scripts in .make/.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PREFIX ?= /usr/local
+WINDOWS_CC ?= x86_64-w64-mingw32-gcc
+# A stage looks for its default shader near its own file first, then here.
+SHADER_ROOT ?= $(CURDIR)
+
+STAGES := $(patsubst %/main.c,%,$(sort $(wildcard 0[1-8]_*/main.c)))
+PROGRAMS := $(STAGES:%=$(BUILD)/%)
+CHECKERS := $(patsubst tests/tools/%.c,$(BUILD)/tests/%,$(wildcard tests/tools/*.c))
+SHIMS := $(patsubst tests/shims/%.c,$(BUILD)/tests/%.so,$(wildcard tests/shims/*.c))
+
+all: $(PROGRAMS)
+$(STAGES): %: $(BUILD)/%
+tools: $(CHECKERS) $(SHIMS)
+
+.PHONY: all $(STAGES) tools run test bench fuzz breaks lint windows install dist help clean FORCE
+.DELETE_ON_ERROR:
+.SUFFIXES:
+MAKEFLAGS += --no-print-directory
+export CC
+
+# ---- Flags ---------------------------------------------------------------------------------------
+
+# $(call quote,TEXT) is one shell word, and $(call string,TEXT) one that holds a C string.
+quote = '$(subst ','\'',$1)'
+string = $(call quote,"$(subst ",\",$(subst \,\\,$1))")
+# $(call libs,PACKAGE,FALLBACK)
+libs = $(shell pkg-config --libs $1 2>/dev/null || echo $2)
+stage = $(or $(filter $1_%,$(STAGES)),$(error no stage $1: the stages are 01 to 08))
+
+WARNINGS := -std=c11 -Wall -Wextra -Wpedantic -Wconversion -Wshadow
+INCLUDES := $(patsubst -I%,-isystem %,$(filter-out -I/usr/include,$(sort $(shell \
+    for p in vulkan glfw3 shaderc libpng; do pkg-config --cflags-only-I $$p 2>/dev/null; done))))
+ROOT_MACRO = -DSHADER_ROOT=$(call string,$(SHADER_ROOT))
+
+ifeq ($(SANITIZE),1)
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZER_SETUP := -rdynamic .make/sanitize.c
+endif
+
+COMPILE = $(CC) $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
+LINK = $(COMPILE) $(SANITIZERS) $(SANITIZER_SETUP) $(LDFLAGS)
+PNG_WRITER := $(BUILD)/common/png_write.o $(BUILD)/common/deflate.o $(BUILD)/common/output.o
+
+# The libraries named in a target's NEEDS, and the command that says which of them are missing.
+LIBS = $(if $(filter shaderc,$(NEEDS)),$(shell cat $(BUILD)/shaderc.libs)) \
+    $(if $(filter glfw,$(NEEDS)),$(call libs,glfw3,-lglfw)) \
+    $(if $(filter vulkan,$(NEEDS)),$(call libs,vulkan,-lvulkan)) \
+    $(if $(filter libpng,$(NEEDS)),$(call libs,libpng zlib,-lpng -lz)) -lm $(LDLIBS)
+REQUIRE = INCLUDES=$(call quote,$(INCLUDES) $(CPPFLAGS)) .make/packages require compiler
+
+# $(call record,TEXT) touches the target only if its text changes: what depends on it follows TEXT.
+record = mkdir -p $(@D) && text=$(call quote,$1) && \
+    { [ "$$text" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$text" >$@; }
+
+$(BUILD)/flags: FORCE
+	@$(call record,$(LINK) $(LDLIBS))
+$(BUILD)/root: FORCE
+	@$(call record,$(SHADER_ROOT))
+
+$(BUILD)/shaderc.libs: .make/shaderc-libs .make/shaderc-probe.c $(BUILD)/flags
+	@$(REQUIRE) vulkan shaderc
+	@.make/shaderc-libs $(CC) $(INCLUDES) $(CPPFLAGS) $(LDFLAGS) >$@
+
+# ---- Stages --------------------------------------------------------------------------------------
+
+# What each layer brings. Tools named inside_* include stage 08's main.c, and are built like it.
+INSIDE := $(filter $(BUILD)/tests/inside_%,$(CHECKERS))
+FROM_08 := $(BUILD)/08_pathtracer $(BUILD)/vklab $(INSIDE)
+FROM_04 := $(filter-out $(BUILD)/01_% $(BUILD)/02_% $(BUILD)/03_%,$(PROGRAMS)) $(FROM_08)
+FROM_03 := $(BUILD)/03_compute_image $(FROM_04)
+FROM_02 := $(BUILD)/02_device $(FROM_03)
+FROM_01 := $(BUILD)/01_instance $(FROM_02)
+
+$(sort $(FROM_01)): $(wildcard common/*.h) $(BUILD)/flags $(BUILD)/root
+$(sort $(FROM_02)): $(BUILD)/shaderc.libs
+$(sort $(FROM_03)): $(PNG_WRITER)
+$(FROM_08): 08_pathtracer/main.c $(BUILD)/shadertoy.inc
+
+$(CHECKERS): NEEDS = libpng
+$(FROM_01): NEEDS = vulkan
+$(FROM_02): NEEDS = vulkan shaderc
+$(FROM_04): NEEDS = vulkan shaderc glfw
+$(INSIDE): NEEDS = vulkan shaderc glfw libpng
+
+# $(call program,SOURCE,FLAGS) compiles and links in one step. V=1 shows the command.
+define program
+@$(REQUIRE) $(NEEDS)
+@mkdir -p $(@D)
+@echo "$(CC) $1 -> $@"
+$(if $V,,@)$(LINK) -I$(BUILD) $2 -o $@ $1 $(filter %.o,$^) $(LIBS)
+endef
+
+$(PROGRAMS): $(BUILD)/%: %/main.c
+	$(call program,$<,$(ROOT_MACRO))
+
+$(BUILD)/common/%.o: common/%.c $(wildcard common/*.h) $(BUILD)/flags
+	@$(REQUIRE)
+	@mkdir -p $(@D)
+	@echo "$(CC) $< -> $@"
+	$(if $V,,@)$(COMPILE) $(SANITIZERS) -c -o $@ $<
+
+$(BUILD)/shadertoy.inc: 08_pathtracer/shadertoy.glsl
+	@mkdir -p $(@D)
+	@od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+
+run:
+	@.make/packages install run
+	@$(MAKE) 08_pathtracer
+	@.make/galaxy $(BUILD) $(ARGS)
+
+run-%: FORCE
+	@$(MAKE) -s $(call stage,$*) >&2
+	@$(BUILD)/$(call stage,$*) $(ARGS)
+
+diff-%: FORCE
+	@.make/diff $(call stage,$*)
+
+carry-%: FORCE
+	@.make/carry $(call stage,$*)
+
+# ---- Tests ---------------------------------------------------------------------------------------
+
+PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
+BUILT = BIN=$(call quote,$(abspath $(BUILD))) TOOLS=$(call quote,$(abspath $(BUILD))/tests)
+
+$(CHECKERS): $(BUILD)/tests/%: tests/tools/%.c $(wildcard tests/tools/*.h) $(BUILD)/flags
+	$(call program,$<,$(if $(filter $@,$(INSIDE)),$(ROOT_MACRO)))
+
+$(BUILD)/tests/encoder: $(PNG_WRITER)
+
+# Shims are preloaded into other programs too, so they are built without the sanitizers.
+$(SHIMS): $(BUILD)/tests/%.so: tests/shims/%.c $(wildcard tests/shims/*.h) $(BUILD)/flags
+	@mkdir -p $(@D)
+	@echo "$(CC) $< -> $@"
+	$(if $V,,@)$(COMPILE) -shared -fPIC $(LDFLAGS) -o $@ $< -ldl -lm
+
+test:
+	@.make/packages install test
+	@$(MAKE) $(PARALLEL) all tools
+	@$(BUILT) tests/run $(ARGS)
+
+bench: all tools
+	@$(BUILT) tests/bench/run $(ARGS)
+
+fuzz:
+	@.make/packages install fuzz
+	@$(BUILT) tests/fuzz/run $(ARGS)
+
+breaks:
+	@tests/breaks/run --list
+
+break-%: FORCE
+	@.make/packages install test
+	@BUILD=$(BUILD) tests/breaks/run $*
+
+lint: $(BUILD)/shadertoy.inc
+	@.make/packages install lint
+	@.make/lint $(WARNINGS) $(INCLUDES) -I$(BUILD) -DSHADER_ROOT='"."'
+
+windows: $(BUILD)/shadertoy.inc
+	@.make/packages install windows
+	@.make/windows $(BUILD)/windows $(WINDOWS_CC) $(WARNINGS) -I$(BUILD) -DSHADER_ROOT='"."'
+
+# ---- Installing ----------------------------------------------------------------------------------
+
+$(BUILD)/prefix: FORCE
+	@$(call record,$(PREFIX))
+
+$(BUILD)/vklab: $(BUILD)/prefix
+	$(call program,08_pathtracer/main.c,-DSHADER_ROOT=$(call string,$(PREFIX)/share/vklab) \
+	    -DSHADER_ROOT_NEAR='"../share/vklab"')
+
+install: $(BUILD)/vklab
+	@.make/install $< $(call quote,$(DESTDIR)$(PREFIX))
+
+dist:
+	@.make/dist $(BUILD)/vklab.tar.gz
+
+help:
+	@cat .make/help.txt
+
+clean:
+	rm -rf $(BUILD)
