@@ -6,6 +6,8 @@ PREFIX ?= /usr/local
 WINDOWS_CC ?= x86_64-w64-mingw32-gcc
 # A stage looks for its default shader near its own file first, then here.
 SHADER_ROOT ?= $(CURDIR)
+# Not every shell expands the tilde in PREFIX=~/.local.
+override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 
 STAGES := $(patsubst %/main.c,%,$(sort $(wildcard 0[1-8]_*/main.c)))
 PROGRAMS := $(STAGES:%=$(BUILD)/%)
@@ -125,7 +127,8 @@ carry-%: FORCE
 # ---- Tests ---------------------------------------------------------------------------------------
 
 PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
-BUILT = BIN=$(call quote,$(abspath $(BUILD))) TOOLS=$(call quote,$(abspath $(BUILD))/tests)
+BUILD_PATH = $(if $(filter /%,$(BUILD)),,$(CURDIR)/)$(BUILD)
+BUILT = BIN=$(call quote,$(BUILD_PATH)) TOOLS=$(call quote,$(BUILD_PATH)/tests)
 
 $(CHECKERS): $(BUILD)/tests/%: tests/tools/%.c $(wildcard tests/tools/*.h) $(BUILD)/flags
 	$(call program,$<,$(if $(filter $@,$(INSIDE)),$(ROOT_MACRO)))
@@ -141,7 +144,7 @@ $(SHIMS): $(BUILD)/tests/%.so: tests/shims/%.c $(wildcard tests/shims/*.h) $(BUI
 test:
 	@.make/packages install test
 	@$(MAKE) $(PARALLEL) all tools
-	@$(BUILT) tests/run $(ARGS)
+	@$(BUILT) $(if $(filter new,$(DRIVER)),.make/new-driver) tests/run $(ARGS)
 
 bench: all tools
 	@$(BUILT) tests/bench/run $(ARGS)
@@ -155,7 +158,8 @@ breaks:
 
 break-%: FORCE
 	@.make/packages install test
-	@BUILD=$(BUILD) tests/breaks/run $*
+	@$(MAKE) -s $(PARALLEL) all tools >&2
+	@$(BUILT) tests/breaks/run $(if $(filter all,$*),--all,$*)
 
 lint: $(BUILD)/shadertoy.inc
 	@.make/packages install lint
