@@ -1,0 +1,74 @@
+# shellcheck shell=bash
+# The machinery of make break-ID. The breaks themselves are run by make break-all.
+# shellcheck source=tests/scratch.sh
+. "$ROOT/tests/scratch.sh"
+
+# A course of one stage, which prints 2 + 2, with one test and one break.
+small_course() {
+    copy_machinery .
+    mkdir 01_instance
+    printf '%s\n' '#include <stdio.h>' 'int main(void) {' 'printf("%d\n", 2 + 2);' '}' \
+        >01_instance/main.c
+    cat >tests/sum.test.sh <<'END'
+test_four() { "$(program 01)" | tee sum.png | grep -x 4 || fail "the sum is $(cat sum.png)"; }
+END
+    cat >tests/breaks/plus.patch <<'END'
+Stage: 01
+Rule: A sum adds.
+Check: sum:four
+Evidence: the sum is 0$
+
+--- a/01_instance/main.c
++++ b/01_instance/main.c
+@@ -2,3 +2,3 @@
+ int main(void) {
+-printf("%d\n", 2 + 2);
++printf("%d\n", 2 - 2);
+ }
+END
+}
+
+test_a_break_shows_its_rule_lines_evidence_and_pictures_and_touches_no_source() {
+    small_course
+    exits 0 make breaks
+    has out '^plus +01 +A sum adds\.$'
+    exits 0 make break-plus
+    for shown in 'A sum adds' '\+printf.*2 - 2' 'ok +sum:four' 'FAIL +sum:four' 'the sum is 0'; do
+        has out "$shown"
+    done
+    grep '\.png$' out | xargs cat | xargs >pictures
+    has pictures '^0 4$'
+    has 01_instance/main.c '2 \+ 2'
+    [ "$(build/01_instance)" = 4 ] || fail "the intact program was overwritten"
+    exits 2 make break-nothing
+    has err 'no break called nothing'
+}
+
+test_a_break_counts_only_if_it_fails_for_its_stated_reason() {
+    small_course
+    variant() { sed "$2" tests/breaks/plus.patch >"tests/breaks/$1.patch"; }
+    variant harmless 's/2 - 2/2 * 2/'
+    variant other-reason 's/2 - 2/2 - 1/'
+    variant stale 's/2 + 2/3 + 3/'
+    variant no-compile 's/2 - 2/2 -/'
+    variant no-test 's/sum:four/sum:five/'
+    variant no-evidence '/^Evidence/d'
+    exits 2 make break-all
+    has out '^ok +break-plus'
+    has out '^1 passed, 6 failed$'
+}
+
+test_there_are_24_with_some_in_every_stage_and_each_is_explained() {
+    exits 0 "$ROOT/tests/breaks/run" --list
+    [ "$(wc -l <out)" -ge 24 ] || fail "only $(wc -l <out) breaks"
+    for number in 01 02 03 04 05 06 07 08; do has out "^[^ ]+ +$number "; done
+    local id wrong=
+    while read -r id _; do
+        patch -p1 -f -s --dry-run -d "$ROOT" <"$ROOT/tests/breaks/$id.patch" ||
+            wrong+=$'\n'"$id no longer applies"
+        grep -rq "Invariant $id:" "$ROOT"/0[1-8]_* || wrong+=$'\n'"$id has no Invariant comment"
+        grep -qE "make break-$id([^a-z0-9-]|\$)" "$ROOT"/0[1-8]_*/README.md ||
+            wrong+=$'\n'"$id is in no stage's README"
+    done <out
+    [ -z "$wrong" ] || fail "$wrong"
+}

@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# make install and make dist: vklab runs from anywhere once its sources are gone.
+# shellcheck source=tests/scratch.sh
+. "$ROOT/tests/scratch.sh"
+
+SMALL=(--headless --size 160x90 --particles 1024 --frames 2)
+
+# renders_the_galaxy COMMAND: by name, and just as the checkout's stage 08 does.
+renders_the_galaxy() {
+    stage 08 "$ROOT/06_nbody/galaxy.comp" "${SMALL[@]}" --capture expected.png
+    exits 0 "$1" galaxy --validate "${SMALL[@]}" --capture galaxy.png
+    "$TOOLS/picture" varied galaxy.png
+    "$TOOLS/picture" compare galaxy.png expected.png
+}
+
+test_from_the_tarball_staged_with_destdir() {
+    copy_checkout checkout
+    commit_all checkout
+    touch checkout/06_nbody/stray.png
+    exits 0 make -C checkout dist
+    tar -tzf checkout/build/vklab.tar.gz | grep -v '/$' | LC_ALL=C sort >packed
+    git -C checkout ls-files | sed 's|^|vklab/|' | LC_ALL=C sort | same - packed
+    tar -xzf checkout/build/vklab.tar.gz
+    exits 0 make -C vklab dist # with no git to ask
+    tar -tzf vklab/build/vklab.tar.gz | grep -v '/$' | LC_ALL=C sort | same - packed
+
+    exits 0 make -C vklab install PREFIX="$PWD/prefix" DESTDIR="$PWD/staged"
+    [ ! -e prefix ] || fail "DESTDIR was ignored"
+    rm -rf checkout vklab
+    renders_the_galaxy "staged$PWD/prefix/bin/vklab"
+    for shader in "$ROOT"/0[3-8]_*/*.{comp,glsl}; do
+        same "$shader" "staged$PWD/prefix/share/vklab/${shader#"$ROOT"/}"
+    done
+}
+
+test_from_a_clone_with_clang_and_found_on_the_path() {
+    copy_checkout checkout
+    commit_all checkout
+    git clone -q checkout 'clone à moi'
+    exits 0 make -C 'clone à moi' install CC=clang PREFIX="$PWD/mes données"
+    rm -rf checkout 'clone à moi'
+    PATH="$PWD/mes données/bin:$PATH"
+    renders_the_galaxy vklab
+    exits 0 vklab --headless --size 32x18 --frames 1 --capture default.png
+    "$TOOLS/picture" varied default.png
+    exits 2 vklab no_such_shader --headless
+    for name in galaxy mandelbrot flock_pairs pathtracer; do has err $name; done
+}

@@ -1,0 +1,79 @@
+# shellcheck shell=bash
+# Building: what is rebuilt and when, with which compiler, in which folder.
+# shellcheck source=tests/scratch.sh
+. "$ROOT/tests/scratch.sh"
+
+# A stage 01 that prints where it would look for shaders, and a number from its flags.
+tiny_stage() {
+    copy_machinery "$1"
+    mkdir "$1/01_instance"
+    printf '%s\n' '#include "../common/check.h"' '#ifndef N' '#define N 0' '#endif' \
+        'int main(int argc, char **argv)' \
+        '{ return printf("%s %d %s\n", SHADER_ROOT, N, argv[argc - 1]) < 0; }' \
+        >"$1/01_instance/main.c"
+}
+
+prints() {
+    exits 0 make -s -C "$1" run-01 ARGS=last "${@:3}"
+    [ "$(cat out)" = "$(cd "$1" && pwd -P) $2 last" ] || fail "it printed $(cat out)"
+}
+
+test_it_rebuilds_when_a_flag_a_header_or_its_place_changes_and_not_otherwise() {
+    local odd="l'été \"2\" \$x"
+    tiny_stage plain
+    prints plain 0
+    exits 0 make -C plain
+    lacks out main.c
+    prints plain 7 CPPFLAGS=-DN=7
+    mv plain "$odd"
+    prints "$odd" 7 CPPFLAGS=-DN=7
+    prints "$odd" 0
+    echo '#define N 8' >>"$odd/common/check.h"
+    prints "$odd" 8
+}
+
+test_another_build_folder_and_clean() {
+    tiny_stage .
+    prints . 0 BUILD=elsewhere
+    if [ -e build ] || [ ! -x elsewhere/01_instance ]; then fail "BUILD was ignored"; fi
+    exits 0 make clean BUILD=elsewhere
+    [ ! -e elsewhere ] || fail "clean left the folder"
+}
+
+test_a_sanitized_build_catches_overruns_overflows_and_leaks() {
+    tiny_stage .
+    printf '%s\n' '#include <stdlib.h>' 'int main(int argc, char **argv) {' \
+        'if (argv[1][0] == 49) { char *p = malloc(2); p[argc] = 1; free(p); }' \
+        'if (argv[1][0] == 50) return 2147483646 + argc;' \
+        'if (argv[1][0] == 51) for (int i = 0; i < 99; i++) if (!malloc(9)) return 1;' \
+        'return 0; }' >01_instance/main.c
+    exits 0 make SANITIZE=1
+    exits 0 build/01_instance 0
+    for fault in '1:heap-buffer-overflow' '2:signed integer overflow' '3:memory leaks'; do
+        exits 99 build/01_instance "${fault%:*}"
+        has err "${fault#*:}"
+    done
+}
+
+test_help_lists_every_command() {
+    exits 0 make -C "$ROOT" help
+    grep -oE '^[a-z-]+%?:' "$ROOT/Makefile" | tr -d %: | grep -vx all | while read -r target; do
+        has out "make $target"
+    done
+}
+
+test_run_opens_the_galaxy_or_with_no_display_writes_it() {
+    copy_checkout .
+    unset DISPLAY WAYLAND_DISPLAY
+    exits 0 make run ARGS='--size 160x90 --particles 1024 --frames 2'
+    has out 'no display.*build/galaxy.png'
+    "$TOOLS/picture" varied build/galaxy.png
+
+    Xvfb -displayfd 3 -screen 0 320x200x24 3>display 2>server.log &
+    at_exit "kill $!"
+    eventually test -s display
+    DISPLAY=:$(cat display) exits 0 make run \
+        ARGS='--size 160x90 --particles 1024 --frames 2 --capture window.png --exit-after-capture'
+    lacks out 'no display'
+    "$TOOLS/picture" compare window.png build/galaxy.png
+}

@@ -1,0 +1,62 @@
+# shellcheck shell=bash
+# What make installs, on a made-up machine whose package manager only takes notes.
+# shellcheck source=tests/scratch.sh
+. "$ROOT/tests/scratch.sh"
+
+mock() {
+    printf '#!/bin/sh\n%s\n' "$2" >"bin/$1"
+    chmod +x "bin/$1"
+}
+
+# machine MANAGER USER_ID: GLFW's header is missing until the manager has been asked for it.
+machine() {
+    rm -rf bin asked
+    mkdir bin
+    for tool in awk bash cat echo env grep make mkdir sh xargs; do
+        ln -s "$(type -P $tool)" bin/
+    done
+    mock "$1" "echo $1 \"\$*\" >>asked"
+    mock sudo 'printf "sudo " >>asked; exec "$@"'
+    mock id "echo $2"
+    mock pkg-config 'exit 1'
+    mock cc 'if grep -q GLFW; then grep -qs glfw asked; fi'
+}
+
+there() { PATH=$PWD/bin VK_ICD_FILENAMES=chosen VK_LAYER_PATH=chosen "$@"; }
+
+test_each_manager_is_asked_for_just_what_is_missing() {
+    local row manager user expected
+    for row in 'apt-get 0 apt-get install -y --no-install-recommends libglfw3-dev' \
+        'apt-get 1000 sudo apt-get install -y --no-install-recommends libglfw3-dev' \
+        'dnf 1000 sudo dnf install -y glfw-devel' \
+        'pacman 0 pacman -S --needed --noconfirm glfw' 'brew 501 brew install glfw'; do
+        read -r manager user expected <<<"$row"
+        machine "$manager" "$user"
+        exits 0 there "$ROOT/.make/packages" install run
+        has err '^missing: glfw$'
+        has asked "^$expected\$"
+        cp asked before
+        exits 0 there "$ROOT/.make/packages" install run
+        same before asked
+    done
+}
+
+test_plain_make_names_what_is_missing_and_installs_nothing() {
+    copy_checkout .
+    machine apt-get 0
+    mock cc '! grep -q vulkan.h'
+    exits 2 there make
+    has err '^missing: vulkan$'
+    has err 'install .*libvulkan-dev$'
+    [ ! -e asked ] || fail "plain make ran: $(cat asked)"
+}
+
+test_an_install_that_does_not_help_fails_by_name() {
+    machine apt-get 0
+    exits 1 there "$ROOT/.make/packages" install test
+    for package in xvfb xdotool openbox x11-apps ffmpeg; do has asked " $package( |\$)"; done
+    has err '^still missing: .*Xvfb'
+    machine none 0
+    exits 1 there "$ROOT/.make/packages" install run
+    has err 'no apt, dnf, pacman or brew'
+}
