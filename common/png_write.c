@@ -63,10 +63,10 @@ static void filter_row(const uint8_t *row, const uint8_t *above, size_t size, Sp
             cost[filter] += sum;
         }
     }
-    uint8_t best = NONE;
-    for (uint8_t filter = 0; filter < FILTERS; filter++)
+    int best = NONE;
+    for (int filter = 0; filter < FILTERS; filter++)
         if (cost[filter] < cost[best]) best = filter;
-    *out++ = best;
+    *out++ = (uint8_t)best;
     for (size_t i = 0; i < size; i++) out[i] = spans[i / SPAN].by[best][i % SPAN];
 }
 

@@ -3,7 +3,7 @@
 # shellcheck source=tests/scratch.sh
 . "$ROOT/tests/scratch.sh"
 
-definition() { printf '// Gives %s.\nstatic int %s(void)\n{\n    return %s;\n}\n\n' "$2" "$1" "$2"; }
+definition() { printf '%s\n' "// Gives $2." "static int $1(void)" '{' "    return $2;" '}' ''; }
 
 # Each stage adds a function, and the third rewrites `second`. The third has no shader.
 small_course() {
@@ -83,7 +83,7 @@ test_a_conflict_stops_it_loses_nothing_and_can_be_settled() {
     has err '^conflict in 03_c/main.c.*make carry-01'
     has 01_a/main.c 'return 222;'
     has 02_b/main.c 'return 222;'
-    for kept in '^<<<<<<<' 'return 222;' 'return 20;' 'return 444;'; do has 03_c/main.c "$kept"; done
+    for kept in '^<<<<<<<' ' 222;' ' 20;' ' 444;'; do has 03_c/main.c "$kept"; done
     git diff --exit-code 04_d
 
     snapshot once
