@@ -1,18 +1,18 @@
-// Domain warping: noise, looked up at a place that other noise has pushed aside, twice over. Smooth
-// hills fold into marble. With a clock (stage 04 on) the pushes drift and the marble flows.
+// Domain warping: plain bands of colour, looked up at a place that noise has pushed aside, again
+// and again, until they fold like marbled paper. With a clock (stage 04 on) the marble flows.
 #version 460
 
 #ifndef SCALE
-#define SCALE 1.6 // noise cells in one picture height
+#define SCALE 2.4 // noise cells in one picture height
 #endif
 #ifndef WARP
-#define WARP 1.5 // how far the noise pushes, in cells; 0 shows the plain noise
+#define WARP 0.12 // length of one push, in cells; 0 shows the plain bands
 #endif
-#ifndef OCTAVES
-#define OCTAVES 4 // layers of noise, each twice as fine as the last
+#ifndef PUSHES
+#define PUSHES 7 // each starts where the last one ended
 #endif
 #ifndef SPEED
-#define SPEED 0.05 // cells a second
+#define SPEED 0.04 // cells a second
 #endif
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -47,20 +47,15 @@ float noise(vec2 p)
     return mix(mix(a, b, blend.x), mix(c, d, blend.x), blend.y);
 }
 
-float layers(vec2 p)
+// Ink, teal, ivory, gold, coral, wine and round again, as t grows by 1.
+vec3 palette(float t)
 {
-    float sum = 0.0, weight = 1.0;
-    for (int i = 0; i < OCTAVES; i++) {
-        sum += weight * noise(p);
-        p = mat2(1.6, 1.2, -1.2, 1.6) * p + 7.3; // turned as well as doubled, to hide the grid
-        weight *= 0.42;
-    }
-    return sum;
-}
-
-vec2 shove(vec2 p, float drift)
-{
-    return vec2(layers(p + vec2(3.1 + drift, 11.7)), layers(p + vec2(-8.4, 5.2 - drift)));
+    const vec3 stops[7] = {vec3(0.02, 0.04, 0.12), vec3(0.03, 0.20, 0.35), vec3(0.10, 0.58, 0.62),
+                           vec3(0.97, 0.94, 0.84), vec3(0.98, 0.68, 0.24), vec3(0.85, 0.27, 0.20),
+                           vec3(0.25, 0.06, 0.20)};
+    const float place = 7.0 * fract(t);
+    const int i = int(place);
+    return mix(stops[i % 7], stops[(i + 1) % 7], smoothstep(0.0, 1.0, fract(place)));
 }
 
 void main()
@@ -69,18 +64,16 @@ void main()
     if (any(greaterThanEqual(pixel, imageSize(target)))) return;
 
     const vec2 offset = (vec2(pixel) + 0.5 - push.resolution / 2.0) / push.resolution.y;
-    const vec2 p = SCALE * (push.center + offset / push.zoom);
+    vec2 p = SCALE * (push.center + offset / push.zoom);
 
-    const vec2 first = shove(p, SPEED * push.time);
-    const vec2 second = shove(0.6 * (p + WARP * first), -SPEED * push.time);
-    const float height = layers(0.7 * (p + WARP * second));
+    // The noise chooses the direction of each push. Later pushes follow finer noise.
+    for (int i = 0; i < PUSHES; i++) {
+        const float angle = 7.0 * noise((1.0 + 0.12 * i) * p + vec2(0.1 * i, SPEED * push.time));
+        p += WARP * vec2(cos(angle), sin(angle));
+    }
 
-    // Deep water below zero, warm stone above, and a vein of gold along the shore.
-    const vec3 water = mix(vec3(0.02, 0.05, 0.15), vec3(0.05, 0.55, 0.62), exp(-6.0 * abs(height)));
-    const vec3 stone = mix(vec3(0.45, 0.09, 0.20), vec3(0.98, 0.55, 0.25), exp(-5.0 * abs(height)));
-    vec3 colour = mix(water, stone, smoothstep(-0.03, 0.03, height));
-    colour = mix(colour, vec3(1.0, 0.94, 0.78), exp(-40.0 * abs(height)));
-    colour *= 0.9 + 0.1 * sin(70.0 * height) + 0.5 * second.x;
-
-    imageStore(target, pixel, vec4(colour, 1.0));
+    // Slanting bands, with a fine grain along them that shows how they were stretched.
+    const float band = 0.55 * p.y + 0.25 * p.x;
+    const float grain = noise(vec2(28.0 * band, 0.5)) + 0.5 * noise(vec2(75.0 * band, 2.0 * p.x));
+    imageStore(target, pixel, vec4(palette(band + 0.1 * grain) * (0.95 + 0.3 * grain), 1.0));
 }
