@@ -1,0 +1,45 @@
+// Sums across one workgroup, for reduce.glsl and scan.glsl. A subgroup is a set of invocations
+// that run in step and can add up their values without touching memory; the subgroups of a
+// workgroup then meet in shared memory. Nothing here depends on how wide a subgroup is.
+#ifndef WORKGROUP_GLSL
+#define WORKGROUP_GLSL
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_EXT_control_flow_attributes : require
+
+// The directives of reduce.glsl and scan.glsl repeat these numbers.
+const uint GROUP_SIZE = 128; // invocations: every device allows it, and no subgroup is wider
+const uint TILE_SIZE = 4096; // words that one workgroup takes at a time
+const uint TILE_ROWS = TILE_SIZE / GROUP_SIZE;
+
+shared uint subgroup_sums[GROUP_SIZE / SUBGROUP_SIZE];
+
+// Where this invocation's word of a row lies in the tile. A subgroup owns one stretch of the tile
+// and takes it a row at a time, so that neighbouring invocations touch neighbouring words.
+uint tile_index(uint row)
+{
+    return (gl_SubgroupID * TILE_ROWS + row) * SUBGROUP_SIZE + gl_SubgroupInvocationID;
+}
+
+// Returns the sum of every invocation's value, and in `before` that of the earlier subgroups.
+// It holds barriers, so the whole workgroup must call it together.
+uint workgroup_sum(uint value, out uint before)
+{
+    uint own = subgroupAdd(value);
+    if (subgroupElect()) subgroup_sums[gl_SubgroupID] = own;
+    barrier();
+    uint total = 0;
+    before = 0;
+    for (uint i = 0; i < subgroup_sums.length(); i++) {
+        if (i == gl_SubgroupID) before = total;
+        total += subgroup_sums[i];
+    }
+    barrier(); // the next call overwrites subgroup_sums
+    return total;
+}
+
+uint workgroup_sum(uint value)
+{
+    uint unused;
+    return workgroup_sum(value, unused);
+}
+#endif

@@ -1,0 +1,133 @@
+# shellcheck shell=bash
+# The flock's three searches against a double-precision CPU step, and how it starts and flies.
+
+MIDDLE=(0 3.7 -1.7) # of the airspace: ROOST in flock_roost.glsl
+
+# fly SEARCH COUNT FRAMES [OPTIONS...]: leaves the birds in ./after.
+fly() {
+    stage 07 "$ROOT/07_boids/flock_$1.comp" --headless --size 32x18 --particles "$2" \
+        --frames "$3" --dump 1=after "${@:4}"
+}
+
+# steps 'SEARCH...' [NAME=VALUE...]: each search must take ./before one step on as the CPU does.
+steps() {
+    local search setting options=()
+    for setting in "${@:2}"; do options+=(-D "$setting"); done
+    for search in $1; do
+        fly "$search" $(($(wc -c <before) / 32)) 1 --load 1=before "${options[@]}"
+        "$TOOLS/flock" step before after "${@:2}" || fail "flock_$search.comp with '${*:2}'"
+    done
+}
+
+# figure NAME LOW HIGH: a line of ./figures must lie in that range.
+figure() {
+    awk -v name="$1" -v low="$2" -v high="$3" '
+        $1 == name && $2 ~ /^-?[0-9]/ && $2 >= low && $2 <= high { found = 1 }
+        END { exit !found }' figures || fail "$(grep "^$1 " figures), not from $2 to $3"
+}
+
+test_cohesion_widest() {
+    "$TOOLS/flock" cloud 1531 "${MIDDLE[@]}" 0.4 >before
+    steps 'pairs lists sorted' SEPARATION_RADIUS=0.05 ALIGNMENT_RADIUS=0.09 COHESION_RADIUS=0.13
+}
+
+test_alignment_widest() {
+    "$TOOLS/flock" cloud 1531 "${MIDDLE[@]}" 0.8 >before
+    steps 'pairs lists sorted' SEPARATION_RADIUS=0.05 ALIGNMENT_RADIUS=0.35 COHESION_RADIUS=0.13
+}
+
+test_separation_widest() {
+    "$TOOLS/flock" cloud 1531 "${MIDDLE[@]}" 0.8 >before
+    steps 'pairs lists sorted' SEPARATION_RADIUS=0.35 ALIGNMENT_RADIUS=0 COHESION_RADIUS=0.13
+}
+
+# The cloud lies across a corner of the grid, around the camera. Most of it is outside.
+test_outside_the_grid() {
+    "$TOOLS/flock" cloud 2003 0 0 0.5 2.5 >before
+    steps 'lists sorted' COHESION_RADIUS=0.6
+}
+
+test_all_in_one_cell() {
+    "$TOOLS/flock" cloud 1009 40 -30 20 0.05 >before
+    steps 'pairs lists sorted'
+}
+
+test_one_bird() {
+    "$TOOLS/flock" cloud 1 "${MIDDLE[@]}" 1 >before
+    steps 'pairs lists sorted'
+}
+
+test_sorted_in_flight_with_narrow_subgroups() {
+    export LP_NATIVE_VECTOR_WIDTH=128
+    fly sorted 20011 2
+    mv after before
+    fly sorted 20011 3
+    "$TOOLS/flock" step before after TIME=0.0333333333 SAMPLE=1000
+}
+
+test_checker_refuses_wrong_steps() {
+    "$TOOLS/flock" cloud 257 "${MIDDLE[@]}" 0.5 >before
+    steps pairs SWIRL=0.5
+    exits 1 "$TOOLS/flock" step before after
+    exits 1 "$TOOLS/flock" step before after SWIRL=0.5 ALIGNMENT=1.9
+    (head -c 32 after && head -c $((256 * 32)) after) >doubled
+    exits 1 "$TOOLS/flock" step before doubled SWIRL=0.5
+    has err 'lost or doubled'
+}
+
+test_starts_in_patches_without_rotation() {
+    fly sorted 32768 1
+    "$TOOLS/flock" measure after SAMPLE=500 >figures
+    figure rotation 0 0.01
+    figure coherence 0.7 1
+    figure drift 0 0.25
+    figure neighbours 50 80
+}
+
+test_swirl_makes_a_mill() {
+    fly sorted 1024 240 -D SWIRL=1
+    "$TOOLS/flock" measure after >figures
+    figure rotation 0.5 1
+}
+
+# Ten seconds on, it is still one flock over the roost and has no clump. The same run repeats.
+test_long_flight() {
+    fly sorted 2048 600
+    "$TOOLS/flock" measure after >figures
+    figure from_roost 0 1.5
+    figure coherence 0.5 1
+    figure most_neighbours 20 200
+    mv after first
+    fly sorted 2048 600
+    same first after
+}
+
+test_parts_around_the_camera() {
+    fly sorted 4096 90 --camera "${MIDDLE[@]}" 0 0
+    "$TOOLS/flock" measure after SAMPLE=1 "CAMERA_Y=${MIDDLE[1]}" "CAMERA_Z=${MIDDLE[2]}" >figures
+    figure clearance 0.3 2
+    fly sorted 4096 90 --camera "${MIDDLE[@]}" 0 0 -D SHYNESS=0
+    "$TOOLS/flock" measure after SAMPLE=1 "CAMERA_Y=${MIDDLE[1]}" "CAMERA_Z=${MIDDLE[2]}" >figures
+    figure clearance 0 0.2
+}
+
+# Thousands of specks on a few pixels, so that birds of one subgroup fight over them.
+test_nearest_bird_wins() {
+    local bits
+    "$TOOLS/flock" cloud 2003 "${MIDDLE[@]}" 0.7 >before
+    for bits in 64 32; do
+        fly pairs 2003 1 --load 1=before --dump 4=nearest -D WINGSPAN=0.01 \
+            -D "ATOMIC64=$((bits == 64))"
+        "$TOOLS/flock" depth after nearest 32 18 "$bits" >figures
+        figure contested 15 576
+    done
+}
+
+test_both_depth_paths_draw_the_same() {
+    fly sorted 4096 1 --size 480x270 --capture wide.png
+    fly sorted 4096 1 --size 480x270 --capture narrow.png -D ATOMIC64=0
+    fly sorted 4096 1 --size 480x270 --capture empty.png -D WINGSPAN=0
+    "$TOOLS/picture" differ wide.png empty.png 20 0.03
+    "$TOOLS/picture" differ wide.png narrow.png
+    "$TOOLS/picture" compare wide.png narrow.png 8 0.0005
+}

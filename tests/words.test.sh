@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# reduce.glsl, scan.glsl and sort.glsl, exactly against the CPU.
+
+# run_words PROGRAM LENGTH [OPTIONS...]: ./input through the program into ./output.
+run_words() {
+    stage 07 "$ROOT/07_boids/$1.comp" --headless --frames 2 -D "LENGTH=$2" \
+        --load 0=input --dump 1=output "${@:3}"
+}
+
+# sums PROGRAM LENGTH...: sum or scan, of random words that overflow 32 bits many times.
+sums() {
+    local length
+    for length in "${@:2}"; do
+        "$TOOLS/words" random "$length" >input
+        run_words "$1" "$length"
+        "$TOOLS/words" "$1" input output || fail "$1 of $length words"
+    done
+}
+
+# sorts LENGTH KEYS [FACTOR]
+sorts() {
+    "$TOOLS/words" random "$1" "${3:-1}" >input
+    run_words sort "$1" -D "KEYS=$2"
+    "$TOOLS/words" sort input output "$2" || fail "sort of $1 words by $2 keys"
+}
+
+test_sum() { sums sum 1 4096 4097 1048583; }
+test_scan() { sums scan 1 4096 4097 1048583; }
+
+# More than 4,096 tiles: the tiles' own sums no longer fit in one tile.
+test_beyond_a_tile_of_tiles() {
+    sums sum 16781313
+    run_words scan 16781313
+    "$TOOLS/words" scan input output
+}
+
+test_sort() {
+    sorts 1 1
+    sorts 129 100003     # most keys are absent
+    sorts 4097 4096 1024 # four keys hold everything
+    sorts 1048583 4099
+}
+
+# lavapipe's subgroups are one vector wide: 4 invocations here, 8 in the tests above.
+test_narrow_subgroups() {
+    export LP_NATIVE_VECTOR_WIDTH=128
+    sums sum 70001
+    sums scan 70001
+    sorts 70001 5003
+}
+
+test_checker_refuses_wrong_answers() {
+    "$TOOLS/words" random 1000 >input
+    "$TOOLS/words" random 1000 0 >zeros
+    head -c 4 input >first
+    exits 1 "$TOOLS/words" sum input first
+    exits 1 "$TOOLS/words" scan input zeros
+    exits 1 "$TOOLS/words" sort input input 7
+    exits 1 "$TOOLS/words" sort input zeros 7
+}
