@@ -1,0 +1,134 @@
+#version 460
+// Breadth-first search with no trip to the host: each round takes a queue of nodes, fills the
+// next queue, and writes the size of the dispatch that will take it. A frame is one whole search.
+// It floods a maze, unless --load 1= and --load 2= bring a graph. Binding 3 holds the answer.
+// Red stripes mean that the queue was too short, amber ones that the rounds ran out.
+
+//!const NODES 5184
+//!const EDGES 4*NODES
+//!const ROUNDS 256
+//!const QUEUE NODES
+
+//!buffer 1 4*NODES+4
+//!buffer 2 4*EDGES
+//!buffer 3 4*NODES
+//!buffer 4 16*ROUNDS+16
+//!buffer 5 8*QUEUE+8
+
+//!pass maze NODES+1 once
+//!pass reset NODES+ROUNDS
+//!pass expand indirect=4 repeat ROUNDS
+//!pass paint screen draw
+
+#extension GL_KHR_shader_subgroup_ballot : require
+#extension GL_KHR_shader_subgroup_vote : require
+
+// ROUNDS must exceed the largest hop count. QUEUE is the most nodes that one round can pass on.
+#ifndef FLOOD_SECONDS
+#define FLOOD_SECONDS 12.0 // that the drawn flood takes to reach the farthest node
+#endif
+
+const uint UNREACHED = 0xFFFFFFFFu;
+const uint QUEUE_FULL = 1, UNFINISHED = 2; // bits of `flags`
+const uint GROUP = 128;                    // a whole number of subgroups on any device
+const uint MAX_GROUPS = 65535;             // that every device can dispatch
+
+struct Round {
+    uint x, y, z; // workgroups, as vkCmdDispatchIndirect reads them
+    uint queued;  // nodes offered to this round: may be more than QUEUE
+};
+
+// Node n's edges lead to targets[offsets[n]] up to, but without, targets[offsets[n + 1]].
+layout(binding = 1) buffer Offsets { uint offsets[]; };
+layout(binding = 2) buffer Targets { uint targets[]; };
+layout(binding = 3) buffer Hops { uint hops[]; }; // from node 0, or UNREACHED
+layout(binding = 4) buffer Rounds { Round rounds[]; };
+layout(binding = 5) buffer Search {
+    uint flags;   // 0 only if `hops` is the whole answer
+    uint deepest; // the last round that had work
+    uint queues[]; // two of QUEUE nodes: even rounds read the first and fill the second
+};
+
+layout(push_constant) uniform Push {
+    vec2 resolution, mouse, center;
+    float zoom, time;
+    layout(offset = 116) uint round;
+} push;
+
+#include "maze.glsl" // the passes that make and draw the maze
+
+#ifdef PASS_RESET
+layout(local_size_x = GROUP) in;
+
+void main()
+{
+    uint i = gl_GlobalInvocationID.x;
+    uint first = i == 0 ? 1 : 0; // round 0 starts with node 0; the others have no work yet
+    if (i < NODES) hops[i] = i == 0 ? 0 : UNREACHED;
+    if (i <= ROUNDS) rounds[i] = Round(first, 1, 1, first);
+    if (i == 0) flags = deepest = queues[0] = 0;
+}
+#endif
+
+#ifdef PASS_EXPAND
+layout(local_size_x = GROUP) in;
+
+// Each invocation follows one edge, if it lies before `end`. The whole subgroup calls together.
+void follow(uint edge, uint end)
+{
+    uint next = push.round + 1;
+    uint node = edge < end ? targets[edge] : UNREACHED;
+    // Many edges may lead to a node. Compare-and-swap lets exactly one of them claim it.
+    bool claimed = node < NODES && atomicCompSwap(hops[node], UNREACHED, next) == UNREACHED;
+
+    // One invocation reserves room for all of the subgroup's claims, and grows the next dispatch.
+    uvec4 claims = subgroupBallot(claimed);
+    uint total = subgroupBallotBitCount(claims), start = 0;
+    if (total == 0) return;
+    if (subgroupElect()) {
+        start = atomicAdd(rounds[next].queued, total);
+        uint groups = (min(start + total, QUEUE) + GROUP - 1) / GROUP;
+        atomicMax(rounds[next].x, min(groups, MAX_GROUPS));
+        if (next == ROUNDS) atomicOr(flags, UNFINISHED); // no round is left to take them
+    }
+    uint slot = subgroupBroadcastFirst(start) + subgroupBallotExclusiveBitCount(claims);
+
+    // Invariant queue-overflow: the counter runs past the queue's end, so a writer checks its slot
+    // and a reader clamps the count. A node that is dropped raises a flag: the answer is now wrong.
+    if (claimed && slot < QUEUE) queues[next % 2 * QUEUE + slot] = node;
+    if (claimed && slot >= QUEUE) atomicOr(flags, QUEUE_FULL);
+}
+
+// Follows edges `edge` to `end` of every invocation in the subgroup.
+void follow_rows(uint edge, uint end)
+{
+    // A hub would keep one invocation busy while the others wait, so they all share its row.
+    for (;;) {
+        uvec4 hubs = subgroupBallot(edge + gl_SubgroupSize < end);
+        if (hubs == uvec4(0)) break;
+        uint owner = subgroupBallotFindLSB(hubs);
+        follow(subgroupBroadcast(edge, owner) + gl_SubgroupInvocationID,
+               subgroupBroadcast(end, owner));
+        if (gl_SubgroupInvocationID == owner) edge += gl_SubgroupSize;
+    }
+    for (; subgroupAny(edge < end); edge++) follow(edge, end);
+    if (edge < end) atomicOr(flags, UNFINISHED); // some drivers cut very long loops short
+}
+
+void main()
+{
+    uint queued = min(rounds[push.round].queued, QUEUE);
+    if (gl_GlobalInvocationID.x == 0) deepest = push.round;
+
+    // This loop turns once, unless the queue holds more than MAX_GROUPS can take at a time.
+    for (uint i = gl_GlobalInvocationID.x; subgroupAny(i < queued); i += MAX_GROUPS * GROUP) {
+        uint edge = 0, end = 0;
+        if (i < queued) {
+            uint node = queues[push.round % 2 * QUEUE + i];
+            end = min(offsets[node + 1], EDGES); // a loaded file may hold anything
+            edge = min(offsets[node], end);
+        }
+        follow_rows(edge, end);
+    }
+}
+#endif
