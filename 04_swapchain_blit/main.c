@@ -1,0 +1,1811 @@
+// Stage 04: a window, a swapchain, and two frames in flight.
+// It blits the shader's picture to the screen, where you pan and zoom it.
+#define _XOPEN_SOURCE 700
+
+#include <errno.h>
+#include <math.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include <shaderc/shaderc.h>
+#include <vulkan/vulkan.h>
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
+#include "../common/check.h"
+#include "../common/output.h"
+#include "../common/png_write.h"
+
+#define STAGE "04_swapchain_blit"
+#define DEFAULT_SHADER STAGE "/mandelbrot.comp"
+
+enum {
+    MAX_DEVICES = 32,
+    MAX_FAMILIES = 32,
+    MAX_SIDE = 16384,
+    MAX_PATH_BYTES = 4096,
+    MAX_SOURCE_BYTES = 4 << 20,
+    MAX_BINDINGS = 32,
+    MAX_PASSES = 64,
+    FRAMES_IN_FLIGHT = 2,
+    MAX_SWAPCHAIN_IMAGES = 16,
+};
+
+// ---- Options ------------------------------------------------------------------------------------
+
+static const char HELP[] =
+    "usage: " STAGE " [SHADER] [options]\n"
+    "  --help                    print this\n"
+    "  --validate                fail if the validation layer is not installed\n"
+    "  --device INDEX|NAME       which device (discrete, then integrated, then CPU)\n"
+    "  --size WxH                the picture (1280x720)\n"
+    "  --timeout S               give up on a submission after S seconds (60)\n"
+    "  --capture FILE            write the picture as a PNG\n"
+    "  --center X Y              the middle of the view, in picture heights (0 0)\n"
+    "  --zoom Z                  the magnification (1)\n"
+    "  --frames N                capture the Nth frame (60); time steps by 1/60 s\n"
+    "  --exit-after-capture      close the window after that frame\n"
+    "  --headless                run that many frames with no window, and exit\n"
+    "  --max-zoom Z              how far scrolling zooms; -1 for no ceiling\n"
+    "  --no-validate             run without the validation layer\n";
+
+static const char KEYS[] = "keys:\n"
+                           "  drag, scroll              pan, zoom\n"
+                           "  Home                      reset the view\n"
+                           "  Space                     restart the clock\n"
+                           "  P                         pause\n"
+                           "  F12                       save a screenshot\n"
+                           "  Esc                       quit\n";
+
+typedef enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } Validation;
+
+typedef struct {
+    Validation validation;
+    const char *program, *shader, *device;
+    VkExtent2D size;
+    double timeout;
+    const char *capture;
+    double center[2], zoom;
+    uint32_t frames;
+    bool fixed_clock, headless, stop_at_last_frame;
+    double max_zoom; // 0: derived from float precision
+} Options;
+
+typedef struct {
+    const char *flag; // the option being read
+    char **rest;      // what follows it, up to a null pointer
+} Arguments;
+
+static const char *take_text(Arguments *args)
+{
+    if (!*args->rest || !**args->rest || strncmp(*args->rest, "--", 2) == 0)
+        FAIL(EXIT_BAD_INPUT, "%s needs a value (see --help)", args->flag);
+    return *args->rest++;
+}
+
+static double take_number(Arguments *args, double low, double high)
+{
+    const char *const text = take_text(args);
+    char *end;
+    const double number = strtod(text, &end);
+    if (!*end && number >= low && number <= high) return number; // NaN fails both comparisons
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected a number from %.10g to %.10g", args->flag, text, low,
+         high);
+}
+
+static VkExtent2D take_size(Arguments *args)
+{
+    const char *const text = take_text(args);
+    char *end;
+    const long width = strtol(text, &end, 10), height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE)
+        FAIL(EXIT_BAD_INPUT, "%s %s: expected WxH, each from 1 to %d", args->flag, text, MAX_SIDE);
+    return (VkExtent2D){(uint32_t)width, (uint32_t)height};
+}
+
+static void take_numbers(Arguments *args, double *numbers, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) numbers[i] = take_number(args, -1e30, 1e30);
+}
+
+static uint32_t take_count(Arguments *args)
+{
+    const double number = take_number(args, 1, UINT32_MAX);
+    if (number != floor(number))
+        FAIL(EXIT_BAD_INPUT, "%s %s: expected a whole number", args->flag, args->rest[-1]);
+    return (uint32_t)number;
+}
+
+static double take_max_zoom(Arguments *args)
+{
+    const double zoom = take_number(args, -1, 1e30);
+    if (zoom <= 0 && zoom != -1)
+        FAIL(EXIT_BAD_INPUT, "%s %s: expected a zoom above 0, or -1", args->flag, args->rest[-1]);
+    return zoom == -1 ? 1e30 : zoom;
+}
+
+static _Noreturn void help(void)
+{
+    fputs(HELP, stdout);
+    fputs(KEYS, stdout);
+    exit(EXIT_SUCCESS);
+}
+
+static Options options_parse(char **argv)
+{
+    Options options = {
+        .validation = VALIDATE_IF_INSTALLED,
+        .program = argv[0],
+        .size = {1280, 720},
+        .timeout = 60,
+        .zoom = 1,
+    };
+    for (Arguments args = {.rest = argv + 1}; *args.rest;) {
+        const char *const flag = args.flag = *args.rest++;
+        if (!strcmp(flag, "--help")) help();
+        else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
+        else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
+        else if (!strcmp(flag, "--device")) options.device = take_text(&args);
+        else if (!strcmp(flag, "--size")) options.size = take_size(&args);
+        else if (!strcmp(flag, "--timeout")) options.timeout = take_number(&args, 1e-3, 1e9);
+        else if (!strcmp(flag, "--capture")) options.capture = take_text(&args);
+        else if (!strcmp(flag, "--center")) take_numbers(&args, options.center, 2);
+        else if (!strcmp(flag, "--zoom")) options.zoom = take_number(&args, 1e-30, 1e30);
+        else if (!strcmp(flag, "--frames")) options.frames = take_count(&args);
+        else if (!strcmp(flag, "--exit-after-capture")) options.stop_at_last_frame = true;
+        else if (!strcmp(flag, "--headless")) options.headless = true;
+        else if (!strcmp(flag, "--max-zoom")) options.max_zoom = take_max_zoom(&args);
+        else if (flag[0] != '-' && !options.shader) options.shader = flag;
+        else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
+    }
+    options.fixed_clock = options.capture || options.headless || options.frames;
+    if (options.headless) options.stop_at_last_frame = true;
+    if (!options.frames) options.frames = 60;
+    return options;
+}
+
+// ---- Instance -----------------------------------------------------------------------------------
+
+static const char *const VALIDATION_LAYER = "VK_LAYER_KHRONOS_validation";
+static const char NO_DRIVER[] =
+    "no Vulkan driver found: install your GPU's driver, or lavapipe to run on the CPU "
+    "(mesa-vulkan-drivers on Debian and Fedora, vulkan-swrast on Arch, molten-vk on macOS)";
+
+typedef struct {
+    VkInstance handle;
+    VkDebugUtilsMessengerEXT messenger;
+    uint32_t errors; // how many the validation layer has reported
+    VkPhysicalDevice devices[MAX_DEVICES];
+    uint32_t device_count;
+} Instance;
+
+// Drivers check almost nothing. The layer sits between us and the driver, and reports here.
+static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                                 VkDebugUtilsMessageTypeFlagsEXT types,
+                                                 const VkDebugUtilsMessengerCallbackDataEXT *data,
+                                                 void *errors)
+{
+    (void)types;
+    SAY("validation: %s: %s", data->pMessageIdName ? data->pMessageIdName : "", data->pMessage);
+    if (severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT) ++*(uint32_t *)errors;
+    return VK_FALSE; // let the call go ahead, as it would without the layer
+}
+
+// Finds the layer and turns on its synchronization checks, whose switches changed names in 1.4.
+static bool validation_prepare(Validation wanted)
+{
+    if (wanted == VALIDATE_NEVER) return false;
+    VkLayerProperties layers[128];
+    uint32_t count = LENGTH(layers);
+    VK_CHECK(vkEnumerateInstanceLayerProperties(&count, layers));
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(layers[i].layerName, VALIDATION_LAYER) != 0) continue;
+        putenv("VK_LAYER_VALIDATE_SYNC=1");
+        putenv("VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1");
+        if (VK_API_VERSION_MINOR(layers[i].specVersion) < 4)
+            putenv("VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
+                   "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT");
+        return true;
+    }
+    SAY("no validation layer: install vulkan-validationlayers (or vulkan-validation-layers)");
+    if (wanted == VALIDATE_ALWAYS) exit(EXIT_RUN_FAILED);
+    return false;
+}
+
+// Asks a device, or the instance if there is none.
+static bool has_extension(VkPhysicalDevice device, const char *name)
+{
+    VkExtensionProperties list[512];
+    uint32_t count = LENGTH(list);
+    if (device) VK_CHECK(vkEnumerateDeviceExtensionProperties(device, NULL, &count, list));
+    else VK_CHECK(vkEnumerateInstanceExtensionProperties(NULL, &count, list));
+    for (uint32_t i = 0; i < count; i++)
+        if (strcmp(list[i].extensionName, name) == 0) return true;
+    return false;
+}
+
+static void instance_create(const Options *options, Instance *instance)
+{
+    const bool validate = validation_prepare(options->validation);
+    // Drivers that translate to another API, such as MoltenVK, are hidden unless we ask for them.
+    const bool portable = has_extension(NULL, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+    const char *extensions[16];
+    uint32_t count = 0;
+    // A window needs the surface extensions of this platform, which GLFW knows.
+    const char **const needed =
+        options->headless ? NULL : glfwGetRequiredInstanceExtensions(&count);
+    if (needed) memcpy((void *)extensions, (const void *)needed, count * sizeof *needed);
+    if (portable) extensions[count++] = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+    if (validate) extensions[count++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+
+    const VkDebugUtilsMessengerCreateInfoEXT messenger = {
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
+                           VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
+        .pfnUserCallback = on_message,
+        .pUserData = &instance->errors,
+    };
+    const VkApplicationInfo application = {
+        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+        .apiVersion = VK_API_VERSION_1_3,
+    };
+    const VkInstanceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+        .pNext = validate ? &messenger : NULL, // hears the instance's own creation and destruction
+        .flags = portable ? VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR : 0,
+        .pApplicationInfo = &application,
+        .enabledLayerCount = validate ? 1 : 0,
+        .ppEnabledLayerNames = &VALIDATION_LAYER,
+        .enabledExtensionCount = count,
+        .ppEnabledExtensionNames = extensions,
+    };
+    *instance = (Instance){.device_count = MAX_DEVICES};
+    VkResult result = vkCreateInstance(&info, NULL, &instance->handle);
+    if (result == VK_SUCCESS)
+        result = vkEnumeratePhysicalDevices(instance->handle, &instance->device_count,
+                                            instance->devices);
+    if (result < VK_SUCCESS || instance->device_count == 0)
+        FAIL(EXIT_RUN_FAILED, "%s [VkResult %d]", NO_DRIVER, (int)result);
+
+    // The loader does not export an extension's functions: they are looked up by name.
+    const PFN_vkCreateDebugUtilsMessengerEXT create =
+        (PFN_vkCreateDebugUtilsMessengerEXT)vkGetInstanceProcAddr(instance->handle,
+                                                                  "vkCreateDebugUtilsMessengerEXT");
+    if (validate) VK_CHECK(create(instance->handle, &messenger, NULL, &instance->messenger));
+}
+
+static void instance_destroy(const Instance *instance)
+{
+    // Invariant children-first: nothing is freed for us. Whatever was made from an object is
+    // destroyed before that object.
+    const PFN_vkDestroyDebugUtilsMessengerEXT destroy =
+        (PFN_vkDestroyDebugUtilsMessengerEXT)vkGetInstanceProcAddr(
+            instance->handle, "vkDestroyDebugUtilsMessengerEXT");
+    if (instance->messenger) destroy(instance->handle, instance->messenger, NULL);
+    vkDestroyInstance(instance->handle, NULL);
+}
+
+// ---- Device -------------------------------------------------------------------------------------
+
+typedef struct {
+    VkPhysicalDevice physical;
+    VkPhysicalDeviceProperties about;
+    VkPhysicalDeviceMemoryProperties memory;
+    VkDevice device;
+    VkQueue queue;
+    uint32_t family, timestamp_bits;
+    double timeout;
+    shaderc_compiler_t compiler; // kept, because a new one spends 150 ms on its first shader
+} Gpu;
+
+// Describes a device and ranks it: 0 if it cannot do the work.
+static int gpu_consider(VkPhysicalDevice physical, VkSurfaceKHR surface, Gpu *gpu)
+{
+    *gpu = (Gpu){.physical = physical};
+    vkGetPhysicalDeviceProperties(physical, &gpu->about);
+    vkGetPhysicalDeviceMemoryProperties(physical, &gpu->memory);
+    VkQueueFamilyProperties families[MAX_FAMILIES];
+    uint32_t count = MAX_FAMILIES;
+    vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
+    for (uint32_t i = 0; i < count && gpu->about.apiVersion >= VK_API_VERSION_1_3; i++) {
+        if (!(families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)) continue;
+        // A blit needs a graphics-capable queue, although it uses no graphics pipeline.
+        VkBool32 presents = VK_FALSE;
+        if (surface)
+            VK_CHECK(vkGetPhysicalDeviceSurfaceSupportKHR(physical, i, surface, &presents));
+        if (surface && !(presents && families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT)) continue;
+        gpu->family = i;
+        gpu->timestamp_bits = families[i].timestampValidBits;
+        if (gpu->about.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU) return 3;
+        return gpu->about.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? 1 : 2;
+    }
+    return 0;
+}
+
+static Gpu gpu_choose(const Instance *instance, const char *wanted, VkSurfaceKHR surface)
+{
+    Gpu best = {0}, gpu;
+    int best_rank = 0;
+    for (uint32_t i = 0; i < instance->device_count; i++) {
+        const int rank = gpu_consider(instance->devices[i], surface, &gpu);
+        char *end = NULL;
+        const unsigned long index = wanted ? strtoul(wanted, &end, 10) : i;
+        const bool by_name = wanted && (*end || index >= MAX_DEVICES);
+        if (rank <= best_rank ||
+            !(by_name ? strstr(gpu.about.deviceName, wanted) != NULL : index == i))
+            continue;
+        best = gpu;
+        best_rank = rank;
+    }
+    if (!best_rank && wanted)
+        FAIL(EXIT_BAD_INPUT, "--device %s: no such device can do this (01_instance lists them)",
+             wanted);
+    if (!best_rank) FAIL(EXIT_RUN_FAILED, "no device has Vulkan 1.3 and a queue for this work");
+    SAY("device: %s", best.about.deviceName);
+    return best;
+}
+
+static void gpu_create(const Options *options, Gpu *gpu)
+{
+    const char *extensions[2] = {"VK_KHR_portability_subset"}; // required wherever it is offered
+    uint32_t count = has_extension(gpu->physical, extensions[0]) ? 1 : 0;
+    if (!options->headless) extensions[count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    const VkDeviceQueueCreateInfo queue = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+        .queueFamilyIndex = gpu->family,
+        .queueCount = 1,
+        .pQueuePriorities = &(float){1},
+    };
+    // Robust access makes a shader's out-of-bounds write harmless to the rest of memory.
+    const VkPhysicalDeviceFeatures basic = {.robustBufferAccess = VK_TRUE};
+    const VkPhysicalDeviceVulkan13Features modern = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+        .robustImageAccess = VK_TRUE,
+        .synchronization2 = VK_TRUE,
+        .maintenance4 = VK_TRUE, // some compilers state the workgroup size in a way that needs it
+    };
+    const VkDeviceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .pNext = &modern,
+        .pEnabledFeatures = &basic,
+        .queueCreateInfoCount = 1,
+        .pQueueCreateInfos = &queue,
+        .enabledExtensionCount = count,
+        .ppEnabledExtensionNames = extensions,
+    };
+    VK_CHECK(vkCreateDevice(gpu->physical, &info, NULL, &gpu->device));
+    vkGetDeviceQueue(gpu->device, gpu->family, 0, &gpu->queue);
+    gpu->timeout = options->timeout;
+    gpu->compiler = MEMORY_CHECK(shaderc_compiler_initialize());
+}
+
+static void gpu_destroy(const Gpu *gpu)
+{
+    shaderc_compiler_release(gpu->compiler);
+    vkDestroyDevice(gpu->device, NULL);
+}
+
+// Names an object in the validation layer's messages.
+static void gpu_label(const Gpu *gpu, VkObjectType type, uint64_t handle, const char *name)
+{
+    const PFN_vkSetDebugUtilsObjectNameEXT label =
+        (PFN_vkSetDebugUtilsObjectNameEXT)vkGetDeviceProcAddr(gpu->device,
+                                                              "vkSetDebugUtilsObjectNameEXT");
+    const VkDebugUtilsObjectNameInfoEXT info = {
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
+        .objectType = type,
+        .objectHandle = handle,
+        .pObjectName = name,
+    };
+    if (label && handle) VK_CHECK(label(gpu->device, &info));
+}
+
+// ---- Commands -----------------------------------------------------------------------------------
+
+// The GPU does nothing when we call vkCmd...: the work is recorded, submitted, and then awaited.
+typedef struct {
+    VkCommandPool pool;
+    VkCommandBuffer buffer;
+    VkFence done;
+    VkQueryPool stamps;
+    uint32_t stamp_count;
+    double ms[MAX_PASSES]; // from each timestamp to the next, as of the last wait
+} Commands;
+
+static Commands commands_create(const Gpu *gpu)
+{
+    Commands commands = {0};
+    const VkCommandPoolCreateInfo pool = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+        .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, // so it can be recorded again
+        .queueFamilyIndex = gpu->family,
+    };
+    VK_CHECK(vkCreateCommandPool(gpu->device, &pool, NULL, &commands.pool));
+    const VkCommandBufferAllocateInfo buffer = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+        .commandPool = commands.pool,
+        .commandBufferCount = 1,
+    };
+    VK_CHECK(vkAllocateCommandBuffers(gpu->device, &buffer, &commands.buffer));
+    const VkFenceCreateInfo fence = {
+        .sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO,
+        .flags = VK_FENCE_CREATE_SIGNALED_BIT, // before the first submit there is nothing to await
+    };
+    VK_CHECK(vkCreateFence(gpu->device, &fence, NULL, &commands.done));
+    const VkQueryPoolCreateInfo stamps = {
+        .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+        .queryType = VK_QUERY_TYPE_TIMESTAMP,
+        .queryCount = MAX_PASSES + 1,
+    };
+    VK_CHECK(vkCreateQueryPool(gpu->device, &stamps, NULL, &commands.stamps));
+    return commands;
+}
+
+static void commands_destroy(const Gpu *gpu, const Commands *commands)
+{
+    vkDestroyQueryPool(gpu->device, commands->stamps, NULL);
+    vkDestroyFence(gpu->device, commands->done, NULL);
+    vkDestroyCommandPool(gpu->device, commands->pool, NULL);
+}
+
+static VkCommandBuffer commands_begin(Commands *commands)
+{
+    const VkCommandBufferBeginInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+        .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
+    };
+    VK_CHECK(vkBeginCommandBuffer(commands->buffer, &info));
+    vkCmdResetQueryPool(commands->buffer, commands->stamps, 0, MAX_PASSES + 1);
+    commands->stamp_count = 0;
+    return commands->buffer;
+}
+
+// Reads the GPU's clock once all earlier work is done. Not every queue has one.
+static void commands_stamp(const Gpu *gpu, Commands *commands)
+{
+    if (gpu->timestamp_bits)
+        vkCmdWriteTimestamp2(commands->buffer, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+                             commands->stamps, commands->stamp_count++);
+}
+
+// A fence tells the host that work is done; a semaphore tells other work. Either may be null.
+static void commands_submit(const Gpu *gpu, const Commands *commands, VkSemaphore before_transfers,
+                            VkSemaphore when_done)
+{
+    VK_CHECK(vkEndCommandBuffer(commands->buffer));
+    const VkCommandBufferSubmitInfo buffer = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
+        .commandBuffer = commands->buffer,
+    };
+    const VkSemaphoreSubmitInfo wait = {
+        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
+        .semaphore = before_transfers,
+        .stageMask = VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT, // shaders may start earlier
+    };
+    const VkSemaphoreSubmitInfo signal = {
+        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
+        .semaphore = when_done,
+        .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+    };
+    const VkSubmitInfo2 submit = {
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
+        .commandBufferInfoCount = 1,
+        .pCommandBufferInfos = &buffer,
+        .waitSemaphoreInfoCount = before_transfers ? 1 : 0,
+        .pWaitSemaphoreInfos = &wait,
+        .signalSemaphoreInfoCount = when_done ? 1 : 0,
+        .pSignalSemaphoreInfos = &signal,
+    };
+    VK_CHECK(vkResetFences(gpu->device, 1, &commands->done)); // only now is a signal sure to follow
+    VK_CHECK(vkQueueSubmit2(gpu->queue, 1, &submit, commands->done));
+}
+
+static void commands_wait(const Gpu *gpu, Commands *commands)
+{
+    const VkResult result =
+        vkWaitForFences(gpu->device, 1, &commands->done, VK_TRUE, (uint64_t)(gpu->timeout * 1e9));
+    if (result == VK_TIMEOUT)
+        FAIL(EXIT_RUN_FAILED, "the GPU did not finish within %g s (--timeout)", gpu->timeout);
+    VK_CHECK(result);
+    if (commands->stamp_count == 0) return;
+    uint64_t ticks[MAX_PASSES + 1];
+    VK_CHECK(vkGetQueryPoolResults(gpu->device, commands->stamps, 0, commands->stamp_count,
+                                   sizeof ticks, ticks, sizeof *ticks, VK_QUERY_RESULT_64_BIT));
+    for (uint32_t i = 0; i + 1 < commands->stamp_count; i++) {
+        const uint64_t passed =
+            (ticks[i + 1] - ticks[i]) & UINT64_MAX >> (64 - gpu->timestamp_bits);
+        commands->ms[i] = (double)passed * gpu->about.limits.timestampPeriod / 1e6;
+    }
+}
+
+// For work that happens once: submits it, waits for it and all before it, and destroys it.
+static void commands_finish(const Gpu *gpu, Commands *commands)
+{
+    commands_submit(gpu, commands, VK_NULL_HANDLE, VK_NULL_HANDLE);
+    commands_wait(gpu, commands);
+    commands_destroy(gpu, commands);
+}
+
+// vkQueueWaitIdle has no time-out, so an empty submission, which has one, goes first.
+static void gpu_idle(const Gpu *gpu)
+{
+    Commands nothing = commands_create(gpu);
+    commands_begin(&nothing);
+    commands_finish(gpu, &nothing);
+    VK_CHECK(vkQueueWaitIdle(gpu->queue));
+}
+
+// One side of a barrier: which stage of the GPU touches memory, and how.
+typedef struct {
+    VkPipelineStageFlags2 stage;
+    VkAccessFlags2 access;
+} Use;
+
+#define USE(stage, access) ((Use){VK_PIPELINE_STAGE_2_##stage##_BIT, access})
+#define HOST_READ USE(HOST, VK_ACCESS_2_HOST_READ_BIT)
+#define TRANSFER_READ USE(ALL_TRANSFER, VK_ACCESS_2_TRANSFER_READ_BIT)
+#define TRANSFER_WRITE USE(ALL_TRANSFER, VK_ACCESS_2_TRANSFER_WRITE_BIT)
+#define SHADER_WRITE USE(COMPUTE_SHADER, VK_ACCESS_2_SHADER_WRITE_BIT)
+#define SHADER_ACCESS \
+    USE(COMPUTE_SHADER, VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_SHADER_WRITE_BIT)
+#define NO_USE ((Use){VK_PIPELINE_STAGE_2_NONE, VK_ACCESS_2_NONE})
+
+// Commands overlap unless told not to. This finishes every earlier `before` on the queue, in any
+// submission, and makes what it wrote visible to every later `after`.
+static void barrier(VkCommandBuffer cmd, Use before, Use after)
+{
+    const VkMemoryBarrier2 memory = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
+        .srcStageMask = before.stage,
+        .srcAccessMask = before.access,
+        .dstStageMask = after.stage,
+        .dstAccessMask = after.access,
+    };
+    const VkDependencyInfo dependency = {
+        .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+        .memoryBarrierCount = 1,
+        .pMemoryBarriers = &memory,
+    };
+    vkCmdPipelineBarrier2(cmd, &dependency);
+}
+
+static const VkImageSubresourceRange WHOLE_IMAGE = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+static const VkImageSubresourceLayers COLOR_LAYER = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
+
+// A barrier that also rearranges an image's texels for their next use. From UNDEFINED, it may
+// throw them away.
+static void transition(VkCommandBuffer cmd, VkImage image, Use before, VkImageLayout from,
+                       Use after, VkImageLayout to)
+{
+    const VkImageMemoryBarrier2 change = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
+        .srcStageMask = before.stage,
+        .srcAccessMask = before.access,
+        .dstStageMask = after.stage,
+        .dstAccessMask = after.access,
+        .oldLayout = from,
+        .newLayout = to,
+        .image = image,
+        .subresourceRange = WHOLE_IMAGE,
+    };
+    const VkDependencyInfo dependency = {
+        .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+        .imageMemoryBarrierCount = 1,
+        .pImageMemoryBarriers = &change,
+    };
+    vkCmdPipelineBarrier2(cmd, &dependency);
+}
+
+// ---- Resources ----------------------------------------------------------------------------------
+
+// Shaders work in the device's own memory. The host reaches it by copying through staging memory.
+enum {
+    DEVICE_MEMORY = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
+    STAGING_MEMORY = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+};
+
+typedef struct {
+    VkDeviceMemory memory;
+    VkDeviceSize size;
+    VkBuffer buffer;
+    void *mapped;  // staging memory, as the host sees it
+    VkImage image; // a resource is a buffer or an image
+    VkImageView view;
+    VkExtent2D extent;
+} Resource;
+
+static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, VkMemoryPropertyFlags place,
+                            VkDeviceMemory *memory)
+{
+    // The host reads uncached memory very slowly, so staging looks for a cached type first.
+    const VkMemoryPropertyFlags bonus =
+        place == STAGING_MEMORY ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0;
+    const uint32_t count = gpu->memory.memoryTypeCount;
+    for (uint32_t attempt = 0; attempt < 2 * count; attempt++) {
+        const VkMemoryPropertyFlags wanted = attempt < count ? place | bonus : place;
+        const VkMemoryAllocateInfo info = {
+            .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+            .allocationSize = needs.size,
+            .memoryTypeIndex = attempt % count,
+        };
+        const VkMemoryType type = gpu->memory.memoryTypes[info.memoryTypeIndex];
+        if (needs.memoryTypeBits >> info.memoryTypeIndex & 1 &&
+            (type.propertyFlags & wanted) == wanted &&
+            needs.size <= gpu->memory.memoryHeaps[type.heapIndex].size &&
+            vkAllocateMemory(gpu->device, &info, NULL, memory) == VK_SUCCESS)
+            return true;
+    }
+    *memory = VK_NULL_HANDLE;
+    return REFUSE("out of device memory: cannot allocate %.1f MiB", (double)needs.size / (1 << 20));
+}
+
+// Whether or not this succeeds, resource_destroy cleans up.
+static bool buffer_create(const Gpu *gpu, VkDeviceSize size, VkMemoryPropertyFlags place,
+                          Resource *resource)
+{
+    *resource = (Resource){.size = size};
+    const VkBufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .size = (size + 3) / 4 * 4, // fills and shaders work in whole words
+        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                 VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+    };
+    VK_CHECK(vkCreateBuffer(gpu->device, &info, NULL, &resource->buffer));
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(gpu->device, resource->buffer, &needs);
+    if (!memory_allocate(gpu, needs, place, &resource->memory)) return false;
+    VK_CHECK(vkBindBufferMemory(gpu->device, resource->buffer, resource->memory, 0));
+    if (place == STAGING_MEMORY)
+        VK_CHECK(vkMapMemory(gpu->device, resource->memory, 0, size, 0, &resource->mapped));
+    return true;
+}
+
+static bool image_create(const Gpu *gpu, VkExtent2D extent, VkFormat format, VkDeviceSize size,
+                         Resource *resource)
+{
+    *resource = (Resource){.size = size, .extent = extent};
+    const VkImageCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .imageType = VK_IMAGE_TYPE_2D,
+        .format = format,
+        .extent = {extent.width, extent.height, 1},
+        .mipLevels = 1,
+        .arrayLayers = 1,
+        .samples = VK_SAMPLE_COUNT_1_BIT,
+        .tiling = VK_IMAGE_TILING_OPTIMAL, // in the GPU's own order: only a copy gives us rows
+        .usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                 VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+    };
+    VK_CHECK(vkCreateImage(gpu->device, &info, NULL, &resource->image));
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(gpu->device, resource->image, &needs);
+    if (!memory_allocate(gpu, needs, DEVICE_MEMORY, &resource->memory)) return false;
+    VK_CHECK(vkBindImageMemory(gpu->device, resource->image, resource->memory, 0));
+    const VkImageViewCreateInfo view = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+        .image = resource->image,
+        .viewType = VK_IMAGE_VIEW_TYPE_2D,
+        .format = format,
+        .subresourceRange = WHOLE_IMAGE,
+    };
+    VK_CHECK(vkCreateImageView(gpu->device, &view, NULL, &resource->view));
+    return true;
+}
+
+static void resource_destroy(const Gpu *gpu, const Resource *resource)
+{
+    vkDestroyImageView(gpu->device, resource->view, NULL);
+    vkDestroyImage(gpu->device, resource->image, NULL);
+    vkDestroyBuffer(gpu->device, resource->buffer, NULL);
+    vkFreeMemory(gpu->device, resource->memory, NULL);
+}
+
+static void resource_zero(VkCommandBuffer cmd, const Resource *resource)
+{
+    if (resource->buffer) vkCmdFillBuffer(cmd, resource->buffer, 0, VK_WHOLE_SIZE, 0);
+    if (resource->image)
+        vkCmdClearColorImage(cmd, resource->image, VK_IMAGE_LAYOUT_GENERAL, &(VkClearColorValue){0},
+                             1, &WHOLE_IMAGE);
+}
+
+static void resource_copy(VkCommandBuffer cmd, const Resource *from, const Resource *to)
+{
+    if (from->buffer && to->buffer)
+        vkCmdCopyBuffer(cmd, from->buffer, to->buffer, 1, &(VkBufferCopy){.size = from->size});
+    const VkExtent2D extent = from->image ? from->extent : to->extent;
+    const VkBufferImageCopy rows = {
+        .imageSubresource = COLOR_LAYER,
+        .imageExtent = {extent.width, extent.height, 1},
+    };
+    if (from->image)
+        vkCmdCopyImageToBuffer(cmd, from->image, VK_IMAGE_LAYOUT_GENERAL, to->buffer, 1, &rows);
+}
+
+static void resource_read_back(VkCommandBuffer cmd, const Resource *from, const Resource *staging)
+{
+    barrier(cmd, SHADER_WRITE, TRANSFER_READ);
+    resource_copy(cmd, from, staging);
+    // Invariant host-barrier: the fence says that the copy is over, but only this barrier makes
+    // its bytes visible to the host.
+    barrier(cmd, TRANSFER_WRITE, HOST_READ);
+}
+
+// Brings a resource's bytes to a new staging buffer, which the caller destroys.
+static bool resource_download(const Gpu *gpu, const Resource *from, Resource *staging)
+{
+    if (!buffer_create(gpu, from->size, STAGING_MEMORY, staging)) return false;
+    Commands commands = commands_create(gpu);
+    VkCommandBuffer cmd = commands_begin(&commands);
+    barrier(cmd, TRANSFER_WRITE, TRANSFER_READ); // a clear may have been the last to write it
+    resource_read_back(cmd, from, staging);
+    commands_finish(gpu, &commands);
+    return true;
+}
+
+// ---- Source -------------------------------------------------------------------------------------
+
+#ifndef SHADER_ROOT
+#define SHADER_ROOT "."
+#endif
+#ifndef SHADER_ROOT_NEAR
+#define SHADER_ROOT_NEAR ".."
+#endif
+
+// A shipped shader lies near the program, or else where the build saw it.
+static const char *shipped_path(const char *program, const char *name, char path[MAX_PATH_BYTES])
+{
+    const char *const slash = strrchr(program, '/');
+    const int folder = slash ? (int)(slash + 1 - program) : 0;
+    snprintf(path, MAX_PATH_BYTES, "%.*s%s/%s", folder, program, SHADER_ROOT_NEAR, name);
+    if (!slash || stat(path, &(struct stat){0}) != 0)
+        snprintf(path, MAX_PATH_BYTES, "%s/%s", SHADER_ROOT, name);
+    return path;
+}
+
+static const char EMPTY_FILE[] = "the file is empty";
+
+// Returns NULL, or why the file is no shader. Either way the caller frees the text.
+static const char *file_read(const char *path, char **text)
+{
+    *text = NULL;
+    struct stat about;
+    if (stat(path, &about) != 0) return strerror(errno);
+    if (!S_ISREG(about.st_mode))
+        return S_ISDIR(about.st_mode) ? "is a folder" : "is not a plain file";
+    if (about.st_size > MAX_SOURCE_BYTES) return "is too large: the limit is 4 MiB";
+    FILE *const file = fopen(path, "rb");
+    if (!file) return strerror(errno);
+    char *const bytes = *text = MEMORY_CHECK(calloc((size_t)about.st_size + 4, 1));
+    const size_t size = fread(bytes, 1, (size_t)about.st_size, file);
+    fclose(file);
+    const bool marked = !memcmp(bytes, "\xFF\xFE", 2) || !memcmp(bytes, "\xFE\xFF", 2);
+    if (marked ||
+        (size >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3]))
+        return "is UTF-16: save it as UTF-8";
+    if (strlen(bytes) != size) return "is a binary file, not GLSL text";
+    // Invariant no-bom: some editors open a file with three invisible bytes that GLSL forbids.
+    if (!memcmp(bytes, "\xEF\xBB\xBF", 3)) memmove(bytes, bytes + 3, size - 2);
+    return bytes[strspn(bytes, " \t\r\n")] ? NULL : EMPTY_FILE;
+}
+
+// ---- Header -------------------------------------------------------------------------------------
+
+typedef enum { BINDING_NONE, BINDING_BUFFER, BINDING_IMAGE } BindingKind;
+
+// A numbered slot through which a shader reaches a resource.
+typedef struct {
+    BindingKind kind;
+    VkDeviceSize size;
+    VkFormat format; // images only, whose size is that of one texel
+} Binding;
+
+// One compilation of the shader, and its dispatch.
+typedef struct {
+    char name[64];
+} Pass;
+
+// All that the host knows of a shader: which resources to make, and which passes to run.
+typedef struct {
+    VkExtent2D size;
+    Binding bindings[MAX_BINDINGS];
+    Pass passes[MAX_PASSES];
+    uint32_t pass_count;
+} Header;
+
+static Header header_blank(VkExtent2D size)
+{
+    return (Header){
+        .size = size,
+        .bindings[0] = {.kind = BINDING_IMAGE, .size = 4, .format = VK_FORMAT_R8G8B8A8_UNORM}};
+}
+
+static VkDeviceSize header_bytes(const Header *header, uint32_t binding)
+{
+    const VkDeviceSize pixels = (VkDeviceSize)header->size.width * header->size.height;
+    return header->bindings[binding].size *
+           (header->bindings[binding].kind == BINDING_IMAGE ? pixels : 1);
+}
+
+static void header_default_passes(Header *header)
+{
+    header->passes[header->pass_count++] = (Pass){.name = "pixel"};
+}
+
+// ---- SPIR-V -------------------------------------------------------------------------------------
+
+// Drivers take SPIR-V, a binary form. shaderc makes it from GLSL, here in our own process.
+typedef struct {
+    uint32_t *words;
+    size_t count;
+} Spirv;
+
+static shaderc_compile_options_t settings_create(void)
+{
+    shaderc_compile_options_t settings = MEMORY_CHECK(shaderc_compile_options_initialize());
+    shaderc_compile_options_set_target_env(settings, shaderc_target_env_vulkan,
+                                           shaderc_env_version_vulkan_1_3);
+    // Whatever the #version line says or lacks: an old one makes shaderc print its built-ins.
+    shaderc_compile_options_set_forced_version_profile(settings, 460, shaderc_profile_none);
+    shaderc_compile_options_set_suppress_warnings(settings);
+    return settings;
+}
+
+static bool spirv_compile(const Gpu *gpu, const char *path, const char *text,
+                          shaderc_compile_options_t settings, Spirv *spirv)
+{
+    shaderc_compilation_result_t result = MEMORY_CHECK(shaderc_compile_into_spv(
+        gpu->compiler, text, strlen(text), shaderc_compute_shader, path, "main", settings));
+    const bool ok =
+        shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success;
+    const size_t size = shaderc_result_get_length(result);
+    *spirv = (Spirv){.count = size / 4};
+    if (ok)
+        spirv->words = memcpy(MEMORY_CHECK(malloc(size)), shaderc_result_get_bytes(result), size);
+    else fputs(shaderc_result_get_error_message(result), stderr);
+    shaderc_result_release(result);
+    return ok;
+}
+
+// A module is five words and then instructions. Each opens with its length and its opcode, and
+// most define a numbered thing, an id, that later ones refer to.
+enum {
+    OP_EXECUTION_MODE = 16,
+    OP_CONSTANT = 43,
+    OP_SPEC_CONSTANT = 50,
+    OP_EXECUTION_MODE_ID = 331,
+    MODE_LOCAL_SIZE = 17,
+    MODE_LOCAL_SIZE_ID = 38,
+};
+
+// An instruction's first words, padded with zeros, so that a short one is safe to read.
+typedef struct {
+    uint32_t opcode, length, word[10];
+    const uint32_t *all;
+} Instruction;
+
+static bool spirv_next(const Spirv *spirv, size_t *at, Instruction *instruction)
+{
+    const uint32_t length = *at < spirv->count ? spirv->words[*at] >> 16 : 0;
+    if (length == 0 || length > spirv->count - *at) return false;
+    *instruction = (Instruction){
+        .opcode = spirv->words[*at] & 0xFFFF, .length = length, .all = spirv->words + *at};
+    for (uint32_t i = 0; i < length && i < LENGTH(instruction->word); i++)
+        instruction->word[i] = instruction->all[i];
+    *at += length;
+    return true;
+}
+
+// The workgroup size stands either as three numbers or as the ids of three constants.
+static void spirv_local_size(const Spirv *spirv, uint32_t size[3])
+{
+    uint32_t ids[3] = {0};
+    size[0] = size[1] = size[2] = 1;
+    Instruction op;
+    for (size_t at = 5; spirv_next(spirv, &at, &op);) {
+        const bool constant = op.opcode == OP_CONSTANT || op.opcode == OP_SPEC_CONSTANT;
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            if (op.opcode == OP_EXECUTION_MODE && op.word[2] == MODE_LOCAL_SIZE)
+                size[axis] = op.word[3 + axis];
+            if (op.opcode == OP_EXECUTION_MODE_ID && op.word[2] == MODE_LOCAL_SIZE_ID)
+                ids[axis] = op.word[3 + axis];
+            if (constant && op.word[2] == ids[axis]) size[axis] = op.word[3];
+        }
+    }
+}
+
+// ---- Pipelines ----------------------------------------------------------------------------------
+
+// The layout says what kind of thing is at each binding. A descriptor set says which thing.
+typedef struct {
+    VkDescriptorSetLayout of_set;
+    VkPipelineLayout of_pipeline;
+    VkDescriptorPool pool;
+    VkDescriptorSet sets[FRAMES_IN_FLIGHT];
+} Layout;
+
+static Layout layout_create(const Gpu *gpu, const Binding bindings[MAX_BINDINGS])
+{
+    VkDescriptorSetLayoutBinding slots[MAX_BINDINGS];
+    VkDescriptorPoolSize room[MAX_BINDINGS];
+    uint32_t count = 0;
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
+        if (bindings[b].kind == BINDING_NONE) continue;
+        const VkDescriptorType type = bindings[b].kind == BINDING_IMAGE
+                                          ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
+                                          : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+        slots[count] =
+            (VkDescriptorSetLayoutBinding){b, type, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+        room[count++] = (VkDescriptorPoolSize){type, FRAMES_IN_FLIGHT};
+    }
+    Layout layout;
+    const VkDescriptorSetLayoutCreateInfo of_set = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = count,
+        .pBindings = slots,
+    };
+    VK_CHECK(vkCreateDescriptorSetLayout(gpu->device, &of_set, NULL, &layout.of_set));
+    const VkPipelineLayoutCreateInfo of_pipeline = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+        .setLayoutCount = 1,
+        .pSetLayouts = &layout.of_set,
+        .pushConstantRangeCount =
+            1, // values that travel in the command buffer: 128 bytes always fit
+        .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_COMPUTE_BIT, 0, 128},
+    };
+    VK_CHECK(vkCreatePipelineLayout(gpu->device, &of_pipeline, NULL, &layout.of_pipeline));
+    const VkDescriptorPoolCreateInfo pool = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+        .maxSets = FRAMES_IN_FLIGHT,
+        .poolSizeCount = count,
+        .pPoolSizes = room,
+    };
+    VK_CHECK(vkCreateDescriptorPool(gpu->device, &pool, NULL, &layout.pool));
+    const VkDescriptorSetAllocateInfo set = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+        .descriptorPool = layout.pool,
+        .descriptorSetCount = 1,
+        .pSetLayouts = &layout.of_set,
+    };
+    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++)
+        VK_CHECK(vkAllocateDescriptorSets(gpu->device, &set, &layout.sets[i]));
+    return layout;
+}
+
+static void layout_destroy(const Gpu *gpu, const Layout *layout)
+{
+    vkDestroyDescriptorPool(gpu->device, layout->pool, NULL);
+    vkDestroyPipelineLayout(gpu->device, layout->of_pipeline, NULL);
+    vkDestroyDescriptorSetLayout(gpu->device, layout->of_set, NULL);
+}
+
+// Points a set, which the GPU must be done with, at the resources, and binds it.
+static void layout_bind(const Gpu *gpu, VkCommandBuffer cmd, const Layout *layout, uint32_t set,
+                        const Resource resources[MAX_BINDINGS])
+{
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
+        const VkWriteDescriptorSet write = {
+            .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+            .dstSet = layout->sets[set],
+            .dstBinding = b,
+            .descriptorCount = 1,
+            .descriptorType = resources[b].image ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
+                                                 : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+            .pImageInfo =
+                &(VkDescriptorImageInfo){NULL, resources[b].view, VK_IMAGE_LAYOUT_GENERAL},
+            .pBufferInfo = &(VkDescriptorBufferInfo){resources[b].buffer, 0, VK_WHOLE_SIZE},
+        };
+        if (resources[b].memory) vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
+    }
+    vkCmdBindDescriptorSets(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, layout->of_pipeline, 0, 1,
+                            &layout->sets[set], 0, NULL);
+}
+
+// Here the driver turns SPIR-V into the GPU's own machine code.
+static bool pipeline_create(const Gpu *gpu, const Layout *layout, const Spirv *spirv,
+                            VkPipeline *pipeline)
+{
+    const VkShaderModuleCreateInfo code = {
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+        .codeSize = 4 * spirv->count,
+        .pCode = spirv->words,
+    };
+    VkShaderModule module;
+    VkResult result = vkCreateShaderModule(gpu->device, &code, NULL, &module);
+    if (result != VK_SUCCESS)
+        return REFUSE("the driver refused the SPIR-V: %s", result_text(result));
+    const VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+        .stage.stage = VK_SHADER_STAGE_COMPUTE_BIT,
+        .stage.module = module,
+        .stage.pName = "main",
+        .layout = layout->of_pipeline,
+    };
+    result = vkCreateComputePipelines(gpu->device, VK_NULL_HANDLE, 1, &info, NULL, pipeline);
+    vkDestroyShaderModule(gpu->device, module, NULL);
+    return result == VK_SUCCESS || REFUSE("the driver refused the shader: %s", result_text(result));
+}
+
+// Rounds up: the last workgroup may hang over the edge, and the shader guards against that.
+static uint32_t groups_for(uint32_t threads, uint32_t group_size)
+{
+    return threads / group_size + (threads % group_size != 0);
+}
+
+typedef struct {
+    VkPipeline pipeline;
+    uint32_t local_size[3];
+} Kernel;
+
+// A header's passes, compiled.
+typedef struct {
+    Layout layout;
+    Kernel kernels[MAX_PASSES];
+} Program;
+
+static void program_destroy(const Gpu *gpu, const Program *program)
+{
+    for (uint32_t i = 0; i < MAX_PASSES; i++)
+        vkDestroyPipeline(gpu->device, program->kernels[i].pipeline, NULL);
+    layout_destroy(gpu, &program->layout);
+}
+
+static bool program_create(const Gpu *gpu, const char *path, const char *text, const Header *header,
+                           Program *program)
+{
+    *program = (Program){.layout = layout_create(gpu, header->bindings)};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < header->pass_count; i++) {
+        Kernel *const kernel = &program->kernels[i];
+        shaderc_compile_options_t settings = settings_create();
+        Spirv spirv = {0};
+        ok = spirv_compile(gpu, path, text, settings, &spirv);
+        ok = ok && pipeline_create(gpu, &program->layout, &spirv, &kernel->pipeline);
+        if (ok) spirv_local_size(&spirv, kernel->local_size);
+        gpu_label(gpu, VK_OBJECT_TYPE_PIPELINE, (uint64_t)kernel->pipeline, header->passes[i].name);
+        free(spirv.words);
+        shaderc_compile_options_release(settings);
+    }
+    if (!ok) program_destroy(gpu, program);
+    return ok;
+}
+
+// ---- State --------------------------------------------------------------------------------------
+
+// Invariant target-per-frame: while one frame's picture is being blitted, the next frame is already
+// drawing. So there are two targets, which trade places; the idle one waits past the last binding.
+enum { SPARE_TARGET = MAX_BINDINGS };
+
+// The resources that a header asks for, by binding.
+typedef struct {
+    Resource resources[MAX_BINDINGS + 1];
+} State;
+
+static void state_destroy(const Gpu *gpu, const State *state)
+{
+    for (uint32_t b = 0; b < LENGTH(state->resources); b++)
+        resource_destroy(gpu, &state->resources[b]);
+}
+
+static bool state_create(const Gpu *gpu, const Header *header, State *state)
+{
+    *state = (State){0};
+    const uint32_t side = gpu->about.limits.maxImageDimension2D;
+    if (header->size.width > side || header->size.height > side)
+        return REFUSE("--size: the device's limit is %u a side", side);
+    Commands commands = commands_create(gpu);
+    VkCommandBuffer cmd = commands_begin(&commands);
+    bool ok = true;
+    for (uint32_t b = 0; ok && b < LENGTH(state->resources); b++) {
+        const uint32_t slot = b % MAX_BINDINGS;
+        const Binding *const binding = &header->bindings[slot];
+        Resource *const resource = &state->resources[b];
+        if (binding->kind == BINDING_NONE) continue;
+        const VkDeviceSize size = header_bytes(header, slot);
+        ok = binding->kind == BINDING_IMAGE
+                 ? image_create(gpu, header->size, binding->format, size, resource)
+                 : buffer_create(gpu, size, DEVICE_MEMORY, resource);
+        if (!ok) break;
+        char name[16];
+        snprintf(name, sizeof name, "binding %u", slot);
+        gpu_label(gpu, VK_OBJECT_TYPE_IMAGE, (uint64_t)resource->image, name);
+        gpu_label(gpu, VK_OBJECT_TYPE_BUFFER, (uint64_t)resource->buffer, name);
+        // Invariant image-layout: an image starts UNDEFINED, and a shader may store only to
+        // GENERAL. Copies and blits accept GENERAL too, so it stays there.
+        if (resource->image)
+            transition(cmd, resource->image, NO_USE, VK_IMAGE_LAYOUT_UNDEFINED, TRANSFER_WRITE,
+                       VK_IMAGE_LAYOUT_GENERAL);
+        resource_zero(cmd, resource);
+    }
+    barrier(cmd, TRANSFER_WRITE, SHADER_ACCESS);
+    barrier(cmd, TRANSFER_WRITE, TRANSFER_READ);
+    commands_finish(gpu, &commands);
+    if (!ok) state_destroy(gpu, state);
+    return ok;
+}
+
+static void state_swap(State *state, uint32_t a, uint32_t b)
+{
+    const Resource held = state->resources[a];
+    state->resources[a] = state->resources[b];
+    state->resources[b] = held;
+}
+
+// ---- Job ----------------------------------------------------------------------------------------
+
+// A shader, ready to run.
+typedef struct {
+    Header header;
+    Program program;
+    State state;
+} Job;
+
+// A job starts with a black picture and no passes.
+static bool job_create(const Gpu *gpu, VkExtent2D size, Job *job)
+{
+    *job = (Job){.header = header_blank(size)};
+    return state_create(gpu, &job->header, &job->state);
+}
+
+static void job_destroy(const Gpu *gpu, const Job *job)
+{
+    program_destroy(gpu, &job->program);
+    state_destroy(gpu, &job->state);
+}
+
+static bool job_load(const Gpu *gpu, const char *path, Job *job)
+{
+    char *text;
+    const char *const cause = file_read(path, &text);
+    header_default_passes(&job->header);
+    Program program;
+    const bool ok = cause ? REFUSE("%s: %s", path, cause)
+                          : program_create(gpu, path, text, &job->header, &program);
+    if (ok) job->program = program;
+    free(text);
+    return ok;
+}
+
+// If the new size cannot be had, the old picture goes on, stretched.
+static void job_resize(const Gpu *gpu, VkExtent2D size, Job *job)
+{
+    if (size.width == job->header.size.width && size.height == job->header.size.height) return;
+    Header header = job->header;
+    header.size = size;
+    State state;
+    if (!state_create(gpu, &header, &state)) return;
+    state_destroy(gpu, &job->state);
+    job->state = state;
+    job->header = header;
+}
+
+// ---- View ---------------------------------------------------------------------------------------
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+// What the user has done since the last frame, and what is still held.
+typedef struct {
+    double mouse[2];  // 0 to 1
+    double cursor[2]; // in picture heights from the middle
+    bool dragging;
+    struct {
+        double drag[2], scroll;
+        bool home, restart, pause, screenshot;
+    } since;
+} Input;
+
+typedef struct {
+    bool fixed, started, paused;
+    uint32_t frame;
+    double time, delta;
+    double wall, wall_delta; // the view moves in real time, even when paused
+} Clock;
+
+static void clock_tick(Clock *clock, const Input *input)
+{
+    const double now = seconds_now();
+    clock->wall_delta =
+        clock->wall > 0 ? fmin(now - clock->wall, 0.25) : 1.0 / 60; // no leap after a stall
+    clock->wall = now;
+    if (input->since.pause) clock->paused = !clock->paused;
+    if (input->since.restart) clock->started = false;
+    clock->delta = clock->paused ? 0 : clock->fixed ? 1.0 / 60 : clock->wall_delta;
+    clock->frame = clock->started ? clock->frame + !clock->paused : 0;
+    clock->time =
+        clock->fixed || !clock->started ? clock->frame / 60.0 : clock->time + clock->delta;
+    clock->started |= !clock->paused;
+}
+
+// A point u picture heights from the middle shows center + u * scale.
+typedef struct {
+    double center[2], scale;
+} Framing;
+
+typedef struct {
+    Framing shown;
+    Framing goal;
+} View;
+
+static View view_home(const Options *options)
+{
+    View view = {.shown = {{options->center[0], options->center[1]}, 1 / options->zoom}};
+    view.goal = view.shown;
+    return view;
+}
+
+// Neighbouring pixels must be at least one float apart, and floats near p are |p| / 2^23 apart.
+// Shaders add offsets of their own, so |p| counts as at least a quarter.
+static double zoom_ceiling(const Options *options, const Header *header, const double point[2])
+{
+    if (options->max_zoom > 0) return options->max_zoom;
+    return 0x1p23 / (header->size.height * fmax(fmax(fabs(point[0]), fabs(point[1])), 0.25));
+}
+
+static void view_pan_and_zoom(View *view, const Input *input, const Options *options,
+                              const Header *header, double seconds)
+{
+    Framing *const shown = &view->shown, *const goal = &view->goal;
+    double anchor[2]; // what is under the cursor now, in the view as shown
+    for (int axis = 0; axis < 2; axis++) {
+        shown->center[axis] -= input->since.drag[axis] * shown->scale;
+        goal->center[axis] -= input->since.drag[axis] * goal->scale;
+        anchor[axis] = shown->center[axis] + input->cursor[axis] * shown->scale;
+    }
+    if (input->since.scroll != 0) {
+        const double least = fmin(goal->scale, 1 / zoom_ceiling(options, header, anchor));
+        goal->scale =
+            fmin(fmax(goal->scale * pow(0.8, input->since.scroll), least), fmax(goal->scale, 1e3));
+        for (int axis = 0; axis < 2; axis++)
+            goal->center[axis] = anchor[axis] - input->cursor[axis] * goal->scale;
+    }
+    // Invariant one-ease: center + u * scale is the anchor at both ends, so it is at every blend of
+    // them, provided that center and scale blend by the same factor.
+    const double ease = 1 - exp(-12 * seconds);
+    for (int axis = 0; axis < 2; axis++)
+        shown->center[axis] += ease * (goal->center[axis] - shown->center[axis]);
+    shown->scale += ease * (goal->scale - shown->scale);
+}
+
+static void view_steer(View *view, const Input *input, const Options *options, const Header *header,
+                       double seconds)
+{
+    if (input->since.home) *view = view_home(options);
+    view_pan_and_zoom(view, input, options, header, seconds);
+}
+
+// ---- Push constants -----------------------------------------------------------------------------
+
+// The same block in every stage from here on. A shader declares as much of it as it uses.
+typedef struct {
+    float resolution[2], mouse[2], center[2], zoom, time, delta_time;
+    uint32_t frame, particle_count;
+    float fov_scale, camera[4][4]; // position, right, up, forward
+    uint32_t sample_index, round;
+    float center_low[2];
+} Push;
+
+// C and GLSL lay the block out separately, and nothing but these offsets ties the two together.
+#define PINNED(field, offset) _Static_assert(offsetof(Push, field) == (offset), #field " has moved")
+PINNED(resolution, 0);
+PINNED(mouse, 8);
+PINNED(center, 16);
+PINNED(zoom, 24);
+PINNED(time, 28);
+PINNED(delta_time, 32);
+PINNED(frame, 36);
+PINNED(particle_count, 40);
+PINNED(fov_scale, 44);
+PINNED(camera, 48);
+PINNED(sample_index, 112);
+PINNED(round, 116);
+PINNED(center_low, 120);
+_Static_assert(sizeof(Push) == 128, "Vulkan guarantees 128 bytes of push constants");
+
+static Push push_fill(const Job *job, const View *view, const Clock *clock, const Input *input)
+{
+    Push push = {
+        .resolution = {(float)job->header.size.width, (float)job->header.size.height},
+        .zoom = (float)(1 / view->shown.scale),
+        .mouse = {(float)input->mouse[0], (float)input->mouse[1]},
+        .time = (float)clock->time,
+        .delta_time = (float)clock->delta,
+        .frame = clock->frame,
+    };
+    for (int axis = 0; axis < 2; axis++) {
+        push.center[axis] = (float)view->shown.center[axis];
+        // Through a volatile, or an optimiser may skip the rounding that is being measured.
+        const volatile float rounded = push.center[axis];
+        push.center_low[axis] = (float)(view->shown.center[axis] - rounded);
+    }
+    return push;
+}
+
+// ---- Passes -------------------------------------------------------------------------------------
+
+static void pass_record(VkCommandBuffer cmd, const Job *job, uint32_t index, Push push)
+{
+    const Kernel *const kernel = &job->program.kernels[index];
+    const VkExtent2D threads = job->header.size;
+    vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, kernel->pipeline);
+    vkCmdPushConstants(cmd, job->program.layout.of_pipeline, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                       sizeof push, &push);
+    vkCmdDispatch(cmd, groups_for(threads.width, kernel->local_size[0]),
+                  groups_for(threads.height, kernel->local_size[1]), 1);
+}
+
+// Records one frame's passes, with a timestamp before them and after each.
+static void job_record(const Gpu *gpu, Commands *commands, uint32_t set, Push push, Job *job)
+{
+    VkCommandBuffer cmd = commands_begin(commands);
+    const Header *const header = &job->header;
+    state_swap(&job->state, 0, SPARE_TARGET);
+    layout_bind(gpu, cmd, &job->program.layout, set, job->state.resources);
+    commands_stamp(gpu, commands);
+    for (uint32_t i = 0; i < header->pass_count; i++) {
+        pass_record(cmd, job, i, push);
+        commands_stamp(gpu, commands);
+    }
+}
+
+// ---- Output -------------------------------------------------------------------------------------
+
+static bool picture_save(const Gpu *gpu, const Job *job, const char *path)
+{
+    const Resource *const target = &job->state.resources[0];
+    Resource staging;
+    const bool ok = resource_download(gpu, target, &staging) &&
+                    png_write(path, staging.mapped, target->extent.width, target->extent.height);
+    resource_destroy(gpu, &staging);
+    if (ok) SAY("wrote %s", path);
+    return ok;
+}
+
+static void screenshot_save(const Gpu *gpu, const Job *job)
+{
+    char path[32];
+    uint32_t number = 1;
+    do snprintf(path, sizeof path, "screenshot-%03u.png", number++);
+    while (stat(path, &(struct stat){0}) == 0);
+    picture_save(gpu, job, path);
+}
+
+// A path that cannot be written should cost a second, not the night's run.
+static bool outputs_probe(const Options *options)
+{
+    return !options->capture || output_probe(options->capture);
+}
+
+// ---- Window -------------------------------------------------------------------------------------
+
+// With --headless the handle is null, and the input stays at rest.
+typedef struct {
+    GLFWwindow *handle;
+    VkSurfaceKHR surface; // the window, as Vulkan knows it
+    Input input;
+    double titled_at;
+    uint32_t frames_since_title;
+} Window;
+
+static Input *window_input(GLFWwindow *handle)
+{
+    return &((Window *)glfwGetWindowUserPointer(handle))->input;
+}
+
+// The cursor comes in window units, which on a scaled display are not pixels.
+static void on_cursor(GLFWwindow *handle, double x, double y)
+{
+    Input *const input = window_input(handle);
+    int width, height;
+    glfwGetWindowSize(handle, &width, &height);
+    if (width == 0 || height == 0) return;
+    const double cursor[2] = {(x - width / 2.0) / height, (y - height / 2.0) / height};
+    for (int axis = 0; axis < 2; axis++) {
+        if (input->dragging) input->since.drag[axis] += cursor[axis] - input->cursor[axis];
+        input->cursor[axis] = cursor[axis];
+    }
+    input->mouse[0] = fmin(fmax(x / width, 0), 1);
+    input->mouse[1] = fmin(fmax(y / height, 0), 1);
+}
+
+static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
+{
+    (void)modifiers;
+    if (button != GLFW_MOUSE_BUTTON_LEFT) return;
+    Input *const input = window_input(handle);
+    input->dragging = action == GLFW_PRESS; // only later motion moves the view
+}
+
+static void on_scroll(GLFWwindow *handle, double x, double y)
+{
+    (void)x;
+    window_input(handle)->since.scroll += y;
+}
+
+static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers)
+{
+    (void)scancode, (void)modifiers;
+    Input *const input = window_input(handle);
+    if (action != GLFW_PRESS) return;
+    if (key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(handle, GLFW_TRUE);
+    if (key == GLFW_KEY_HOME) input->since.home = true;
+    if (key == GLFW_KEY_SPACE) input->since.restart = true;
+    if (key == GLFW_KEY_P) input->since.pause = !input->since.pause;
+    if (key == GLFW_KEY_F12) input->since.screenshot = true;
+}
+
+static void on_glfw_error(int code, const char *message)
+{
+    (void)code;
+    SAY("GLFW: %s", message);
+}
+
+// Before the instance, which asks GLFW for its extensions.
+static void window_create(const Options *options, Window *window)
+{
+    *window = (Window){0};
+    if (options->headless) return;
+    glfwSetErrorCallback(on_glfw_error);
+    if (!glfwInit()) FAIL(EXIT_RUN_FAILED, "no display: try --headless --capture FILE");
+    glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API); // no OpenGL context
+    window->handle =
+        glfwCreateWindow((int)options->size.width, (int)options->size.height, STAGE, NULL, NULL);
+    if (!window->handle)
+        FAIL(EXIT_RUN_FAILED, "cannot open a window: try --headless --capture FILE");
+    glfwSetWindowUserPointer(window->handle, window);
+    glfwSetCursorPosCallback(window->handle, on_cursor);
+    glfwSetMouseButtonCallback(window->handle, on_button);
+    glfwSetScrollCallback(window->handle, on_scroll);
+    glfwSetKeyCallback(window->handle, on_key);
+    double x, y;
+    glfwGetCursorPos(window->handle, &x, &y);
+    on_cursor(window->handle, x, y);
+}
+
+static void window_destroy(const Instance *instance, const Window *window)
+{
+    if (!window->handle) return;
+    vkDestroySurfaceKHR(instance->handle, window->surface, NULL);
+    glfwDestroyWindow(window->handle);
+}
+
+static Input window_take_input(Window *window)
+{
+    const Input input = window->input;
+    memset(&window->input.since, 0, sizeof window->input.since);
+    return input;
+}
+
+// Four times a second: in the title, or as a progress line if a headless run is on a terminal.
+static void window_report(Window *window, const char *path, const Header *header,
+                          const Commands *timed, uint32_t frames_left)
+{
+    const double now = seconds_now();
+    window->frames_since_title++;
+    if (window->titled_at == 0) window->titled_at = now;
+    if (now < window->titled_at + 0.25) return;
+    char title[MAX_PATH_BYTES + 96 * (MAX_PASSES + 1)];
+    const char *const name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    int length = sprintf(title, "%.4000s | %.0f fps", name,
+                         window->frames_since_title / (now - window->titled_at));
+    for (uint32_t i = 0; i < header->pass_count && i + 1 < timed->stamp_count; i++) {
+        length += sprintf(title + length, " | %s %.2f ms", header->passes[i].name,
+                          fmin(timed->ms[i], 1e9));
+    }
+    if (window->handle) glfwSetWindowTitle(window->handle, title);
+    else if (isatty(STDERR_FILENO)) fprintf(stderr, "%u frames to go    \r", frames_left);
+    window->titled_at = now;
+    window->frames_since_title = 0;
+}
+
+// ---- Swapchain ----------------------------------------------------------------------------------
+
+// The images that the window system lends us, one at a time, to show in the window.
+typedef struct {
+    VkSwapchainKHR handle;
+    VkExtent2D extent;
+    int window_pixels[2]; // the window's size when this was made
+    bool fresh, stale;    // has shown nothing yet; must be made again
+    uint32_t count, current;
+    VkImage images[MAX_SWAPCHAIN_IMAGES];
+    // Invariant present-semaphore: a present has no fence, so only acquiring the same image again
+    // proves that its semaphore is free. Hence one per image, not one per frame.
+    VkSemaphore ready[MAX_SWAPCHAIN_IMAGES];
+} Swapchain;
+
+static VkSemaphore semaphore_create(const Gpu *gpu)
+{
+    VkSemaphore semaphore;
+    const VkSemaphoreCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+    VK_CHECK(vkCreateSemaphore(gpu->device, &info, NULL, &semaphore));
+    return semaphore;
+}
+
+// Invariant unorm-surface: the target already holds display-encoded colour, and a blit to an _SRGB
+// format would encode it again.
+static VkSurfaceFormatKHR surface_format(const Gpu *gpu, VkSurfaceKHR surface)
+{
+    static const VkFormat wanted[] = {VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_R8G8B8A8_UNORM,
+                                      VK_FORMAT_A2B10G10R10_UNORM_PACK32,
+                                      VK_FORMAT_A2R10G10B10_UNORM_PACK32};
+    VkSurfaceFormatKHR offered[256];
+    uint32_t count = LENGTH(offered);
+    VK_CHECK(vkGetPhysicalDeviceSurfaceFormatsKHR(gpu->physical, surface, &count, offered));
+    for (uint32_t w = 0; w < LENGTH(wanted); w++)
+        for (uint32_t i = 0; i < count; i++)
+            if (offered[i].format == wanted[w] &&
+                offered[i].colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR)
+                return offered[i];
+    FAIL(EXIT_RUN_FAILED, "the window offers no UNORM format, and an sRGB one would show wrong "
+                          "colours: try --headless --capture FILE");
+}
+
+static void swapchain_destroy(const Gpu *gpu, const Swapchain *swapchain)
+{
+    for (uint32_t i = 0; i < swapchain->count; i++)
+        vkDestroySemaphore(gpu->device, swapchain->ready[i], NULL);
+    if (swapchain->handle) vkDestroySwapchainKHR(gpu->device, swapchain->handle, NULL);
+}
+
+static uint32_t clamp_side(int side, uint32_t least, uint32_t most)
+{
+    return (uint32_t)side < least ? least : (uint32_t)side > most ? most : (uint32_t)side;
+}
+
+// Replaces the swapchain, unless the surface has no area.
+static bool swapchain_create(const Gpu *gpu, VkSurfaceKHR surface, const int pixels[2],
+                             Swapchain *swapchain)
+{
+    gpu_idle(gpu);
+    const VkSurfaceFormatKHR format = surface_format(gpu, surface);
+    VkSurfaceCapabilitiesKHR can;
+    VK_CHECK(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(gpu->physical, surface, &can));
+    if (!(can.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_DST_BIT))
+        FAIL(EXIT_RUN_FAILED,
+             "the window cannot be blitted to (no TRANSFER_DST): try --headless --capture FILE");
+    Swapchain next = {.extent = can.currentExtent,
+                      .window_pixels = {pixels[0], pixels[1]},
+                      .fresh = true,
+                      .count = MAX_SWAPCHAIN_IMAGES};
+    if (next.extent.width == UINT32_MAX) // Wayland leaves the size to us
+        next.extent = (VkExtent2D){
+            clamp_side(pixels[0], can.minImageExtent.width, can.maxImageExtent.width),
+            clamp_side(pixels[1], can.minImageExtent.height, can.maxImageExtent.height)};
+    if (next.extent.width == 0 || next.extent.height == 0) return false;
+    const VkSwapchainCreateInfoKHR info = {
+        .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
+        .surface = surface,
+        .minImageCount = can.minImageCount + (can.minImageCount != can.maxImageCount),
+        .imageFormat = format.format,
+        .imageColorSpace = format.colorSpace,
+        .imageExtent = next.extent,
+        .imageArrayLayers = 1,
+        .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+        .preTransform = can.currentTransform,
+        // The lowest bit on offer, which is OPAQUE wherever that is.
+        .compositeAlpha = can.supportedCompositeAlpha & (0 - can.supportedCompositeAlpha),
+        .presentMode = VK_PRESENT_MODE_FIFO_KHR, // in step with the display, and always offered
+        .oldSwapchain = swapchain->handle,
+    };
+    VK_CHECK(vkCreateSwapchainKHR(gpu->device, &info, NULL, &next.handle));
+    VK_CHECK(vkGetSwapchainImagesKHR(gpu->device, next.handle, &next.count, next.images));
+    for (uint32_t i = 0; i < next.count; i++) next.ready[i] = semaphore_create(gpu);
+    swapchain_destroy(gpu, swapchain);
+    *swapchain = next;
+    return true;
+}
+
+// Handles events and borrows an image. If it returns false there is none: try again.
+static bool swapchain_acquire(const Gpu *gpu, const Window *window, VkSemaphore acquired,
+                              Swapchain *swapchain)
+{
+    glfwPollEvents();
+    int pixels[2];
+    glfwGetFramebufferSize(window->handle, &pixels[0], &pixels[1]);
+    const bool hidden =
+        glfwGetWindowAttrib(window->handle, GLFW_ICONIFIED) || !pixels[0] || !pixels[1];
+    const bool stale =
+        swapchain->stale || memcmp(pixels, swapchain->window_pixels, sizeof pixels) != 0;
+    if (hidden || (stale && !swapchain_create(gpu, window->surface, pixels, swapchain))) {
+        glfwWaitEventsTimeout(0.25); // asleep, but not deaf to Ctrl-C
+        return false;
+    }
+    const VkResult result = vkAcquireNextImageKHR(gpu->device, swapchain->handle, 250000000,
+                                                  acquired, VK_NULL_HANDLE, &swapchain->current);
+    swapchain->stale = result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR;
+    if (!swapchain->stale) VK_CHECK(result);
+    return result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR; // a suboptimal image is still ours
+}
+
+static void swapchain_blit(VkCommandBuffer cmd, const Resource *target, const Swapchain *swapchain)
+{
+    VkImage image = swapchain->images[swapchain->current];
+    const VkImageLayout writable = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    barrier(cmd, SHADER_WRITE, TRANSFER_READ);
+    // Starting from the stage that waits for the acquire puts the transition after it.
+    transition(cmd, image, USE(ALL_TRANSFER, 0), VK_IMAGE_LAYOUT_UNDEFINED, TRANSFER_WRITE,
+               writable);
+    // Invariant blit-converts: the window's format is often BGRA. A copy would move bytes, and
+    // swap red with blue.
+    const VkImageBlit whole = {
+        .srcSubresource = COLOR_LAYER,
+        .srcOffsets[1] = {(int32_t)target->extent.width, (int32_t)target->extent.height, 1},
+        .dstSubresource = COLOR_LAYER,
+        .dstOffsets[1] = {(int32_t)swapchain->extent.width, (int32_t)swapchain->extent.height, 1},
+    };
+    vkCmdBlitImage(cmd, target->image, VK_IMAGE_LAYOUT_GENERAL, image, writable, 1, &whole,
+                   VK_FILTER_NEAREST);
+    transition(cmd, image, TRANSFER_WRITE, writable, USE(ALL_COMMANDS, 0),
+               VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+}
+
+static void swapchain_present(const Gpu *gpu, VkSemaphore ready, Swapchain *swapchain)
+{
+    const VkPresentInfoKHR info = {
+        .sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
+        .waitSemaphoreCount = 1,
+        .pWaitSemaphores = &ready,
+        .swapchainCount = 1,
+        .pSwapchains = &swapchain->handle,
+        .pImageIndices = &swapchain->current,
+    };
+    const VkResult result = vkQueuePresentKHR(gpu->queue, &info);
+    swapchain->fresh = false;
+    if (result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR) swapchain->stale = true;
+    else VK_CHECK(result);
+}
+
+// ---- Frames -------------------------------------------------------------------------------------
+
+// The host records one frame while the GPU runs the last, so each slot has its own of everything.
+typedef struct {
+    Commands commands[FRAMES_IN_FLIGHT];
+    VkSemaphore acquired[FRAMES_IN_FLIGHT];
+    uint32_t slot;
+    Swapchain swapchain; // stays empty without a window
+} Frames;
+
+static Frames frames_create(const Gpu *gpu)
+{
+    Frames frames = {0};
+    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) {
+        frames.commands[i] = commands_create(gpu);
+        frames.acquired[i] = semaphore_create(gpu);
+    }
+    return frames;
+}
+
+static void frames_destroy(const Gpu *gpu, const Frames *frames)
+{
+    gpu_idle(gpu);
+    swapchain_destroy(gpu, &frames->swapchain);
+    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) {
+        vkDestroySemaphore(gpu->device, frames->acquired[i], NULL);
+        commands_destroy(gpu, &frames->commands[i]);
+    }
+}
+
+// Waits until the slot is free. Returns its commands, or NULL if the window has no image for us.
+static Commands *frame_begin(const Gpu *gpu, const Window *window, Frames *frames)
+{
+    commands_wait(gpu, &frames->commands[frames->slot]);
+    if (window->handle &&
+        !swapchain_acquire(gpu, window, frames->acquired[frames->slot], &frames->swapchain))
+        return NULL;
+    return &frames->commands[frames->slot];
+}
+
+static void frame_end(const Gpu *gpu, const Resource *target, Frames *frames)
+{
+    Commands *const commands = &frames->commands[frames->slot];
+    Swapchain *const swapchain = &frames->swapchain;
+    if (swapchain->handle) {
+        VkSemaphore ready = swapchain->ready[swapchain->current];
+        swapchain_blit(commands->buffer, target, swapchain);
+        commands_submit(gpu, commands, frames->acquired[frames->slot], ready);
+        swapchain_present(gpu, ready, swapchain);
+    } else {
+        commands_submit(gpu, commands, VK_NULL_HANDLE, VK_NULL_HANDLE);
+    }
+    frames->slot = (frames->slot + 1) % FRAMES_IN_FLIGHT;
+}
+
+// The one mutable global: a signal handler has nowhere else to leave word.
+static volatile sig_atomic_t interrupted;
+
+static void on_signal(int number)
+{
+    interrupted = 1;
+    signal(number, SIG_DFL); // a second Ctrl-C does not wait for the GPU
+}
+
+static bool should_stop(const Window *window)
+{
+    return interrupted || (window->handle && glfwWindowShouldClose(window->handle));
+}
+
+// ---- Main ---------------------------------------------------------------------------------------
+
+// Each frame: input, push constants, passes, target, and then the window or a file.
+static bool draw(const Options *options, const Gpu *gpu, Window *window, const char *path, Job *job)
+{
+    Frames frames = frames_create(gpu);
+    View view = view_home(options);
+    Clock clock = {.fixed = options->fixed_clock};
+    uint64_t drawn = 0;
+    bool ok = true, done = false;
+    while (ok && !done && !should_stop(window)) {
+        Commands *const commands = frame_begin(gpu, window, &frames);
+        if (!commands) continue; // not a frame: nothing is drawn, counted or captured
+        if (frames.swapchain.fresh) job_resize(gpu, frames.swapchain.extent, job);
+        const Input input = window_take_input(window);
+        window_report(window, path, &job->header, commands, (uint32_t)(options->frames - drawn));
+
+        clock_tick(&clock, &input);
+        view_steer(&view, &input, options, &job->header, clock.wall_delta);
+        const Push push = push_fill(job, &view, &clock, &input);
+        job_record(gpu, commands, frames.slot, push, job);
+        frame_end(gpu, &job->state.resources[0], &frames);
+
+        drawn++;
+        done = options->stop_at_last_frame && drawn == options->frames;
+        if (options->capture && drawn == options->frames)
+            ok = picture_save(gpu, job, options->capture);
+        if (input.since.screenshot) screenshot_save(gpu, job);
+    }
+    frames_destroy(gpu, &frames);
+    if (ok && options->capture && drawn < options->frames)
+        return REFUSE("%s was not written: stopped before frame %u", options->capture,
+                      options->frames);
+    return ok;
+}
+
+static int run(const Options *options, const Gpu *gpu, Window *window)
+{
+    char shipped[MAX_PATH_BYTES];
+    const char *const path =
+        options->shader ? options->shader : shipped_path(options->program, DEFAULT_SHADER, shipped);
+    Job job;
+    if (!job_create(gpu, options->size, &job)) return EXIT_RUN_FAILED;
+    int status = EXIT_BAD_INPUT;
+    if (job_load(gpu, path, &job))
+        status = draw(options, gpu, window, path, &job) ? EXIT_SUCCESS : EXIT_RUN_FAILED;
+    job_destroy(gpu, &job);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 1) return EXIT_BAD_INPUT;
+    const Options options = options_parse(argv);
+    if (!outputs_probe(&options)) return EXIT_RUN_FAILED;
+    signal(SIGINT, on_signal);
+    signal(SIGTERM, on_signal);
+    Window window;
+    window_create(&options, &window);
+    Instance instance;
+    instance_create(&options, &instance);
+    if (window.handle)
+        VK_CHECK(glfwCreateWindowSurface(instance.handle, window.handle, NULL, &window.surface));
+    Gpu gpu = gpu_choose(&instance, options.device, window.surface);
+    gpu_create(&options, &gpu);
+
+    const int status = run(&options, &gpu, &window);
+
+    gpu_destroy(&gpu);
+    window_destroy(&instance, &window);
+    instance_destroy(&instance);
+    if (window.handle) glfwTerminate(); // last: the driver may hold on to the display until now
+    return instance.errors ? EXIT_RUN_FAILED : status;
+}

@@ -1,0 +1,3585 @@
+// Stage 08: an image that accumulates samples, and the rest of a shader tool.
+// It also runs Shadertoy files, streams video, and finds the shipped shaders by name.
+#define _XOPEN_SOURCE 700
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+#ifdef _WIN32
+#include <fcntl.h>
+#endif
+
+#include <shaderc/shaderc.h>
+#include <vulkan/vulkan.h>
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
+#include "../common/check.h"
+#include "../common/output.h"
+#include "../common/png_write.h"
+
+#define STAGE "08_pathtracer"
+#define DEFAULT_SHADER STAGE "/pathtracer.comp"
+
+enum {
+    MAX_DEVICES = 32,
+    MAX_FAMILIES = 32,
+    MAX_SIDE = 16384,
+    MAX_PATH_BYTES = 4096,
+    MAX_SOURCE_BYTES = 4 << 20,
+    MAX_BINDINGS = 32,
+    MAX_PASSES = 64,
+    FRAMES_IN_FLIGHT = 2,
+    MAX_SWAPCHAIN_IMAGES = 16,
+    MAX_INCLUDES = 256,
+    MAX_INCLUDE_DEPTH = 32,
+    MAX_DEFINES = 128,
+    MAX_NAME_BYTES = 64,
+    CPU_PARTICLES = 4096,
+    MAX_CONSTANTS = 128,
+    MAX_ROUNDS = 65536,
+};
+
+// ---- Options ------------------------------------------------------------------------------------
+
+static const char HELP[] =
+    "usage: " STAGE " [SHADER] [options]\n"
+    "  --help                    print this\n"
+    "  --validate                fail if the validation layer is not installed\n"
+    "  --device INDEX|NAME       which device (discrete, then integrated, then CPU)\n"
+    "  --size WxH                the picture (1280x720)\n"
+    "  --timeout S               give up on a submission after S seconds (60)\n"
+    "  --capture FILE            write the picture as a PNG\n"
+    "  --center X Y              the middle of the view, in picture heights (0 0)\n"
+    "  --zoom Z                  the magnification (1)\n"
+    "  --frames N                capture the Nth frame (60); time steps by 1/60 s\n"
+    "  --exit-after-capture      close the window after that frame\n"
+    "  --headless                run that many frames with no window, and exit\n"
+    "  --max-zoom Z              how far scrolling zooms; -1 for no ceiling\n"
+    "  -D NAME=VALUE             define a macro\n"
+    "  --particles N             override the shader's count\n"
+    "  --camera X Y Z YAW PITCH  the start pose, in radians\n"
+    "  --load B=FILE             fill binding B from a file after every seeding\n"
+    "  --dump B=FILE             write binding B to a file after the last frame\n"
+    "  --bench FILE              time every pass, headless, and write JSON\n"
+    "  --raw                     write every frame to stdout as RGBA8, headless\n"
+    "  --no-validate             run without the validation layer\n";
+
+static const char KEYS[] = "keys:\n"
+                           "  drag, scroll              pan, zoom\n"
+                           "  drag, scroll (in 3D)      look around, set the speed\n"
+                           "  W A S D, Q E, Shift       fly, sink and rise, go faster\n"
+                           "  Home                      reset the view\n"
+                           "  R                         reload the shader\n"
+                           "  Space                     reseed, and restart the clock\n"
+                           "  P                         pause\n"
+                           "  F12                       save a screenshot\n"
+                           "  V                         print the view as options\n"
+                           "  drop a file               open it\n"
+                           "  Esc                       quit\n";
+
+typedef enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } Validation;
+
+typedef struct {
+    char name[MAX_NAME_BYTES];
+    const char *value;
+} Define;
+
+typedef struct {
+    Validation validation;
+    const char *program, *shader, *device;
+    VkExtent2D size;
+    double timeout;
+    const char *capture;
+    double center[2], zoom;
+    uint32_t frames;
+    bool fixed_clock, headless, stop_at_last_frame;
+    double max_zoom; // 0: derived from float precision
+    Define defines[MAX_DEFINES];
+    uint32_t define_count;
+    uint32_t particles; // 0: as the shader says
+    double camera[5];
+    const char *loads[MAX_BINDINGS], *dumps[MAX_BINDINGS], *bench;
+    bool raw;
+} Options;
+
+typedef struct {
+    const char *flag; // the option being read
+    char **rest;      // what follows it, up to a null pointer
+} Arguments;
+
+static const char *take_text(Arguments *args)
+{
+    if (!*args->rest || !**args->rest || strncmp(*args->rest, "--", 2) == 0)
+        FAIL(EXIT_BAD_INPUT, "%s needs a value (see --help)", args->flag);
+    return *args->rest++;
+}
+
+static double take_number(Arguments *args, double low, double high)
+{
+    const char *const text = take_text(args);
+    char *end;
+    const double number = strtod(text, &end);
+    if (!*end && number >= low && number <= high) return number; // NaN fails both comparisons
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected a number from %.10g to %.10g", args->flag, text, low,
+         high);
+}
+
+static VkExtent2D take_size(Arguments *args)
+{
+    const char *const text = take_text(args);
+    char *end;
+    const long width = strtol(text, &end, 10), height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE)
+        FAIL(EXIT_BAD_INPUT, "%s %s: expected WxH, each from 1 to %d", args->flag, text, MAX_SIDE);
+    return (VkExtent2D){(uint32_t)width, (uint32_t)height};
+}
+
+static void take_numbers(Arguments *args, double *numbers, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) numbers[i] = take_number(args, -1e30, 1e30);
+}
+
+static uint32_t take_count(Arguments *args)
+{
+    const double number = take_number(args, 1, UINT32_MAX);
+    if (number != floor(number))
+        FAIL(EXIT_BAD_INPUT, "%s %s: expected a whole number", args->flag, args->rest[-1]);
+    return (uint32_t)number;
+}
+
+static double take_max_zoom(Arguments *args)
+{
+    const double zoom = take_number(args, -1, 1e30);
+    if (zoom <= 0 && zoom != -1)
+        FAIL(EXIT_BAD_INPUT, "%s %s: expected a zoom above 0, or -1", args->flag, args->rest[-1]);
+    return zoom == -1 ? 1e30 : zoom;
+}
+
+// The length of the identifier that opens the text, or 0.
+static size_t name_length(const char *text)
+{
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_') length++;
+    return isdigit((unsigned char)text[0]) ? 0 : length;
+}
+
+// The value that -D gives a name, or NULL. The last one counts.
+static const char *define_find(const Options *options, const char *name)
+{
+    for (uint32_t i = options->define_count; i-- > 0;)
+        if (strcmp(options->defines[i].name, name) == 0) return options->defines[i].value;
+    return NULL;
+}
+
+static void take_define(Arguments *args, Options *options)
+{
+    const char *const text = args->flag[2] ? args->flag + 2 : take_text(args);
+    const size_t length = name_length(text);
+    if (length == 0 || length >= MAX_NAME_BYTES || text[length] != '=' || !text[length + 1] ||
+        strpbrk(text, "\\\r\n"))
+        FAIL(EXIT_BAD_INPUT, "-D %s: expected NAME=VALUE, on one line", text);
+    if (options->define_count == MAX_DEFINES) FAIL(EXIT_BAD_INPUT, "-D: more than %d", MAX_DEFINES);
+    Define *const define = &options->defines[options->define_count++];
+    memcpy(define->name, text, length);
+    define->value = text + length + 1;
+}
+
+static void take_binding_file(Arguments *args, const char *paths[MAX_BINDINGS])
+{
+    const char *const text = take_text(args);
+    char *end;
+    const long binding = strtol(text, &end, 10);
+    if (!isdigit((unsigned char)*text) || binding >= MAX_BINDINGS || *end != '=' || !end[1])
+        FAIL(EXIT_BAD_INPUT, "%s %s: expected B=FILE, with B below %d", args->flag, text,
+             MAX_BINDINGS);
+    if (paths[binding]) FAIL(EXIT_BAD_INPUT, "%s names binding %ld twice", args->flag, binding);
+    paths[binding] = end + 1;
+}
+
+static _Noreturn void help(void)
+{
+    fputs(HELP, stdout);
+    fputs(KEYS, stdout);
+    exit(EXIT_SUCCESS);
+}
+
+static Options options_parse(char **argv)
+{
+    Options options = {
+        .validation = VALIDATE_IF_INSTALLED,
+        .program = argv[0],
+        .size = {1280, 720},
+        .timeout = 60,
+        .zoom = 1,
+        .camera = {0, -0.95, 0.42, M_PI / 2, -0.42},
+    };
+    for (Arguments args = {.rest = argv + 1}; *args.rest;) {
+        const char *const flag = args.flag = *args.rest++;
+        if (!strcmp(flag, "--help")) help();
+        else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
+        else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
+        else if (!strcmp(flag, "--device")) options.device = take_text(&args);
+        else if (!strcmp(flag, "--size")) options.size = take_size(&args);
+        else if (!strcmp(flag, "--timeout")) options.timeout = take_number(&args, 1e-3, 1e9);
+        else if (!strcmp(flag, "--capture")) options.capture = take_text(&args);
+        else if (!strcmp(flag, "--center")) take_numbers(&args, options.center, 2);
+        else if (!strcmp(flag, "--zoom")) options.zoom = take_number(&args, 1e-30, 1e30);
+        else if (!strcmp(flag, "--frames")) options.frames = take_count(&args);
+        else if (!strcmp(flag, "--exit-after-capture")) options.stop_at_last_frame = true;
+        else if (!strcmp(flag, "--headless")) options.headless = true;
+        else if (!strcmp(flag, "--max-zoom")) options.max_zoom = take_max_zoom(&args);
+        else if (!strncmp(flag, "-D", 2)) take_define(&args, &options);
+        else if (!strcmp(flag, "--particles")) options.particles = take_count(&args);
+        else if (!strcmp(flag, "--camera")) take_numbers(&args, options.camera, 5);
+        else if (!strcmp(flag, "--load")) take_binding_file(&args, options.loads);
+        else if (!strcmp(flag, "--dump")) take_binding_file(&args, options.dumps);
+        else if (!strcmp(flag, "--bench")) options.bench = take_text(&args);
+        else if (!strcmp(flag, "--raw")) options.raw = options.headless = true;
+        else if (flag[0] != '-' && !options.shader) options.shader = flag;
+        else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
+    }
+    if (options.bench) options.headless = true;
+    if (options.bench) options.validation = VALIDATE_NEVER;
+    if (options.bench && options.raw) FAIL(EXIT_BAD_INPUT, "--raw and --bench exclude each other");
+    options.fixed_clock = options.capture || options.headless || options.frames;
+    if (options.headless) options.stop_at_last_frame = true;
+    if (!options.frames) options.frames = 60;
+    return options;
+}
+
+// ---- Instance -----------------------------------------------------------------------------------
+
+static const char *const VALIDATION_LAYER = "VK_LAYER_KHRONOS_validation";
+static const char NO_DRIVER[] =
+    "no Vulkan driver found: install your GPU's driver, or lavapipe to run on the CPU "
+    "(mesa-vulkan-drivers on Debian and Fedora, vulkan-swrast on Arch, molten-vk on macOS)";
+
+typedef struct {
+    VkInstance handle;
+    VkDebugUtilsMessengerEXT messenger;
+    uint32_t errors; // how many the validation layer has reported
+    VkPhysicalDevice devices[MAX_DEVICES];
+    uint32_t device_count;
+} Instance;
+
+// Drivers check almost nothing. The layer sits between us and the driver, and reports here.
+static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                                 VkDebugUtilsMessageTypeFlagsEXT types,
+                                                 const VkDebugUtilsMessengerCallbackDataEXT *data,
+                                                 void *errors)
+{
+    (void)types;
+    SAY("validation: %s: %s", data->pMessageIdName ? data->pMessageIdName : "", data->pMessage);
+    if (severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT) ++*(uint32_t *)errors;
+    return VK_FALSE; // let the call go ahead, as it would without the layer
+}
+
+// Finds the layer and turns on its synchronization checks, whose switches changed names in 1.4.
+static bool validation_prepare(Validation wanted)
+{
+    if (wanted == VALIDATE_NEVER) return false;
+    VkLayerProperties layers[128];
+    uint32_t count = LENGTH(layers);
+    VK_CHECK(vkEnumerateInstanceLayerProperties(&count, layers));
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(layers[i].layerName, VALIDATION_LAYER) != 0) continue;
+        putenv("VK_LAYER_VALIDATE_SYNC=1");
+        putenv("VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1");
+        if (VK_API_VERSION_MINOR(layers[i].specVersion) < 4)
+            putenv("VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
+                   "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT");
+        return true;
+    }
+    SAY("no validation layer: install vulkan-validationlayers (or vulkan-validation-layers)");
+    if (wanted == VALIDATE_ALWAYS) exit(EXIT_RUN_FAILED);
+    return false;
+}
+
+// Asks a device, or the instance if there is none.
+static bool has_extension(VkPhysicalDevice device, const char *name)
+{
+    VkExtensionProperties list[512];
+    uint32_t count = LENGTH(list);
+    if (device) VK_CHECK(vkEnumerateDeviceExtensionProperties(device, NULL, &count, list));
+    else VK_CHECK(vkEnumerateInstanceExtensionProperties(NULL, &count, list));
+    for (uint32_t i = 0; i < count; i++)
+        if (strcmp(list[i].extensionName, name) == 0) return true;
+    return false;
+}
+
+static void instance_create(const Options *options, Instance *instance)
+{
+    const bool validate = validation_prepare(options->validation);
+    // Drivers that translate to another API, such as MoltenVK, are hidden unless we ask for them.
+    const bool portable = has_extension(NULL, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+    const char *extensions[16];
+    uint32_t count = 0;
+    // A window needs the surface extensions of this platform, which GLFW knows.
+    const char **const needed =
+        options->headless ? NULL : glfwGetRequiredInstanceExtensions(&count);
+    if (needed) memcpy((void *)extensions, (const void *)needed, count * sizeof *needed);
+    if (portable) extensions[count++] = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+    if (validate) extensions[count++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+
+    const VkDebugUtilsMessengerCreateInfoEXT messenger = {
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
+                           VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
+        .pfnUserCallback = on_message,
+        .pUserData = &instance->errors,
+    };
+    const VkApplicationInfo application = {
+        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+        .apiVersion = VK_API_VERSION_1_3,
+    };
+    const VkInstanceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+        .pNext = validate ? &messenger : NULL, // hears the instance's own creation and destruction
+        .flags = portable ? VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR : 0,
+        .pApplicationInfo = &application,
+        .enabledLayerCount = validate ? 1 : 0,
+        .ppEnabledLayerNames = &VALIDATION_LAYER,
+        .enabledExtensionCount = count,
+        .ppEnabledExtensionNames = extensions,
+    };
+    *instance = (Instance){.device_count = MAX_DEVICES};
+    VkResult result = vkCreateInstance(&info, NULL, &instance->handle);
+    if (result == VK_SUCCESS)
+        result = vkEnumeratePhysicalDevices(instance->handle, &instance->device_count,
+                                            instance->devices);
+    if (result < VK_SUCCESS || instance->device_count == 0)
+        FAIL(EXIT_RUN_FAILED, "%s [VkResult %d]", NO_DRIVER, (int)result);
+
+    // The loader does not export an extension's functions: they are looked up by name.
+    const PFN_vkCreateDebugUtilsMessengerEXT create =
+        (PFN_vkCreateDebugUtilsMessengerEXT)vkGetInstanceProcAddr(instance->handle,
+                                                                  "vkCreateDebugUtilsMessengerEXT");
+    if (validate) VK_CHECK(create(instance->handle, &messenger, NULL, &instance->messenger));
+}
+
+static void instance_destroy(const Instance *instance)
+{
+    // Invariant children-first: nothing is freed for us. Whatever was made from an object is
+    // destroyed before that object.
+    const PFN_vkDestroyDebugUtilsMessengerEXT destroy =
+        (PFN_vkDestroyDebugUtilsMessengerEXT)vkGetInstanceProcAddr(
+            instance->handle, "vkDestroyDebugUtilsMessengerEXT");
+    if (instance->messenger) destroy(instance->handle, instance->messenger, NULL);
+    vkDestroyInstance(instance->handle, NULL);
+}
+
+// ---- Device -------------------------------------------------------------------------------------
+
+// What a device may offer beyond the minimum, as one pNext chain.
+typedef struct {
+    VkPhysicalDeviceFeatures2 v10;
+    VkPhysicalDeviceVulkan11Features v11;
+    VkPhysicalDeviceVulkan12Features v12;
+    VkPhysicalDeviceVulkan13Features v13;
+} Features;
+
+typedef struct {
+    VkPhysicalDevice physical;
+    VkPhysicalDeviceProperties about;
+    VkPhysicalDeviceMemoryProperties memory;
+    VkDevice device;
+    VkQueue queue;
+    uint32_t family, timestamp_bits;
+    double timeout;
+    shaderc_compiler_t compiler; // kept, because a new one spends 150 ms on its first shader
+    Features features;           // those that are enabled
+    VkPhysicalDeviceSubgroupProperties subgroup;
+    bool pin_subgroup_size;
+} Gpu;
+
+// Describes a device and ranks it: 0 if it cannot do the work.
+static int gpu_consider(VkPhysicalDevice physical, VkSurfaceKHR surface, Gpu *gpu)
+{
+    *gpu = (Gpu){.physical = physical};
+    vkGetPhysicalDeviceProperties(physical, &gpu->about);
+    vkGetPhysicalDeviceMemoryProperties(physical, &gpu->memory);
+    VkQueueFamilyProperties families[MAX_FAMILIES];
+    uint32_t count = MAX_FAMILIES;
+    vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
+    for (uint32_t i = 0; i < count && gpu->about.apiVersion >= VK_API_VERSION_1_3; i++) {
+        if (!(families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)) continue;
+        // A blit needs a graphics-capable queue, although it uses no graphics pipeline.
+        VkBool32 presents = VK_FALSE;
+        if (surface)
+            VK_CHECK(vkGetPhysicalDeviceSurfaceSupportKHR(physical, i, surface, &presents));
+        if (surface && !(presents && families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT)) continue;
+        gpu->family = i;
+        gpu->timestamp_bits = families[i].timestampValidBits;
+        if (gpu->about.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU) return 3;
+        return gpu->about.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? 1 : 2;
+    }
+    return 0;
+}
+
+static Gpu gpu_choose(const Instance *instance, const char *wanted, VkSurfaceKHR surface)
+{
+    Gpu best = {0}, gpu;
+    int best_rank = 0;
+    for (uint32_t i = 0; i < instance->device_count; i++) {
+        const int rank = gpu_consider(instance->devices[i], surface, &gpu);
+        char *end = NULL;
+        const unsigned long index = wanted ? strtoul(wanted, &end, 10) : i;
+        const bool by_name = wanted && (*end || index >= MAX_DEVICES);
+        if (rank <= best_rank ||
+            !(by_name ? strstr(gpu.about.deviceName, wanted) != NULL : index == i))
+            continue;
+        best = gpu;
+        best_rank = rank;
+    }
+    if (!best_rank && wanted)
+        FAIL(EXIT_BAD_INPUT, "--device %s: no such device can do this (01_instance lists them)",
+             wanted);
+    if (!best_rank) FAIL(EXIT_RUN_FAILED, "no device has Vulkan 1.3 and a queue for this work");
+    SAY("device: %s", best.about.deviceName);
+    return best;
+}
+
+static void features_link(Features *features)
+{
+    features->v10.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2;
+    features->v11.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES;
+    features->v12.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
+    features->v13.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES;
+    features->v10.pNext = &features->v11;
+    features->v11.pNext = &features->v12;
+    features->v12.pNext = &features->v13;
+}
+
+// The shader is not known yet, so enable whatever it could use and this device has.
+static void gpu_add_features(Gpu *gpu, const VkPhysicalDeviceFeatures *basic,
+                             const VkPhysicalDeviceVulkan13Features *modern)
+{
+    Features has = {0}, *const use = &gpu->features;
+    features_link(&has);
+    vkGetPhysicalDeviceFeatures2(gpu->physical, &has.v10);
+    *use = (Features){.v10.features = *basic, .v13 = *modern};
+    features_link(use);
+    use->v10.features.shaderFloat64 = has.v10.features.shaderFloat64;
+    use->v10.features.shaderInt64 = has.v10.features.shaderInt64;
+    use->v10.features.shaderInt16 = has.v10.features.shaderInt16;
+    use->v11.storageBuffer16BitAccess = has.v11.storageBuffer16BitAccess;
+    use->v12.storageBuffer8BitAccess = has.v12.storageBuffer8BitAccess;
+    use->v12.shaderFloat16 = has.v12.shaderFloat16;
+    use->v12.shaderInt8 = has.v12.shaderInt8;
+    use->v12.shaderBufferInt64Atomics = has.v12.shaderBufferInt64Atomics;
+    use->v12.shaderSharedInt64Atomics = has.v12.shaderSharedInt64Atomics;
+    use->v12.shaderSubgroupExtendedTypes = has.v12.shaderSubgroupExtendedTypes;
+    use->v12.scalarBlockLayout = has.v12.scalarBlockLayout;
+    use->v12.vulkanMemoryModel = has.v12.vulkanMemoryModel;
+    use->v12.vulkanMemoryModelDeviceScope = has.v12.vulkanMemoryModelDeviceScope;
+    use->v13.subgroupSizeControl = has.v13.subgroupSizeControl;
+    use->v13.shaderZeroInitializeWorkgroupMemory = has.v13.shaderZeroInitializeWorkgroupMemory;
+
+    // Some drivers choose a subgroup size for each shader. Pinning it keeps SUBGROUP_SIZE true.
+    VkPhysicalDeviceSubgroupSizeControlProperties sizes = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES,
+        .pNext = &gpu->subgroup,
+    };
+    gpu->subgroup.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES;
+    VkPhysicalDeviceProperties2 query = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+        .pNext = &sizes,
+    };
+    vkGetPhysicalDeviceProperties2(gpu->physical, &query);
+    gpu->pin_subgroup_size = has.v13.subgroupSizeControl &&
+                             sizes.minSubgroupSize < sizes.maxSubgroupSize &&
+                             sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT;
+}
+
+static void gpu_create(const Options *options, Gpu *gpu)
+{
+    const char *extensions[2] = {"VK_KHR_portability_subset"}; // required wherever it is offered
+    uint32_t count = has_extension(gpu->physical, extensions[0]) ? 1 : 0;
+    if (!options->headless) extensions[count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    const VkDeviceQueueCreateInfo queue = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+        .queueFamilyIndex = gpu->family,
+        .queueCount = 1,
+        .pQueuePriorities = &(float){1},
+    };
+    // Robust access makes a shader's out-of-bounds write harmless to the rest of memory.
+    const VkPhysicalDeviceFeatures basic = {.robustBufferAccess = VK_TRUE};
+    const VkPhysicalDeviceVulkan13Features modern = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+        .robustImageAccess = VK_TRUE,
+        .synchronization2 = VK_TRUE,
+        .maintenance4 = VK_TRUE, // some compilers state the workgroup size in a way that needs it
+    };
+    gpu_add_features(gpu, &basic, &modern);
+    const VkDeviceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .pNext = &gpu->features.v10,
+        .queueCreateInfoCount = 1,
+        .pQueueCreateInfos = &queue,
+        .enabledExtensionCount = count,
+        .ppEnabledExtensionNames = extensions,
+    };
+    VK_CHECK(vkCreateDevice(gpu->physical, &info, NULL, &gpu->device));
+    vkGetDeviceQueue(gpu->device, gpu->family, 0, &gpu->queue);
+    gpu->timeout = options->timeout;
+    gpu->compiler = MEMORY_CHECK(shaderc_compiler_initialize());
+}
+
+static void gpu_destroy(const Gpu *gpu)
+{
+    shaderc_compiler_release(gpu->compiler);
+    vkDestroyDevice(gpu->device, NULL);
+}
+
+// Names an object in the validation layer's messages.
+static void gpu_label(const Gpu *gpu, VkObjectType type, uint64_t handle, const char *name)
+{
+    const PFN_vkSetDebugUtilsObjectNameEXT label =
+        (PFN_vkSetDebugUtilsObjectNameEXT)vkGetDeviceProcAddr(gpu->device,
+                                                              "vkSetDebugUtilsObjectNameEXT");
+    const VkDebugUtilsObjectNameInfoEXT info = {
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
+        .objectType = type,
+        .objectHandle = handle,
+        .pObjectName = name,
+    };
+    if (label && handle) VK_CHECK(label(gpu->device, &info));
+}
+
+// ---- Commands -----------------------------------------------------------------------------------
+
+// The GPU does nothing when we call vkCmd...: the work is recorded, submitted, and then awaited.
+typedef struct {
+    VkCommandPool pool;
+    VkCommandBuffer buffer;
+    VkFence done;
+    VkQueryPool stamps;
+    uint32_t stamp_count;
+    double ms[MAX_PASSES]; // from each timestamp to the next, as of the last wait
+} Commands;
+
+static Commands commands_create(const Gpu *gpu)
+{
+    Commands commands = {0};
+    const VkCommandPoolCreateInfo pool = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+        .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, // so it can be recorded again
+        .queueFamilyIndex = gpu->family,
+    };
+    VK_CHECK(vkCreateCommandPool(gpu->device, &pool, NULL, &commands.pool));
+    const VkCommandBufferAllocateInfo buffer = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+        .commandPool = commands.pool,
+        .commandBufferCount = 1,
+    };
+    VK_CHECK(vkAllocateCommandBuffers(gpu->device, &buffer, &commands.buffer));
+    const VkFenceCreateInfo fence = {
+        .sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO,
+        .flags = VK_FENCE_CREATE_SIGNALED_BIT, // before the first submit there is nothing to await
+    };
+    VK_CHECK(vkCreateFence(gpu->device, &fence, NULL, &commands.done));
+    const VkQueryPoolCreateInfo stamps = {
+        .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+        .queryType = VK_QUERY_TYPE_TIMESTAMP,
+        .queryCount = MAX_PASSES + 1,
+    };
+    VK_CHECK(vkCreateQueryPool(gpu->device, &stamps, NULL, &commands.stamps));
+    return commands;
+}
+
+static void commands_destroy(const Gpu *gpu, const Commands *commands)
+{
+    vkDestroyQueryPool(gpu->device, commands->stamps, NULL);
+    vkDestroyFence(gpu->device, commands->done, NULL);
+    vkDestroyCommandPool(gpu->device, commands->pool, NULL);
+}
+
+static VkCommandBuffer commands_begin(Commands *commands)
+{
+    const VkCommandBufferBeginInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+        .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
+    };
+    VK_CHECK(vkBeginCommandBuffer(commands->buffer, &info));
+    vkCmdResetQueryPool(commands->buffer, commands->stamps, 0, MAX_PASSES + 1);
+    commands->stamp_count = 0;
+    return commands->buffer;
+}
+
+// Reads the GPU's clock once all earlier work is done. Not every queue has one.
+static void commands_stamp(const Gpu *gpu, Commands *commands)
+{
+    if (gpu->timestamp_bits)
+        vkCmdWriteTimestamp2(commands->buffer, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+                             commands->stamps, commands->stamp_count++);
+}
+
+// A fence tells the host that work is done; a semaphore tells other work. Either may be null.
+static void commands_submit(const Gpu *gpu, const Commands *commands, VkSemaphore before_transfers,
+                            VkSemaphore when_done)
+{
+    VK_CHECK(vkEndCommandBuffer(commands->buffer));
+    const VkCommandBufferSubmitInfo buffer = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
+        .commandBuffer = commands->buffer,
+    };
+    const VkSemaphoreSubmitInfo wait = {
+        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
+        .semaphore = before_transfers,
+        .stageMask = VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT, // shaders may start earlier
+    };
+    const VkSemaphoreSubmitInfo signal = {
+        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
+        .semaphore = when_done,
+        .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+    };
+    const VkSubmitInfo2 submit = {
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
+        .commandBufferInfoCount = 1,
+        .pCommandBufferInfos = &buffer,
+        .waitSemaphoreInfoCount = before_transfers ? 1 : 0,
+        .pWaitSemaphoreInfos = &wait,
+        .signalSemaphoreInfoCount = when_done ? 1 : 0,
+        .pSignalSemaphoreInfos = &signal,
+    };
+    VK_CHECK(vkResetFences(gpu->device, 1, &commands->done)); // only now is a signal sure to follow
+    VK_CHECK(vkQueueSubmit2(gpu->queue, 1, &submit, commands->done));
+}
+
+static void commands_wait(const Gpu *gpu, Commands *commands)
+{
+    const VkResult result =
+        vkWaitForFences(gpu->device, 1, &commands->done, VK_TRUE, (uint64_t)(gpu->timeout * 1e9));
+    if (result == VK_TIMEOUT)
+        FAIL(EXIT_RUN_FAILED, "the GPU did not finish within %g s (--timeout)", gpu->timeout);
+    VK_CHECK(result);
+    if (commands->stamp_count == 0) return;
+    uint64_t ticks[MAX_PASSES + 1];
+    VK_CHECK(vkGetQueryPoolResults(gpu->device, commands->stamps, 0, commands->stamp_count,
+                                   sizeof ticks, ticks, sizeof *ticks, VK_QUERY_RESULT_64_BIT));
+    for (uint32_t i = 0; i + 1 < commands->stamp_count; i++) {
+        const uint64_t passed =
+            (ticks[i + 1] - ticks[i]) & UINT64_MAX >> (64 - gpu->timestamp_bits);
+        commands->ms[i] = (double)passed * gpu->about.limits.timestampPeriod / 1e6;
+    }
+}
+
+// For work that happens once: submits it, waits for it and all before it, and destroys it.
+static void commands_finish(const Gpu *gpu, Commands *commands)
+{
+    commands_submit(gpu, commands, VK_NULL_HANDLE, VK_NULL_HANDLE);
+    commands_wait(gpu, commands);
+    commands_destroy(gpu, commands);
+}
+
+// vkQueueWaitIdle has no time-out, so an empty submission, which has one, goes first.
+static void gpu_idle(const Gpu *gpu)
+{
+    Commands nothing = commands_create(gpu);
+    commands_begin(&nothing);
+    commands_finish(gpu, &nothing);
+    VK_CHECK(vkQueueWaitIdle(gpu->queue));
+}
+
+// One side of a barrier: which stage of the GPU touches memory, and how.
+typedef struct {
+    VkPipelineStageFlags2 stage;
+    VkAccessFlags2 access;
+} Use;
+
+#define USE(stage, access) ((Use){VK_PIPELINE_STAGE_2_##stage##_BIT, access})
+#define HOST_READ USE(HOST, VK_ACCESS_2_HOST_READ_BIT)
+#define TRANSFER_READ USE(ALL_TRANSFER, VK_ACCESS_2_TRANSFER_READ_BIT)
+#define TRANSFER_WRITE USE(ALL_TRANSFER, VK_ACCESS_2_TRANSFER_WRITE_BIT)
+#define SHADER_WRITE USE(COMPUTE_SHADER, VK_ACCESS_2_SHADER_WRITE_BIT)
+#define SHADER_ACCESS \
+    USE(COMPUTE_SHADER, VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_SHADER_WRITE_BIT)
+#define NO_USE ((Use){VK_PIPELINE_STAGE_2_NONE, VK_ACCESS_2_NONE})
+#define INDIRECT_READ USE(DRAW_INDIRECT, VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT)
+
+// Commands overlap unless told not to. This finishes every earlier `before` on the queue, in any
+// submission, and makes what it wrote visible to every later `after`.
+static void barrier(VkCommandBuffer cmd, Use before, Use after)
+{
+    const VkMemoryBarrier2 memory = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
+        .srcStageMask = before.stage,
+        .srcAccessMask = before.access,
+        .dstStageMask = after.stage,
+        .dstAccessMask = after.access,
+    };
+    const VkDependencyInfo dependency = {
+        .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+        .memoryBarrierCount = 1,
+        .pMemoryBarriers = &memory,
+    };
+    vkCmdPipelineBarrier2(cmd, &dependency);
+}
+
+static const VkImageSubresourceRange WHOLE_IMAGE = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+static const VkImageSubresourceLayers COLOR_LAYER = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
+
+// A barrier that also rearranges an image's texels for their next use. From UNDEFINED, it may
+// throw them away.
+static void transition(VkCommandBuffer cmd, VkImage image, Use before, VkImageLayout from,
+                       Use after, VkImageLayout to)
+{
+    const VkImageMemoryBarrier2 change = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
+        .srcStageMask = before.stage,
+        .srcAccessMask = before.access,
+        .dstStageMask = after.stage,
+        .dstAccessMask = after.access,
+        .oldLayout = from,
+        .newLayout = to,
+        .image = image,
+        .subresourceRange = WHOLE_IMAGE,
+    };
+    const VkDependencyInfo dependency = {
+        .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+        .imageMemoryBarrierCount = 1,
+        .pImageMemoryBarriers = &change,
+    };
+    vkCmdPipelineBarrier2(cmd, &dependency);
+}
+
+// ---- Resources ----------------------------------------------------------------------------------
+
+// Shaders work in the device's own memory. The host reaches it by copying through staging memory.
+enum {
+    DEVICE_MEMORY = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
+    STAGING_MEMORY = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+};
+
+typedef struct {
+    VkDeviceMemory memory;
+    VkDeviceSize size;
+    VkBuffer buffer;
+    void *mapped;  // staging memory, as the host sees it
+    VkImage image; // a resource is a buffer or an image
+    VkImageView view;
+    VkExtent2D extent;
+} Resource;
+
+static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, VkMemoryPropertyFlags place,
+                            VkDeviceMemory *memory)
+{
+    // The host reads uncached memory very slowly, so staging looks for a cached type first.
+    const VkMemoryPropertyFlags bonus =
+        place == STAGING_MEMORY ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0;
+    const uint32_t count = gpu->memory.memoryTypeCount;
+    for (uint32_t attempt = 0; attempt < 2 * count; attempt++) {
+        const VkMemoryPropertyFlags wanted = attempt < count ? place | bonus : place;
+        const VkMemoryAllocateInfo info = {
+            .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+            .allocationSize = needs.size,
+            .memoryTypeIndex = attempt % count,
+        };
+        const VkMemoryType type = gpu->memory.memoryTypes[info.memoryTypeIndex];
+        if (needs.memoryTypeBits >> info.memoryTypeIndex & 1 &&
+            (type.propertyFlags & wanted) == wanted &&
+            needs.size <= gpu->memory.memoryHeaps[type.heapIndex].size &&
+            vkAllocateMemory(gpu->device, &info, NULL, memory) == VK_SUCCESS)
+            return true;
+    }
+    *memory = VK_NULL_HANDLE;
+    return REFUSE("out of device memory: cannot allocate %.1f MiB", (double)needs.size / (1 << 20));
+}
+
+// Whether or not this succeeds, resource_destroy cleans up.
+static bool buffer_create(const Gpu *gpu, VkDeviceSize size, VkMemoryPropertyFlags place,
+                          Resource *resource)
+{
+    *resource = (Resource){.size = size};
+    const VkBufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .size = (size + 3) / 4 * 4, // fills and shaders work in whole words
+        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                 VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | // it may hold a dispatch's size
+                 VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+    };
+    VK_CHECK(vkCreateBuffer(gpu->device, &info, NULL, &resource->buffer));
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(gpu->device, resource->buffer, &needs);
+    if (!memory_allocate(gpu, needs, place, &resource->memory)) return false;
+    VK_CHECK(vkBindBufferMemory(gpu->device, resource->buffer, resource->memory, 0));
+    if (place == STAGING_MEMORY)
+        VK_CHECK(vkMapMemory(gpu->device, resource->memory, 0, size, 0, &resource->mapped));
+    return true;
+}
+
+static bool image_create(const Gpu *gpu, VkExtent2D extent, VkFormat format, VkDeviceSize size,
+                         Resource *resource)
+{
+    *resource = (Resource){.size = size, .extent = extent};
+    const VkImageCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .imageType = VK_IMAGE_TYPE_2D,
+        .format = format,
+        .extent = {extent.width, extent.height, 1},
+        .mipLevels = 1,
+        .arrayLayers = 1,
+        .samples = VK_SAMPLE_COUNT_1_BIT,
+        .tiling = VK_IMAGE_TILING_OPTIMAL, // in the GPU's own order: only a copy gives us rows
+        .usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                 VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+    };
+    VK_CHECK(vkCreateImage(gpu->device, &info, NULL, &resource->image));
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(gpu->device, resource->image, &needs);
+    if (!memory_allocate(gpu, needs, DEVICE_MEMORY, &resource->memory)) return false;
+    VK_CHECK(vkBindImageMemory(gpu->device, resource->image, resource->memory, 0));
+    const VkImageViewCreateInfo view = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+        .image = resource->image,
+        .viewType = VK_IMAGE_VIEW_TYPE_2D,
+        .format = format,
+        .subresourceRange = WHOLE_IMAGE,
+    };
+    VK_CHECK(vkCreateImageView(gpu->device, &view, NULL, &resource->view));
+    return true;
+}
+
+static void resource_destroy(const Gpu *gpu, const Resource *resource)
+{
+    vkDestroyImageView(gpu->device, resource->view, NULL);
+    vkDestroyImage(gpu->device, resource->image, NULL);
+    vkDestroyBuffer(gpu->device, resource->buffer, NULL);
+    vkFreeMemory(gpu->device, resource->memory, NULL);
+}
+
+static void resource_zero(VkCommandBuffer cmd, const Resource *resource)
+{
+    if (resource->buffer) vkCmdFillBuffer(cmd, resource->buffer, 0, VK_WHOLE_SIZE, 0);
+    if (resource->image)
+        vkCmdClearColorImage(cmd, resource->image, VK_IMAGE_LAYOUT_GENERAL, &(VkClearColorValue){0},
+                             1, &WHOLE_IMAGE);
+}
+
+static void resource_copy(VkCommandBuffer cmd, const Resource *from, const Resource *to)
+{
+    if (from->buffer && to->buffer)
+        vkCmdCopyBuffer(cmd, from->buffer, to->buffer, 1, &(VkBufferCopy){.size = from->size});
+    const VkExtent2D extent = from->image ? from->extent : to->extent;
+    const VkBufferImageCopy rows = {
+        .imageSubresource = COLOR_LAYER,
+        .imageExtent = {extent.width, extent.height, 1},
+    };
+    if (from->image)
+        vkCmdCopyImageToBuffer(cmd, from->image, VK_IMAGE_LAYOUT_GENERAL, to->buffer, 1, &rows);
+    if (to->image)
+        vkCmdCopyBufferToImage(cmd, from->buffer, to->image, VK_IMAGE_LAYOUT_GENERAL, 1, &rows);
+}
+
+static void resource_read_back(VkCommandBuffer cmd, const Resource *from, const Resource *staging)
+{
+    barrier(cmd, SHADER_WRITE, TRANSFER_READ);
+    resource_copy(cmd, from, staging);
+    // Invariant host-barrier: the fence says that the copy is over, but only this barrier makes
+    // its bytes visible to the host.
+    barrier(cmd, TRANSFER_WRITE, HOST_READ);
+}
+
+// Brings a resource's bytes to a new staging buffer, which the caller destroys.
+static bool resource_download(const Gpu *gpu, const Resource *from, Resource *staging)
+{
+    if (!buffer_create(gpu, from->size, STAGING_MEMORY, staging)) return false;
+    Commands commands = commands_create(gpu);
+    VkCommandBuffer cmd = commands_begin(&commands);
+    barrier(cmd, TRANSFER_WRITE, TRANSFER_READ); // a clear may have been the last to write it
+    resource_read_back(cmd, from, staging);
+    commands_finish(gpu, &commands);
+    return true;
+}
+
+// ---- Source -------------------------------------------------------------------------------------
+
+#ifndef SHADER_ROOT
+#define SHADER_ROOT "."
+#endif
+#ifndef SHADER_ROOT_NEAR
+#define SHADER_ROOT_NEAR ".."
+#endif
+
+// A shipped shader lies near the program, or else where the build saw it.
+static const char *shipped_path(const char *program, const char *name, char path[MAX_PATH_BYTES])
+{
+    const char *const slash = strrchr(program, '/');
+    const int folder = slash ? (int)(slash + 1 - program) : 0;
+    snprintf(path, MAX_PATH_BYTES, "%.*s%s/%s", folder, program, SHADER_ROOT_NEAR, name);
+    if (!slash || stat(path, &(struct stat){0}) != 0)
+        snprintf(path, MAX_PATH_BYTES, "%s/%s", SHADER_ROOT, name);
+    return path;
+}
+
+static const char EMPTY_FILE[] = "the file is empty";
+
+// Returns NULL, or why the file is no shader. Either way the caller frees the text.
+static const char *file_read(const char *path, char **text)
+{
+    *text = NULL;
+    struct stat about;
+    if (stat(path, &about) != 0) return strerror(errno);
+    if (!S_ISREG(about.st_mode))
+        return S_ISDIR(about.st_mode) ? "is a folder" : "is not a plain file";
+    if (about.st_size > MAX_SOURCE_BYTES) return "is too large: the limit is 4 MiB";
+    FILE *const file = fopen(path, "rb");
+    if (!file) return strerror(errno);
+    char *const bytes = *text = MEMORY_CHECK(calloc((size_t)about.st_size + 4, 1));
+    const size_t size = fread(bytes, 1, (size_t)about.st_size, file);
+    fclose(file);
+    const bool marked = !memcmp(bytes, "\xFF\xFE", 2) || !memcmp(bytes, "\xFE\xFF", 2);
+    if (marked ||
+        (size >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3]))
+        return "is UTF-16: save it as UTF-8";
+    if (strlen(bytes) != size) return "is a binary file, not GLSL text";
+    // Invariant no-bom: some editors open a file with three invisible bytes that GLSL forbids.
+    if (!memcmp(bytes, "\xEF\xBB\xBF", 3)) memmove(bytes, bytes + 3, size - 2);
+    return bytes[strspn(bytes, " \t\r\n")] ? NULL : EMPTY_FILE;
+}
+
+typedef struct {
+    char *bytes; // ends in a zero byte, once anything has been added
+    size_t size, capacity;
+} Text;
+
+__attribute__((format(printf, 2, 3))) static void text_add(Text *text, const char *format, ...)
+{
+    va_list values, again;
+    va_start(values, format);
+    va_copy(again, values);
+    const size_t length = (size_t)vsnprintf(NULL, 0, format, values);
+    if (text->size + length >= text->capacity) {
+        text->capacity = 2 * (text->size + length) + 64;
+        text->bytes = MEMORY_CHECK(realloc(text->bytes, text->capacity));
+    }
+    text->size += (size_t)vsnprintf(text->bytes + text->size, length + 1, format, again);
+    va_end(again);
+    va_end(values);
+}
+
+// From line `first` of the joined text on, lines come from `path`, starting at its line `line`.
+typedef struct {
+    uint32_t first, line;
+    char *path;
+} Span;
+
+// A shader with its includes pasted in, and the way back to where each line was written.
+typedef struct {
+    Text text, error;
+    uint32_t lines, include_count, span_count;
+    Span spans[2 * MAX_INCLUDES + 1];
+    bool unfinished; // a file looks as if an editor were still writing it
+} Source;
+
+// The chain of files that led to the one being read.
+typedef struct Include {
+    const struct Include *parent;
+    const char *path;
+    struct stat about;
+    uint32_t line, depth;
+} Include;
+
+// Steps over a line and returns its first word, or "" if it opens inside a block comment.
+static const char *line_next(const char **cursor, bool *in_comment)
+{
+    const char *at = *cursor;
+    const char *const start = *in_comment ? "" : at + strspn(at, " \t");
+    const char *const end = at + strcspn(at, "\n");
+    for (; at < end && (*in_comment || strncmp(at, "//", 2) != 0); at++) {
+        if (strncmp(at, *in_comment ? "*/" : "/*", 2) != 0) continue;
+        *in_comment = !*in_comment;
+        at++;
+    }
+    *cursor = *end ? end + 1 : end;
+    return start;
+}
+
+// What follows `#word` on a line, or NULL if the line is something else.
+static const char *after_hash(const char *line, const char *word)
+{
+    if (*line != '#') return NULL;
+    line += 1 + strspn(line + 1, " \t");
+    const size_t length = name_length(line);
+    if (length != strlen(word) || strncmp(line, word, length) != 0) return NULL;
+    return line + length + strspn(line + length, " \t");
+}
+
+static void source_mark(Source *source, const char *path, uint32_t line)
+{
+    source->spans[source->span_count++] =
+        (Span){source->lines + 1, line, MEMORY_CHECK(strdup(path))};
+}
+
+// Opens a message with the file and line that a line of the joined text came from.
+static void source_blame(const Source *source, uint32_t line)
+{
+    const Span *span = &source->spans[source->span_count - 1];
+    if (line > source->lines) line = source->lines;
+    while (span > source->spans && span->first > line) span--;
+    fprintf(stderr, "%s:%u: ", span->path, line ? span->line + line - span->first : 1);
+}
+
+static void include_chain(const Include *file, Text *text)
+{
+    if (file->parent) include_chain(file->parent, text);
+    text_add(text, "%s%s", file->parent ? " -> " : "", file->path);
+}
+
+static void source_refuse(Source *source, const Include *file, const char *cause, bool chain)
+{
+    if (file->parent) text_add(&source->error, "%s:%u: ", file->parent->path, file->parent->line);
+    if (chain) include_chain(file, &source->error);
+    text_add(&source->error, "%s: %s", chain ? "" : file->path, cause);
+}
+
+static void source_append(Source *source, Include *file);
+
+// Pastes in the file that an #include line names, and returns the rest of that line.
+static const char *source_include(Source *source, const Include *parent, const char *quoted)
+{
+    const int length = *quoted == '"' ? (int)strcspn(quoted + 1, "\"\n") : 0;
+    if (length == 0 || quoted[length + 1] != '"') {
+        text_add(&source->error, "%s:%u: expected #include \"file\"", parent->path, parent->line);
+        return quoted;
+    }
+    int folder = quoted[1] == '/' ? 0 : (int)strlen(parent->path);
+    while (folder > 0 && !strchr("/\\", parent->path[folder - 1])) folder--;
+    Text path = {0};
+    text_add(&path, "%.*s%.*s", folder, parent->path, length, quoted + 1);
+    Include file = {.parent = parent, .path = path.bytes, .depth = parent->depth + 1};
+    bool cycle = false;
+    if (stat(file.path, &file.about) == 0 && file.about.st_ino) // Windows numbers no files
+        for (const Include *open = parent; open; open = open->parent)
+            cycle |=
+                open->about.st_ino == file.about.st_ino && open->about.st_dev == file.about.st_dev;
+
+    if (cycle) source_refuse(source, &file, "include cycle", true);
+    else if (file.depth > MAX_INCLUDE_DEPTH)
+        source_refuse(source, &file, "includes nest more than 32 deep", true);
+    else if (++source->include_count > MAX_INCLUDES)
+        source_refuse(source, &file, "more than 256 includes", false);
+    else source_append(source, &file);
+    if (!source->error.size) source_mark(source, parent->path, parent->line);
+    free(path.bytes);
+    return quoted + length + 2;
+}
+
+static void source_append(Source *source, Include *file)
+{
+    char *text;
+    const char *const cause = file_read(file->path, &text);
+    if (cause && !(cause == EMPTY_FILE && file->parent)) source_refuse(source, file, cause, false);
+    source->unfinished |= cause || !strchr("\n}", text[strlen(text) - 1]);
+    source_mark(source, file->path, 1);
+    bool in_comment = false;
+    for (const char *cursor = text; !source->error.size && *cursor; source->lines++) {
+        const char *line = cursor;
+        file->line++;
+        const char *const quoted = after_hash(line_next(&cursor, &in_comment), "include");
+        if (quoted) line = source_include(source, file, quoted);
+        text_add(&source->text, "%.*s\n", (int)strcspn(line, "\n"), line);
+        if (source->text.size > MAX_SOURCE_BYTES && !source->error.size)
+            source_refuse(source, file, "is too large with its includes: the limit is 4 MiB",
+                          false);
+    }
+    free(text);
+}
+
+// Prints nothing: what went wrong is in `error`.
+static Source source_read(const char *path)
+{
+    Source source = {0};
+    Include file = {.path = path};
+    stat(path, &file.about);
+    source_append(&source, &file);
+    return source;
+}
+
+static void source_free(const Source *source)
+{
+    for (uint32_t i = 0; i < source->span_count; i++) free(source->spans[i].path);
+    free(source->text.bytes);
+    free(source->error.bytes);
+}
+
+// ---- Header -------------------------------------------------------------------------------------
+
+typedef enum { BINDING_NONE, BINDING_BUFFER, BINDING_IMAGE } BindingKind;
+
+// A numbered slot through which a shader reaches a resource.
+typedef struct {
+    BindingKind kind;
+    VkDeviceSize size;
+    VkFormat format;      // images only, whose size is that of one texel
+    bool clear, draw;     // zeroed before each frame; while paused too
+    bool follows_picture; // its size depends on `pixels`
+} Binding;
+
+typedef enum { OVER_SCREEN, OVER_THREADS, OVER_INDIRECT } Domain;
+
+// When a pass runs: a bit each, so that a caller can ask for several.
+typedef enum {
+    WHEN_RUNNING = 1,
+    WHEN_DRAWING = 2, // paused or not
+    WHEN_SEEDING = 4,
+    WHEN_SETTING_UP = 8,
+} When;
+
+// One compilation of the shader, and its dispatch.
+typedef struct {
+    char name[64];
+    Domain domain;
+    When when;
+    uint32_t threads, line;
+    uint32_t rounds, indirect; // how often it runs in a row; the binding that holds its sizes
+} Pass;
+
+typedef struct {
+    char name[MAX_NAME_BYTES];
+    uint64_t value;
+    bool follows_picture;
+} Constant;
+
+// All that the host knows of a shader: which resources to make, and which passes to run.
+typedef struct {
+    VkExtent2D size;
+    Binding bindings[MAX_BINDINGS];
+    Pass passes[MAX_PASSES];
+    uint32_t pass_count;
+    double max_zoom; // 0 if the shader does not say
+    uint32_t count;
+    bool camera3d, particles, capped;
+    Constant constants[MAX_CONSTANTS];
+    uint32_t constant_count;
+    bool accumulate, shadertoy;
+} Header;
+
+static Header header_blank(VkExtent2D size)
+{
+    return (Header){
+        .size = size,
+        .bindings[0] = {.kind = BINDING_IMAGE, .size = 4, .format = VK_FORMAT_R8G8B8A8_UNORM}};
+}
+
+static VkDeviceSize header_bytes(const Header *header, uint32_t binding)
+{
+    const VkDeviceSize pixels = (VkDeviceSize)header->size.width * header->size.height;
+    return header->bindings[binding].size *
+           (header->bindings[binding].kind == BINDING_IMAGE ? pixels : 1);
+}
+
+static void header_add_pass(Header *header, Pass pass)
+{
+    pass.rounds = 1;
+    pass.threads = header->count;
+    header->passes[header->pass_count++] = pass;
+}
+
+static void header_default_passes(Header *header)
+{
+    if (!header->particles) {
+        header_add_pass(header, (Pass){.name = "pixel", .when = WHEN_DRAWING});
+        return;
+    }
+    header_add_pass(header, (Pass){.name = "seed", .domain = OVER_THREADS, .when = WHEN_SEEDING});
+    header_add_pass(header,
+                    (Pass){.name = "integrate", .domain = OVER_THREADS, .when = WHEN_RUNNING});
+    header_add_pass(header, (Pass){.name = "render", .domain = OVER_THREADS, .when = WHEN_DRAWING});
+    header_add_pass(header, (Pass){.name = "tonemap", .when = WHEN_DRAWING});
+}
+
+// One `//!name word word` line, and what its words are judged against.
+typedef struct {
+    const Source *source;
+    const Options *options;
+    const VkPhysicalDeviceProperties *device;
+    uint32_t line, count;
+    char words[8][256]; // the name first; "" past the last
+    bool too_long;
+} Directive;
+
+#define REFUSE_AT(where, ...) (source_blame((where)->source, (where)->line), REFUSE(__VA_ARGS__))
+
+// Finds the next directive from the cursor on, and splits it into words.
+static bool directive_next(const char **cursor, bool *in_comment, Directive *directive)
+{
+    while (**cursor) {
+        const char *at = line_next(cursor, in_comment);
+        directive->line++;
+        // Invariant whole-directive: it opens its line and its name ends at a blank, so prose that
+        // mentions one changes nothing.
+        if (strncmp(at, "//!", 3) != 0 || !isalpha((unsigned char)at[3])) continue;
+        memset(directive->words, 0, sizeof directive->words);
+        directive->count = 0;
+        directive->too_long = false;
+        for (at += 3; *at != '\n' && strncmp(at, "//", 2) != 0 && strncmp(at, "/*", 2) != 0;) {
+            const size_t length = strcspn(at, " \t\r\n");
+            if (length >= sizeof *directive->words ||
+                directive->count + 1 == LENGTH(directive->words))
+                directive->too_long = true;
+            else memcpy(directive->words[directive->count++], at, length);
+            at += length + strspn(at + length, " \t\r");
+        }
+        return true;
+    }
+    return false;
+}
+
+static bool directive_maxzoom(const Directive *directive, Header *header)
+{
+    char *end;
+    header->max_zoom = strtod(directive->words[1], &end);
+    if (directive->count == 2 && !*end && header->max_zoom > 0 && header->max_zoom <= 1e30)
+        return true;
+    return REFUSE_AT(directive, "expected //!maxzoom Z, with Z above 0");
+}
+
+// Digits and nothing else: not -5, 1e5 or 65,536.
+static bool whole_number(const char *text, uint64_t limit, uint32_t *number)
+{
+    const unsigned long long value = strtoull(text, NULL, 10);
+    *number = (uint32_t)value;
+    return *text && !text[strspn(text, "0123456789")] && value <= limit;
+}
+
+static bool directive_bind(const Directive *directive, uint32_t slot, Binding binding,
+                           Header *header)
+{
+    const uint32_t limit = directive->device->limits.maxStorageBufferRange;
+    if (slot == 0 && header->bindings[0].kind == BINDING_IMAGE)
+        header->bindings[0].kind = BINDING_NONE;
+    if (header->bindings[slot].kind != BINDING_NONE)
+        return REFUSE_AT(directive, "binding %u is already taken", slot);
+    if (binding.size == 0 || binding.size > limit)
+        return REFUSE_AT(directive,
+                         "binding %u needs %" PRIu64 " bytes; the device's limit is 1 to %u", slot,
+                         binding.size, limit);
+    header->bindings[slot] = binding;
+    uint32_t buffers = 0;
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++)
+        buffers += header->bindings[b].kind == BINDING_BUFFER;
+    if (buffers > directive->device->limits.maxPerStageDescriptorStorageBuffers)
+        return REFUSE_AT(directive, "the device's limit is %u storage buffers", buffers - 1);
+    return true;
+}
+
+static bool directive_camera3d(const Directive *directive, Header *header)
+{
+    header->camera3d = true;
+    return directive->count == 1 ||
+           REFUSE_AT(directive, "//!%s takes no value", directive->words[0]);
+}
+
+static bool directive_nbody(const Directive *directive, Header *header)
+{
+    uint32_t count;
+    if (directive->count != 2 || !whole_number(directive->words[1], UINT32_MAX, &count) ||
+        count == 0)
+        return REFUSE_AT(directive, "expected //!nbody COUNT, in plain digits, from 1 to %u",
+                         UINT32_MAX);
+    if (directive->options->particles) count = directive->options->particles;
+    // The count is judged before it is capped, so that a mistake shows on every device.
+    const Binding particles = {.kind = BINDING_BUFFER, .size = 32 * (VkDeviceSize)count};
+    const Binding splats = {.kind = BINDING_IMAGE,
+                            .size = 4,
+                            .format = VK_FORMAT_R32_UINT,
+                            .clear = true,
+                            .draw = true};
+    if (!directive_bind(directive, 1, particles, header) ||
+        !directive_bind(directive, 2, particles, header) ||
+        !directive_bind(directive, 3, splats, header))
+        return false;
+    header->capped = !directive->options->particles && count > CPU_PARTICLES &&
+                     directive->device->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    header->count = header->capped ? CPU_PARTICLES : count;
+    header->bindings[1].size = header->bindings[2].size = 32 * (VkDeviceSize)header->count;
+    header->particles = header->camera3d = true;
+    return true;
+}
+
+// Sizes stay below this, so that neither a sum nor a checked product can overflow.
+static const uint64_t MAX_SIZE = UINT64_C(1) << 48;
+
+// Reads a whole number, a constant, `count` or `pixels`, and steps over it.
+static bool size_operand(const Directive *directive, const Header *header, const char **at,
+                         Constant *operand)
+{
+    const size_t length = strcspn(*at, "+*/");
+    char word[sizeof *directive->words];
+    snprintf(word, sizeof word, "%.*s", (int)length, *at);
+    *at += length;
+    *operand = (Constant){.follows_picture = strcmp(word, "pixels") == 0};
+    if (operand->follows_picture) {
+        operand->value = (uint64_t)header->size.width * header->size.height;
+        return true;
+    }
+    if (strcmp(word, "count") == 0) {
+        operand->value = header->count;
+        return header->count || REFUSE_AT(directive, "count needs //!nbody or --particles");
+    }
+    if (length > 0 && length < sizeof word && !word[strspn(word, "0123456789")]) {
+        operand->value = strtoull(word, NULL, 10);
+        return operand->value <= MAX_SIZE || REFUSE_AT(directive, "%s is too large", word);
+    }
+    for (uint32_t i = 0; i < header->constant_count; i++) {
+        *operand = header->constants[i];
+        if (strcmp(operand->name, word) == 0) return true;
+    }
+    return REFUSE_AT(directive, "'%s' is not a whole number, an earlier //!const, count or pixels",
+                     word);
+}
+
+// A SIZE is a sum of terms, each a chain of * and / from left to right. Division rounds up.
+static bool size_evaluate(const Directive *directive, const Header *header, const char *text,
+                          uint64_t limit, Constant *size)
+{
+    uint64_t sum = 0, term = 0;
+    *size = (Constant){0};
+    const char *at = text;
+    for (char sign = '+'; sign; sign = *at++) {
+        Constant operand;
+        if (!size_operand(directive, header, &at, &operand)) return false;
+        size->follows_picture |= operand.follows_picture;
+        if (sign == '/' && operand.value == 0)
+            return REFUSE_AT(directive, "%s divides by zero", text);
+        if (sum > MAX_SIZE || (sign == '*' && term && operand.value > MAX_SIZE / term))
+            return REFUSE_AT(directive, "%s is too large", text);
+        if (sign == '+') sum += term;
+        if (sign == '+') term = operand.value;
+        else if (sign == '*') term *= operand.value;
+        else term = (term + operand.value - 1) / operand.value;
+    }
+    size->value = sum + term;
+    return size->value <= limit ||
+           REFUSE_AT(directive, "%s is too large: the limit is %" PRIu64, text, limit);
+}
+
+static bool is_name(const char *word)
+{
+    return *word && !word[name_length(word)] && strlen(word) < MAX_NAME_BYTES;
+}
+
+static bool directive_const(const Directive *directive, Header *header)
+{
+    const char *const name = directive->words[1];
+    if (directive->count != 3 || !is_name(name))
+        return REFUSE_AT(directive, "expected //!const NAME SIZE, with no spaces in SIZE");
+    bool taken = !strcmp(name, "count") || !strcmp(name, "pixels");
+    for (uint32_t i = 0; i < header->constant_count; i++)
+        taken |= !strcmp(header->constants[i].name, name);
+    if (taken) return REFUSE_AT(directive, "the name %s is already taken", name);
+    if (header->constant_count == MAX_CONSTANTS)
+        return REFUSE_AT(directive, "more than %d constants", MAX_CONSTANTS);
+    const char *const given = define_find(directive->options, name);
+    Constant *const constant = &header->constants[header->constant_count];
+    if (!size_evaluate(directive, header, given ? given : directive->words[2], UINT32_MAX,
+                       constant))
+        return given && REFUSE("  (that size comes from -D %s=%s)", name, given);
+    memcpy(constant->name, name, strlen(name));
+    header->constant_count++;
+    return true;
+}
+
+static bool directive_buffer(const Directive *directive, Header *header)
+{
+    const bool clear = !strcmp(directive->words[3], "clear"),
+               draw = clear && !strcmp(directive->words[4], "draw");
+    uint32_t slot;
+    if (directive->count != 3u + clear + draw ||
+        !whole_number(directive->words[1], MAX_BINDINGS - 1, &slot))
+        return REFUSE_AT(
+            directive,
+            "expected //!buffer B SIZE [clear [draw]], with B below %d and no spaces in SIZE",
+            MAX_BINDINGS);
+    Constant size;
+    if (!size_evaluate(directive, header, directive->words[2], MAX_SIZE, &size)) return false;
+    const Binding buffer = {.kind = BINDING_BUFFER,
+                            .size = size.value,
+                            .clear = clear,
+                            .draw = draw,
+                            .follows_picture = size.follows_picture};
+    return directive_bind(directive, slot, buffer, header);
+}
+
+static bool directive_pass(const Directive *directive, Header *header)
+{
+    const char *const name = directive->words[1], *const threads = directive->words[2];
+    Pass pass = {.when = WHEN_RUNNING, .line = directive->line};
+    if (!strcmp(directive->words[3], "setup")) pass.when = WHEN_SETTING_UP;
+    if (!strcmp(directive->words[3], "once")) pass.when = WHEN_SEEDING;
+    if (!strcmp(directive->words[3], "draw")) pass.when = WHEN_DRAWING;
+    const uint32_t next = pass.when == WHEN_RUNNING ? 3 : 4;
+    const bool repeats = !strcmp(directive->words[next], "repeat");
+    if (directive->count != next + (repeats ? 2 : 0) || !is_name(name))
+        return REFUSE_AT(directive,
+                         "expected //!pass NAME THREADS [setup|once|draw] [repeat SIZE]");
+    if (header->pass_count == MAX_PASSES)
+        return REFUSE_AT(directive, "more than %d passes", MAX_PASSES);
+    for (uint32_t i = 0; i < header->pass_count; i++)
+        if (!strcasecmp(header->passes[i].name, name))
+            return REFUSE_AT(directive, "there is already a pass named %s", name);
+
+    Constant size = {0}, rounds = {.value = 1};
+    if (!strncmp(threads, "indirect=", 9)) pass.domain = OVER_INDIRECT;
+    else if (strcmp(threads, "screen") != 0) pass.domain = OVER_THREADS;
+    if (pass.domain == OVER_INDIRECT &&
+        !whole_number(threads + 9, MAX_BINDINGS - 1, &pass.indirect))
+        return REFUSE_AT(directive, "expected indirect=B, with B below %d", MAX_BINDINGS);
+    if (pass.domain == OVER_THREADS &&
+        !size_evaluate(directive, header, threads, UINT32_MAX, &size))
+        return false;
+    if (repeats &&
+        !size_evaluate(directive, header, directive->words[next + 1], MAX_ROUNDS, &rounds))
+        return false;
+    memcpy(pass.name, name, strlen(name));
+    pass.threads = (uint32_t)size.value;
+    pass.rounds = (uint32_t)rounds.value;
+    header->passes[header->pass_count++] = pass;
+    return true;
+}
+
+// Each round of an indirect pass reads a 16-byte record, from a buffer that may be declared later.
+static bool header_check_records(const Source *source, const Header *header)
+{
+    for (const Pass *pass = header->passes; pass < header->passes + header->pass_count; pass++) {
+        const Binding *const records = &header->bindings[pass->indirect];
+        const uint32_t bytes = 16 * pass->rounds;
+        if (pass->domain != OVER_INDIRECT ||
+            (records->kind == BINDING_BUFFER && records->size >= bytes))
+            continue;
+        source_blame(source, pass->line);
+        return REFUSE("indirect=%u needs a buffer there of at least %u bytes, 16 a round",
+                      pass->indirect, bytes);
+    }
+    return true;
+}
+
+// Each frame reads the sum that the last one wrote. The barrier after every dispatch already
+// orders that, across submissions too, so two frames may stay in flight.
+static bool directive_accumulate(const Directive *directive, Header *header)
+{
+    const Binding sum = {
+        .kind = BINDING_IMAGE, .size = 16, .format = VK_FORMAT_R32G32B32A32_SFLOAT};
+    header->accumulate = true;
+    return directive_camera3d(directive, header) && directive_bind(directive, 1, sum, header);
+}
+
+static const struct {
+    const char *name;
+    bool (*apply)(const Directive *, Header *);
+    bool early; // read before the others, wherever it stands
+} DIRECTIVES[] = {
+    {.name = "maxzoom", .apply = directive_maxzoom},
+    {.name = "camera3d", .apply = directive_camera3d},
+    {.name = "nbody", .apply = directive_nbody, .early = true},
+    {.name = "const", .apply = directive_const},
+    {.name = "buffer", .apply = directive_buffer},
+    {.name = "pass", .apply = directive_pass},
+    {.name = "accumulate", .apply = directive_accumulate},
+};
+
+static bool directives_apply(Directive directive, bool early, Header *header)
+{
+    bool in_comment = false;
+    for (const char *at = directive.source->text.bytes;
+         directive_next(&at, &in_comment, &directive);) {
+        for (uint32_t i = 0; i < LENGTH(DIRECTIVES); i++) {
+            if (DIRECTIVES[i].early != early) continue;
+            if (strcmp(DIRECTIVES[i].name, directive.words[0]) != 0) continue;
+            if (directive.too_long)
+                return REFUSE_AT(&directive, "//!%s is too long", directive.words[0]);
+            if (!DIRECTIVES[i].apply(&directive, header)) return false;
+        }
+    }
+    return true;
+}
+
+static void directives_warn(const Source *source)
+{
+    Directive directive = {.source = source};
+    bool in_comment = false;
+    for (const char *at = source->text.bytes; directive_next(&at, &in_comment, &directive);) {
+        bool known = false;
+        for (uint32_t i = 0; i < LENGTH(DIRECTIVES); i++)
+            known |= !strcmp(DIRECTIVES[i].name, directive.words[0]);
+        if (known) continue;
+        source_blame(source, directive.line);
+        SAY("warning: unknown directive //!%s is ignored", directive.words[0]);
+    }
+}
+
+static bool header_parse(const Source *source, const Options *options,
+                         const VkPhysicalDeviceProperties *device, VkExtent2D size, Header *header)
+{
+    *header = header_blank(size);
+    header->count = options->particles;
+    const Directive context = {.source = source, .options = options, .device = device};
+    if (!directives_apply(context, true, header) || !directives_apply(context, false, header))
+        return false;
+    if (header->pass_count == 0) header_default_passes(header);
+    return header_check_records(source, header);
+}
+
+// ---- SPIR-V -------------------------------------------------------------------------------------
+
+// Drivers take SPIR-V, a binary form. shaderc makes it from GLSL, here in our own process.
+typedef struct {
+    uint32_t *words;
+    size_t count;
+} Spirv;
+
+static shaderc_compile_options_t settings_create(void)
+{
+    shaderc_compile_options_t settings = MEMORY_CHECK(shaderc_compile_options_initialize());
+    shaderc_compile_options_set_target_env(settings, shaderc_target_env_vulkan,
+                                           shaderc_env_version_vulkan_1_3);
+    // Whatever the #version line says or lacks: an old one makes shaderc print its built-ins.
+    shaderc_compile_options_set_forced_version_profile(settings, 460, shaderc_profile_none);
+    shaderc_compile_options_set_suppress_warnings(settings);
+    return settings;
+}
+
+static void settings_define(shaderc_compile_options_t settings, const char *name, const char *value)
+{
+    shaderc_compile_options_add_macro_definition(settings, name, strlen(name), value,
+                                                 strlen(value));
+}
+
+static void settings_define_number(shaderc_compile_options_t settings, const char *name,
+                                   uint64_t number)
+{
+    char value[24];
+    snprintf(value, sizeof value, "%" PRIu64, number);
+    settings_define(settings, name, value);
+}
+
+// A later definition replaces an earlier one, so -D overrides what the device says.
+static void settings_describe(shaderc_compile_options_t settings, const Gpu *gpu,
+                              const Options *options)
+{
+    const Features *const has = &gpu->features;
+    settings_define_number(settings, "HAS_FLOAT64", has->v10.features.shaderFloat64);
+    settings_define_number(settings, "HAS_INT64", has->v10.features.shaderInt64);
+    settings_define_number(settings, "HAS_ATOMIC64", has->v12.shaderBufferInt64Atomics);
+    settings_define_number(settings, "SUBGROUP_SIZE", gpu->subgroup.subgroupSize);
+    settings_define_number(settings, "MAX_SHARED_BYTES",
+                           gpu->about.limits.maxComputeSharedMemorySize);
+    for (const Define *define = options->defines; define < options->defines + options->define_count;
+         define++)
+        settings_define(settings, define->name, define_find(options, define->name));
+}
+
+static void settings_select_pass(shaderc_compile_options_t settings, const Header *header,
+                                 uint32_t pass)
+{
+    char macro[8 + MAX_NAME_BYTES];
+    snprintf(macro, sizeof macro, "PASS_%s", header->passes[pass].name);
+    for (char *letter = macro; *letter; letter++) *letter = (char)toupper((unsigned char)*letter);
+    settings_define(settings, macro, "1");
+    for (uint32_t i = 0; i < header->constant_count; i++)
+        settings_define_number(settings, header->constants[i].name, header->constants[i].value);
+}
+
+// shaderc saw one joined text, which we named "@". Its line numbers are turned back into places.
+static void diagnostics_print(const Source *source, const char *messages)
+{
+    for (const char *at = messages; *at; at += strspn(at, "\n")) {
+        char *message = NULL;
+        const unsigned long line = strncmp(at, "@:", 2) == 0 ? strtoul(at + 2, &message, 10) : 0;
+        if (message) at = message + strspn(message, ": ");
+        if (line) source_blame(source, (uint32_t)line);
+        else fprintf(stderr, "%s: ", source->spans[0].path);
+        const int length = (int)strcspn(at, "\n");
+        SAY("%.*s", length, at);
+        at += length;
+    }
+}
+
+static bool spirv_compile(const Gpu *gpu, const Source *source, const char *text,
+                          shaderc_compile_options_t settings, Spirv *spirv)
+{
+    shaderc_compilation_result_t result = MEMORY_CHECK(shaderc_compile_into_spv(
+        gpu->compiler, text, strlen(text), shaderc_compute_shader, "@", "main", settings));
+    const bool ok =
+        shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success;
+    const size_t size = shaderc_result_get_length(result);
+    *spirv = (Spirv){.count = size / 4};
+    if (ok)
+        spirv->words = memcpy(MEMORY_CHECK(malloc(size)), shaderc_result_get_bytes(result), size);
+    else diagnostics_print(source, shaderc_result_get_error_message(result));
+    shaderc_result_release(result);
+    return ok;
+}
+
+// A module is five words and then instructions. Each opens with its length and its opcode, and
+// most define a numbered thing, an id, that later ones refer to.
+enum {
+    OP_EXECUTION_MODE = 16,
+    OP_CONSTANT = 43,
+    OP_SPEC_CONSTANT = 50,
+    OP_EXECUTION_MODE_ID = 331,
+    MODE_LOCAL_SIZE = 17,
+    MODE_LOCAL_SIZE_ID = 38,
+};
+
+// An instruction's first words, padded with zeros, so that a short one is safe to read.
+typedef struct {
+    uint32_t opcode, length, word[10];
+    const uint32_t *all;
+} Instruction;
+
+static bool spirv_next(const Spirv *spirv, size_t *at, Instruction *instruction)
+{
+    const uint32_t length = *at < spirv->count ? spirv->words[*at] >> 16 : 0;
+    if (length == 0 || length > spirv->count - *at) return false;
+    *instruction = (Instruction){
+        .opcode = spirv->words[*at] & 0xFFFF, .length = length, .all = spirv->words + *at};
+    for (uint32_t i = 0; i < length && i < LENGTH(instruction->word); i++)
+        instruction->word[i] = instruction->all[i];
+    *at += length;
+    return true;
+}
+
+// The workgroup size stands either as three numbers or as the ids of three constants.
+static void spirv_local_size(const Spirv *spirv, uint32_t size[3])
+{
+    uint32_t ids[3] = {0};
+    size[0] = size[1] = size[2] = 1;
+    Instruction op;
+    for (size_t at = 5; spirv_next(spirv, &at, &op);) {
+        const bool constant = op.opcode == OP_CONSTANT || op.opcode == OP_SPEC_CONSTANT;
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            if (op.opcode == OP_EXECUTION_MODE && op.word[2] == MODE_LOCAL_SIZE)
+                size[axis] = op.word[3 + axis];
+            if (op.opcode == OP_EXECUTION_MODE_ID && op.word[2] == MODE_LOCAL_SIZE_ID)
+                ids[axis] = op.word[3 + axis];
+            if (constant && op.word[2] == ids[axis]) size[axis] = op.word[3];
+        }
+    }
+}
+
+// ---- Reflection ---------------------------------------------------------------------------------
+
+// A driver may crash on a shader that does not fit it. So read what the module asks for, first.
+enum {
+    OP_NAME = 5,
+    OP_CAPABILITY = 17,
+    OP_TYPE_BOOL = 20,
+    OP_TYPE_INT = 21,
+    OP_TYPE_FLOAT = 22,
+    OP_TYPE_VECTOR = 23,
+    OP_TYPE_MATRIX = 24,
+    OP_TYPE_IMAGE = 25,
+    OP_TYPE_ARRAY = 28,
+    OP_TYPE_STRUCT = 30,
+    OP_TYPE_POINTER = 32,
+    OP_VARIABLE = 59,
+    OP_DECORATE = 71,
+    OP_MEMBER_DECORATE = 72,
+};
+enum { ROW_MAJOR = 4, ARRAY_STRIDE = 6, BINDING = 33, DESCRIPTOR_SET = 34, OFFSET = 35 };
+enum { IN_IMAGE = 0, IN_UNIFORM = 2, IN_SHARED = 4, IN_PUSH = 9, IN_BUFFER = 12 };
+
+// What is known of one id. Types come before their uses, so one walk sizes them all.
+typedef struct {
+    Instruction type; // its declaration; for a pointer, that of what it points to
+    char name[MAX_NAME_BYTES];
+    double bytes, align; // doubles, because no product of array lengths can wrap one
+    uint32_t value, set, binding, stride, last_member, last_offset;
+} Id;
+
+typedef struct {
+    Id *ids;
+    uint32_t count;
+} Ids;
+
+static Id *id_at(const Ids *ids, uint32_t id)
+{
+    return &ids->ids[id < ids->count ? id : 0];
+}
+
+static double round_up(double bytes, double align)
+{
+    return align > 0 ? ceil(bytes / align) * align : bytes;
+}
+
+// Sizes a type. Blocks state their offsets and strides; shared memory follows the std430 rules.
+static void reflect_type(const Ids *ids, const Instruction *op)
+{
+    Id *const self = id_at(ids, op->word[1]);
+    const Id part = *id_at(ids, op->word[2]);
+    const double stride = self->stride ? self->stride : round_up(part.bytes, part.align);
+    self->type = *op;
+    self->align = part.align;
+    switch (op->opcode) {
+    case OP_TYPE_BOOL: self->bytes = self->align = 4; break;
+    case OP_TYPE_INT:
+    case OP_TYPE_FLOAT: self->bytes = self->align = op->word[2] / 8.0; break;
+    case OP_TYPE_VECTOR:
+        self->bytes = part.bytes * op->word[3];
+        self->align = part.bytes * (op->word[3] == 2 ? 2 : 4); // a vec3 aligns like a vec4
+        break;
+    case OP_TYPE_MATRIX: self->bytes = stride * op->word[3]; break;
+    case OP_TYPE_ARRAY: self->bytes = stride * id_at(ids, op->word[3])->value; break;
+    case OP_TYPE_STRUCT:
+        for (uint32_t i = 0; i + 2 < op->length; i++) {
+            const Id member = *id_at(ids, op->all[i + 2]);
+            if (!self->last_offset)
+                self->bytes = round_up(self->bytes, member.align) + member.bytes;
+            else if (i == self->last_member) self->bytes = self->last_offset + member.bytes;
+            self->align = fmax(self->align, member.align);
+        }
+        break;
+    case OP_TYPE_POINTER: *self = *id_at(ids, op->word[3]); break;
+    default: break;
+    }
+}
+
+static void reflect_note(const Ids *ids, const Instruction *op)
+{
+    Id *const self = id_at(ids, op->word[1]);
+    if (op->opcode >= OP_TYPE_BOOL && op->opcode <= OP_TYPE_POINTER) reflect_type(ids, op);
+    if (op->opcode == OP_CONSTANT || op->opcode == OP_SPEC_CONSTANT)
+        id_at(ids, op->word[2])->value = op->word[3];
+    if (op->opcode == OP_NAME && op->length > 2)
+        memcpy(self->name, &op->word[2], 8 * sizeof *op->word);
+    if (op->opcode == OP_DECORATE && op->word[2] == ARRAY_STRIDE) self->stride = op->word[3];
+    if (op->opcode == OP_DECORATE && op->word[2] == BINDING) self->binding = op->word[3];
+    if (op->opcode == OP_DECORATE && op->word[2] == DESCRIPTOR_SET) self->set = op->word[3];
+    if (op->opcode == OP_MEMBER_DECORATE && op->word[3] == OFFSET &&
+        op->word[4] > self->last_offset) {
+        self->last_member = op->word[2];
+        self->last_offset = op->word[4];
+    }
+}
+
+static bool check_capability(const Gpu *gpu, const char *path, uint32_t capability)
+{
+    const Features *const has = &gpu->features;
+    const VkSubgroupFeatureFlags subgroup = gpu->subgroup.supportedOperations;
+    const struct {
+        uint32_t number, enabled;
+        const char *name;
+    } known[] = {
+        {0, true, "Matrix"},
+        {1, true, "Shader"},
+        {9, has->v12.shaderFloat16, "Float16"},
+        {10, has->v10.features.shaderFloat64, "Float64"},
+        {11, has->v10.features.shaderInt64, "Int64"},
+        {12, has->v12.shaderBufferInt64Atomics, "Int64Atomics"},
+        {22, has->v10.features.shaderInt16, "Int16"},
+        {39, has->v12.shaderInt8, "Int8"},
+        {49, true, "StorageImageExtendedFormats"},
+        {50, true, "ImageQuery"},
+        {55, true, "StorageImageReadWithoutFormat"},
+        {56, true, "StorageImageWriteWithoutFormat"},
+        {61, subgroup & VK_SUBGROUP_FEATURE_BASIC_BIT, "GroupNonUniform"},
+        {62, subgroup & VK_SUBGROUP_FEATURE_VOTE_BIT, "GroupNonUniformVote"},
+        {63, subgroup & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT, "GroupNonUniformArithmetic"},
+        {64, subgroup & VK_SUBGROUP_FEATURE_BALLOT_BIT, "GroupNonUniformBallot"},
+        {65, subgroup & VK_SUBGROUP_FEATURE_SHUFFLE_BIT, "GroupNonUniformShuffle"},
+        {66, subgroup & VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT, "GroupNonUniformShuffleRelative"},
+        {67, subgroup & VK_SUBGROUP_FEATURE_CLUSTERED_BIT, "GroupNonUniformClustered"},
+        {68, subgroup & VK_SUBGROUP_FEATURE_QUAD_BIT, "GroupNonUniformQuad"},
+        {4433, has->v11.storageBuffer16BitAccess, "StorageBuffer16BitAccess"},
+        {4448, has->v12.storageBuffer8BitAccess, "StorageBuffer8BitAccess"},
+        {5055, false, "ShaderClockKHR"},
+        {5345, has->v12.vulkanMemoryModel, "VulkanMemoryModel"},
+        {5346, has->v12.vulkanMemoryModelDeviceScope, "VulkanMemoryModelDeviceScope"},
+        {5347, false, "PhysicalStorageBufferAddresses"},
+        {6033, false, "AtomicFloat32AddEXT"},
+    };
+    for (uint32_t i = 0; i < LENGTH(known); i++)
+        if (known[i].number == capability)
+            return known[i].enabled ||
+                   REFUSE("%s: needs the capability %s, which is not available here", path,
+                          known[i].name);
+    return REFUSE("%s: needs SPIR-V capability %u, which is not available here", path, capability);
+}
+
+// SPIR-V has its own numbers for image formats.
+static const char *format_name(VkFormat format, uint32_t *in_spirv)
+{
+    switch (format) {
+    case VK_FORMAT_R32_UINT: *in_spirv = 33; return "an r32ui uimage2D";
+    case VK_FORMAT_R32G32B32A32_SFLOAT: *in_spirv = 1; return "an rgba32f image2D";
+    case VK_FORMAT_R8G8B8A8_UNORM: *in_spirv = 4; return "an rgba8 image2D";
+    default: *in_spirv = 0; return "a storage buffer";
+    }
+}
+
+static bool check_binding(const Header *header, const char *path, const Ids *ids,
+                          const Instruction *op)
+{
+    const Id *const variable = id_at(ids, op->word[2]), *const type = id_at(ids, op->word[1]);
+    const char *const name = *variable->name ? variable->name : type->name;
+    if (variable->set != 0)
+        return REFUSE("%s: '%s' is in set %u; only set 0 exists", path, name, variable->set);
+    if (variable->binding >= MAX_BINDINGS ||
+        header->bindings[variable->binding].kind == BINDING_NONE)
+        return REFUSE("%s: '%s' uses binding %u, which nothing provides", path, name,
+                      variable->binding);
+
+    const Binding *const given = &header->bindings[variable->binding];
+    uint32_t format;
+    const char *const wanted = format_name(given->format, &format);
+    // An image type's words: texel type, dimensions, depth, arrayed, multisampled, use, format.
+    const uint32_t *const word = type->type.word;
+    const bool whole_texels = id_at(ids, word[2])->type.opcode == OP_TYPE_INT;
+    const bool image =
+        type->type.opcode == OP_TYPE_IMAGE && word[3] == 1 && !word[5] && !word[6] &&
+        word[7] == 2 &&
+        (word[8] == format || (!word[8] && whole_texels == (given->format == VK_FORMAT_R32_UINT)));
+    const bool buffer = op->word[3] == IN_BUFFER && type->type.opcode == OP_TYPE_STRUCT;
+    if (given->kind == BINDING_IMAGE ? image : buffer) return true;
+    return REFUSE("%s: '%s' is of the wrong kind: binding %u is %s", path, name, variable->binding,
+                  wanted);
+}
+
+static bool check_workgroup(const VkPhysicalDeviceLimits *limits, const char *path,
+                            const Spirv *spirv, double shared)
+{
+    uint32_t size[3];
+    spirv_local_size(spirv, size);
+    const uint32_t *const most = limits->maxComputeWorkGroupSize;
+    const double invocations = (double)size[0] * size[1] * size[2];
+    if (size[0] > most[0] || size[1] > most[1] || size[2] > most[2] || invocations == 0 ||
+        invocations > limits->maxComputeWorkGroupInvocations)
+        return REFUSE("%s: a workgroup of %ux%ux%u is past the device's limit of %u invocations, "
+                      "at most %ux%ux%u",
+                      path, size[0], size[1], size[2], limits->maxComputeWorkGroupInvocations,
+                      most[0], most[1], most[2]);
+    return shared <= limits->maxComputeSharedMemorySize ||
+           REFUSE("%s: %.0f bytes of shared memory are past the device's limit of %u", path, shared,
+                  limits->maxComputeSharedMemorySize);
+}
+
+static bool spirv_check(const Gpu *gpu, const Header *header, const char *path, const Spirv *spirv)
+{
+    if (spirv->count < 5 || spirv->words[0] != 0x07230203 || spirv->words[3] > 1 << 22)
+        return REFUSE("%s: the compiler's output is not SPIR-V of a usable size", path);
+    const Ids ids = {MEMORY_CHECK(calloc(spirv->words[3] + 1, sizeof(Id))), spirv->words[3]};
+    bool ok = true;
+    double shared = 0;
+    Instruction op;
+    for (size_t at = 5; ok && spirv_next(spirv, &at, &op);) {
+        reflect_note(&ids, &op);
+        if (op.opcode == OP_CAPABILITY) ok = check_capability(gpu, path, op.word[1]);
+        if (op.opcode != OP_VARIABLE) continue;
+        const Id *const type = id_at(&ids, op.word[1]);
+        const uint32_t place = op.word[3];
+        if (place == IN_SHARED) shared = round_up(shared, type->align) + type->bytes;
+        if (place == IN_PUSH && type->bytes > 128)
+            ok = REFUSE("%s: the push block takes %.0f bytes; the limit is 128", path, type->bytes);
+        if (place == IN_IMAGE || place == IN_UNIFORM || place == IN_BUFFER)
+            ok = check_binding(header, path, &ids, &op);
+    }
+    free(ids.ids);
+    return ok && check_workgroup(&gpu->about.limits, path, spirv, shared);
+}
+
+// ---- Shadertoy ----------------------------------------------------------------------------------
+
+// A Shadertoy file is preprocessed alone, rewritten to mean what it means in WebGL, and then
+// compiled after this prelude, which the Makefile makes from shadertoy.glsl.
+static const char PRELUDE[] = {
+#include "shadertoy.inc"
+    0};
+
+static bool shadertoy_detect(const Source *source)
+{
+    bool in_comment = false;
+    for (const char *at = source->text.bytes; *at;)
+        if (after_hash(line_next(&at, &in_comment), "version")) return false;
+    return strstr(source->text.bytes, "mainImage") != NULL;
+}
+
+typedef struct {
+    const char *start;
+    int length;
+} Token;
+
+#define SPELL(token) (token).length, (token).start // the two arguments of a %.*s
+
+// A name, a number or one other character. Preprocessed text has no comments.
+static Token token_at(const char *at)
+{
+    at += strspn(at, " \t\r\n");
+    size_t length = name_length(at);
+    if (isdigit((unsigned char)*at)) length = strspn(at, "0123456789abcdefABCDEFxXuU.");
+    if (*at == '#') length = strcspn(at, "\n");
+    return (Token){at, length ? (int)length : *at != 0};
+}
+
+static Token token_after(Token token)
+{
+    return token_at(token.start + token.length);
+}
+
+// Whether a token is one of the words, each of which is followed by a space.
+static bool token_in(Token token, const char *words)
+{
+    for (; words && *words; words = strchr(words, ' ') + 1)
+        if (!strncmp(words, token.start, (size_t)token.length) && words[token.length] == ' ')
+            return true;
+    return false;
+}
+
+// The `[3][2]` after a name, which may be empty.
+static Token token_brackets(Token name)
+{
+    const char *const start = name.start + name.length, *end = start;
+    int depth = 0;
+    for (Token token = token_after(name); token.length && (depth > 0 || *token.start == '[');
+         token = token_after(token)) {
+        depth += (*token.start == '[') - (*token.start == ']');
+        end = token.start + token.length;
+    }
+    return (Token){start, (int)(end - start)};
+}
+
+typedef struct {
+    Text out, functions, entry; // the result; the user's functions; code to open the next body with
+    Token previous, type, return_type;
+    const char *out_type;                            // where the type of an `out` parameter begins
+    int braces, brackets, struct_braces, list_depth; // the last two are -1 outside of one
+    uint32_t twins;
+    bool after_struct, channels;
+} Rewrite;
+
+// Whether this name is being declared: it follows a type, or a comma in a list of declarations.
+static bool rewrite_declares(const Rewrite *state, Token token)
+{
+    const Token before = state->previous;
+    if (!name_length(token.start) || token_in(token, "highp mediump lowp in out inout const "))
+        return false;
+    if (*before.start == ',') return state->list_depth == state->braces + state->brackets;
+    if (*before.start == ']' || state->after_struct) return true;
+    return name_length(before.start) &&
+           !token_in(before,
+                     "return else case do struct highp mediump lowp in out inout const uniform ");
+}
+
+// WebGL zeroes a variable each time its declaration is reached, but `= {}` acts only once a call.
+// So `T x;` becomes `T twin = {}, x = twin;`, with a twin that is never written. Returns the end
+// of what it has dealt with.
+static const char *rewrite_declaration(Rewrite *state, Token name)
+{
+    const Token sizes = token_brackets(name), next = token_after(sizes);
+    const bool parameter = state->braces == 0 && state->brackets > 0;
+    const uint32_t twin = state->twins++;
+    if (parameter && state->out_type) {
+        const Token type = {state->out_type, (int)(name.start - state->out_type)};
+        text_add(&state->entry, "%.*s vklab_zero%u%.*s = {}; %.*s = vklab_zero%u; ", SPELL(type),
+                 twin, SPELL(sizes), SPELL(name), twin);
+    }
+    if (parameter || state->struct_braces >= 0) return name.start;
+    if (*next.start == '(') {
+        if (!token_in(name, state->functions.bytes))
+            text_add(&state->functions, "%.*s ", SPELL(name));
+        state->return_type = state->type;
+        return name.start;
+    }
+    state->list_depth = state->braces + state->brackets;
+    if (!token_in(next, ", ; ")) return name.start;
+    text_add(&state->out, " vklab_zero%u%.*s = {}, %.*s%.*s = vklab_zero%u", twin, SPELL(sizes),
+             SPELL(name), SPELL(sizes), twin);
+    return sizes.start + sizes.length;
+}
+
+// The user's functions get a prefix, so that they may be named like any built-in. Calls to what
+// the prelude stands in for, such as texture and dFdx, get another.
+static void rewrite_word(Rewrite *state, Token token)
+{
+    const bool call = *token_after(token).start == '(' && *state->previous.start != '.';
+    char stand_in[96];
+    snprintf(stand_in, sizeof stand_in, " vklab_site_%.*s(", SPELL(token));
+    if (call && token_in(token, state->functions.bytes))
+        text_add(&state->out, "own_%s", *token.start == '_' ? "x" : "");
+    else if (call && strstr(PRELUDE, stand_in)) text_add(&state->out, "vklab_site_");
+
+    if (!token_in(token, "discard ")) text_add(&state->out, "%.*s", SPELL(token));
+    else if (token_in(state->return_type, "void ")) text_add(&state->out, "vklab_discard");
+    else text_add(&state->out, "vklab_discard_from(%.*s)", SPELL(state->return_type));
+    state->channels |= token_in(token, "iChannel0 iChannel1 iChannel2 iChannel3 ");
+}
+
+// Follows the nesting, after a token has been written.
+static void rewrite_track(Rewrite *state, Token token)
+{
+    const char mark = *token.start;
+    if (mark == '{' && state->entry.size) {
+        for (char *at = state->entry.bytes; (at = strchr(at, '\n'));)
+            *at = ' '; // keep line numbers
+        text_add(&state->out, "%s", state->entry.bytes);
+    }
+    state->braces += (mark == '{') - (mark == '}');
+    state->brackets += (mark == '(' || mark == '[') - (mark == ')' || mark == ']');
+    state->after_struct = mark == '}' && state->braces == state->struct_braces;
+    if (state->after_struct) state->struct_braces = -1;
+    if (token_in(token, "struct ") && state->struct_braces < 0)
+        state->struct_braces = state->braces;
+    if (token_in(token, "out ")) state->out_type = token.start + token.length;
+    if (mark == ',' || mark == ')') state->out_type = NULL;
+    if (mark == '{' || mark == ';') state->entry.size = 0;
+    if (mark == ';' || state->braces + state->brackets < state->list_depth) state->list_depth = -1;
+    if (name_length(token.start) && state->brackets == 0) state->type = token;
+    state->previous = token;
+}
+
+static Text shadertoy_rewrite(const char *path, const char *text)
+{
+    Rewrite state = {
+        .previous = {";", 1}, .return_type = {"void", 4}, .struct_braces = -1, .list_depth = -1};
+    text_add(&state.out, "%s", PRELUDE);
+    bool in_precision = false;
+    for (Token token = token_at(text); token.length; token = token_at(text)) {
+        text_add(&state.out, "%.*s", (int)(token.start - text), text);
+        text = token.start + token.length;
+        if (in_precision ||
+            token_in(token, "precision ")) { // compute has one precision: the highest
+            in_precision = *token.start != ';';
+        } else if (*token.start == '#') {
+            if (after_hash(token.start, "line")) text_add(&state.out, "%.*s", SPELL(token));
+        } else {
+            const char *const done =
+                rewrite_declares(&state, token) ? rewrite_declaration(&state, token) : token.start;
+            if (done == token.start) rewrite_word(&state, token);
+            else text = done;
+            rewrite_track(&state, token);
+        }
+    }
+    if (state.channels) SAY("%s: warning: iChannel0 to iChannel3 read as black", path);
+    free(state.functions.bytes);
+    free(state.entry.bytes);
+    return state.out;
+}
+
+// Returns the GLSL to compile, or NULL. The call is preprocessed too: mainImage may be a macro.
+static char *shadertoy_translate(const Gpu *gpu, const Source *source,
+                                 shaderc_compile_options_t settings)
+{
+    Text site = {0}, glsl = {0};
+    text_add(&site,
+             "#version 460\n#define HW_PERFORMANCE 1\n#line 1\n%s\n"
+             "void vklab_shade() { mainImage(vklab_color, vklab_pixel); }\n",
+             source->text.bytes);
+    shaderc_compilation_result_t result = MEMORY_CHECK(shaderc_compile_into_preprocessed_text(
+        gpu->compiler, site.bytes, site.size, shaderc_compute_shader, "@", "main", settings));
+    if (shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success) {
+        site.size = 0;
+        text_add(&site, "%.*s", (int)shaderc_result_get_length(result),
+                 shaderc_result_get_bytes(result));
+        glsl = shadertoy_rewrite(source->spans[0].path, site.bytes);
+        text_add(&glsl, "\nvoid main() { own_vklab_shade(); vklab_store(); }\n");
+    } else {
+        diagnostics_print(source, shaderc_result_get_error_message(result));
+    }
+    shaderc_result_release(result);
+    free(site.bytes);
+    return glsl.bytes;
+}
+
+// ---- Pipelines ----------------------------------------------------------------------------------
+
+// The layout says what kind of thing is at each binding. A descriptor set says which thing.
+typedef struct {
+    VkDescriptorSetLayout of_set;
+    VkPipelineLayout of_pipeline;
+    VkDescriptorPool pool;
+    VkDescriptorSet sets[FRAMES_IN_FLIGHT];
+} Layout;
+
+static Layout layout_create(const Gpu *gpu, const Binding bindings[MAX_BINDINGS])
+{
+    VkDescriptorSetLayoutBinding slots[MAX_BINDINGS];
+    VkDescriptorPoolSize room[MAX_BINDINGS];
+    uint32_t count = 0;
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
+        if (bindings[b].kind == BINDING_NONE) continue;
+        const VkDescriptorType type = bindings[b].kind == BINDING_IMAGE
+                                          ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
+                                          : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+        slots[count] =
+            (VkDescriptorSetLayoutBinding){b, type, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+        room[count++] = (VkDescriptorPoolSize){type, FRAMES_IN_FLIGHT};
+    }
+    Layout layout;
+    const VkDescriptorSetLayoutCreateInfo of_set = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = count,
+        .pBindings = slots,
+    };
+    VK_CHECK(vkCreateDescriptorSetLayout(gpu->device, &of_set, NULL, &layout.of_set));
+    const VkPipelineLayoutCreateInfo of_pipeline = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+        .setLayoutCount = 1,
+        .pSetLayouts = &layout.of_set,
+        .pushConstantRangeCount =
+            1, // values that travel in the command buffer: 128 bytes always fit
+        .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_COMPUTE_BIT, 0, 128},
+    };
+    VK_CHECK(vkCreatePipelineLayout(gpu->device, &of_pipeline, NULL, &layout.of_pipeline));
+    const VkDescriptorPoolCreateInfo pool = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+        .maxSets = FRAMES_IN_FLIGHT,
+        .poolSizeCount = count,
+        .pPoolSizes = room,
+    };
+    VK_CHECK(vkCreateDescriptorPool(gpu->device, &pool, NULL, &layout.pool));
+    const VkDescriptorSetAllocateInfo set = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+        .descriptorPool = layout.pool,
+        .descriptorSetCount = 1,
+        .pSetLayouts = &layout.of_set,
+    };
+    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++)
+        VK_CHECK(vkAllocateDescriptorSets(gpu->device, &set, &layout.sets[i]));
+    return layout;
+}
+
+static void layout_destroy(const Gpu *gpu, const Layout *layout)
+{
+    vkDestroyDescriptorPool(gpu->device, layout->pool, NULL);
+    vkDestroyPipelineLayout(gpu->device, layout->of_pipeline, NULL);
+    vkDestroyDescriptorSetLayout(gpu->device, layout->of_set, NULL);
+}
+
+// Points a set, which the GPU must be done with, at the resources, and binds it.
+static void layout_bind(const Gpu *gpu, VkCommandBuffer cmd, const Layout *layout, uint32_t set,
+                        const Resource resources[MAX_BINDINGS])
+{
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
+        const VkWriteDescriptorSet write = {
+            .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+            .dstSet = layout->sets[set],
+            .dstBinding = b,
+            .descriptorCount = 1,
+            .descriptorType = resources[b].image ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
+                                                 : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+            .pImageInfo =
+                &(VkDescriptorImageInfo){NULL, resources[b].view, VK_IMAGE_LAYOUT_GENERAL},
+            .pBufferInfo = &(VkDescriptorBufferInfo){resources[b].buffer, 0, VK_WHOLE_SIZE},
+        };
+        if (resources[b].memory) vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
+    }
+    vkCmdBindDescriptorSets(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, layout->of_pipeline, 0, 1,
+                            &layout->sets[set], 0, NULL);
+}
+
+// Here the driver turns SPIR-V into the GPU's own machine code.
+static bool pipeline_create(const Gpu *gpu, const Layout *layout, const Spirv *spirv,
+                            VkPipeline *pipeline)
+{
+    const VkShaderModuleCreateInfo code = {
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+        .codeSize = 4 * spirv->count,
+        .pCode = spirv->words,
+    };
+    VkShaderModule module;
+    VkResult result = vkCreateShaderModule(gpu->device, &code, NULL, &module);
+    if (result != VK_SUCCESS)
+        return REFUSE("the driver refused the SPIR-V: %s", result_text(result));
+    const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroup = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+        .requiredSubgroupSize = gpu->subgroup.subgroupSize,
+    };
+    const VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+        .stage.pNext = gpu->pin_subgroup_size ? &subgroup : NULL,
+        .stage.stage = VK_SHADER_STAGE_COMPUTE_BIT,
+        .stage.module = module,
+        .stage.pName = "main",
+        .layout = layout->of_pipeline,
+    };
+    result = vkCreateComputePipelines(gpu->device, VK_NULL_HANDLE, 1, &info, NULL, pipeline);
+    vkDestroyShaderModule(gpu->device, module, NULL);
+    return result == VK_SUCCESS || REFUSE("the driver refused the shader: %s", result_text(result));
+}
+
+// Rounds up: the last workgroup may hang over the edge, and the shader guards against that.
+static uint32_t groups_for(uint32_t threads, uint32_t group_size)
+{
+    return threads / group_size + (threads % group_size != 0);
+}
+
+typedef struct {
+    VkPipeline pipeline;
+    uint32_t local_size[3];
+} Kernel;
+
+// A header's passes, compiled.
+typedef struct {
+    Layout layout;
+    Kernel kernels[MAX_PASSES];
+} Program;
+
+static void program_destroy(const Gpu *gpu, const Program *program)
+{
+    for (uint32_t i = 0; i < MAX_PASSES; i++)
+        vkDestroyPipeline(gpu->device, program->kernels[i].pipeline, NULL);
+    layout_destroy(gpu, &program->layout);
+}
+
+static bool program_create(const Gpu *gpu, const Options *options, const Source *source,
+                           const Header *header, Program *program)
+{
+    *program = (Program){.layout = layout_create(gpu, header->bindings)};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < header->pass_count; i++) {
+        Kernel *const kernel = &program->kernels[i];
+        shaderc_compile_options_t settings = settings_create();
+        settings_describe(settings, gpu, options);
+        settings_select_pass(settings, header, i);
+        Spirv spirv = {0};
+        if (header->shadertoy) {
+            char *const glsl = shadertoy_translate(gpu, source, settings);
+            shaderc_compile_options_t no_macros = settings_create(); // they are expanded by now
+            ok = glsl && spirv_compile(gpu, source, glsl, no_macros, &spirv);
+            shaderc_compile_options_release(no_macros);
+            free(glsl);
+        } else {
+            ok = spirv_compile(gpu, source, source->text.bytes, settings, &spirv);
+        }
+        ok = ok && spirv_check(gpu, header, source->spans[0].path, &spirv);
+        ok = ok && pipeline_create(gpu, &program->layout, &spirv, &kernel->pipeline);
+        if (!ok && header->pass_count > 1) SAY("  (in the pass %s)", header->passes[i].name);
+        if (ok) spirv_local_size(&spirv, kernel->local_size);
+        gpu_label(gpu, VK_OBJECT_TYPE_PIPELINE, (uint64_t)kernel->pipeline, header->passes[i].name);
+        free(spirv.words);
+        shaderc_compile_options_release(settings);
+    }
+    if (!ok) program_destroy(gpu, program);
+    return ok;
+}
+
+// A dispatch has only so many workgroups along an axis, on some devices 65,535.
+static bool program_reaches(const Gpu *gpu, const Source *source, const Header *header,
+                            const Program *program)
+{
+    const uint32_t limit = gpu->about.limits.maxComputeWorkGroupCount[0];
+    for (uint32_t i = 0; i < header->pass_count; i++) {
+        const Pass *const pass = &header->passes[i];
+        const uint32_t groups = groups_for(pass->threads, program->kernels[i].local_size[0]);
+        if (pass->domain != OVER_THREADS || groups <= limit) continue;
+        source_blame(source, pass->line);
+        return REFUSE("the pass %s needs %u workgroups; the device's limit is %u", pass->name,
+                      groups, limit);
+    }
+    return true;
+}
+
+// ---- State --------------------------------------------------------------------------------------
+
+// Invariant target-per-frame: while one frame's picture is being blitted, the next frame is already
+// drawing. So there are two targets, which trade places; the idle one waits past the last binding.
+enum { SPARE_TARGET = MAX_BINDINGS };
+
+// The resources that a header asks for, by binding.
+typedef struct {
+    Resource resources[MAX_BINDINGS + 1];
+} State;
+
+// Destroys all but what it shares with the heir.
+static void state_destroy(const Gpu *gpu, const State *state, const State *heir)
+{
+    for (uint32_t b = 0; b < LENGTH(state->resources); b++)
+        if (!heir->resources[b].memory || heir->resources[b].memory != state->resources[b].memory)
+            resource_destroy(gpu, &state->resources[b]);
+}
+
+static bool resource_fits(const Resource *resource, const Header *header, uint32_t slot)
+{
+    const Binding *const binding = &header->bindings[slot];
+    const bool image = binding->kind == BINDING_IMAGE;
+    const bool reshaped = (image || binding->follows_picture) &&
+                          memcmp(&resource->extent, &header->size, sizeof header->size) != 0;
+    return resource->size == header_bytes(header, slot) &&
+           image == (resource->image != VK_NULL_HANDLE) && !reshaped;
+}
+
+// Shares whatever still fits with the old state, which stays whole even if this fails.
+static bool state_create(const Gpu *gpu, const Header *header, const State *old, State *state)
+{
+    *state = (State){0};
+    const uint32_t side = gpu->about.limits.maxImageDimension2D;
+    if (header->size.width > side || header->size.height > side)
+        return REFUSE("--size: the device's limit is %u a side", side);
+    Commands commands = commands_create(gpu);
+    VkCommandBuffer cmd = commands_begin(&commands);
+    bool ok = true;
+    for (uint32_t b = 0; ok && b < LENGTH(state->resources); b++) {
+        const uint32_t slot = b % MAX_BINDINGS;
+        const Binding *const binding = &header->bindings[slot];
+        Resource *const resource = &state->resources[b];
+        if (binding->kind == BINDING_NONE) continue;
+        if (b == SPARE_TARGET && binding->kind != BINDING_IMAGE) continue;
+        if (resource_fits(&old->resources[b], header, slot)) {
+            *resource = old->resources[b];
+            continue;
+        }
+        const VkDeviceSize size = header_bytes(header, slot);
+        ok = binding->kind == BINDING_IMAGE
+                 ? image_create(gpu, header->size, binding->format, size, resource)
+                 : buffer_create(gpu, size, DEVICE_MEMORY, resource);
+        if (!ok) break;
+        char name[16];
+        snprintf(name, sizeof name, "binding %u", slot);
+        gpu_label(gpu, VK_OBJECT_TYPE_IMAGE, (uint64_t)resource->image, name);
+        gpu_label(gpu, VK_OBJECT_TYPE_BUFFER, (uint64_t)resource->buffer, name);
+        // Invariant image-layout: an image starts UNDEFINED, and a shader may store only to
+        // GENERAL. Copies and blits accept GENERAL too, so it stays there.
+        if (resource->image)
+            transition(cmd, resource->image, NO_USE, VK_IMAGE_LAYOUT_UNDEFINED, TRANSFER_WRITE,
+                       VK_IMAGE_LAYOUT_GENERAL);
+        resource_zero(cmd, resource);
+    }
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++) state->resources[b].extent = header->size;
+    barrier(cmd, TRANSFER_WRITE, SHADER_ACCESS);
+    barrier(cmd, TRANSFER_WRITE, TRANSFER_READ);
+    barrier(cmd, TRANSFER_WRITE, TRANSFER_WRITE);
+    commands_finish(gpu, &commands);
+    if (!ok) state_destroy(gpu, state, old);
+    return ok;
+}
+
+static void state_swap(State *state, uint32_t a, uint32_t b)
+{
+    const Resource held = state->resources[a];
+    state->resources[a] = state->resources[b];
+    state->resources[b] = held;
+}
+
+static void state_zero(VkCommandBuffer cmd, const State *state, const bool chosen[MAX_BINDINGS])
+{
+    if (!memchr(chosen, true, MAX_BINDINGS)) return;
+    barrier(cmd, SHADER_WRITE, TRANSFER_WRITE);
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++)
+        if (chosen[b]) resource_zero(cmd, &state->resources[b]);
+    barrier(cmd, TRANSFER_WRITE, SHADER_ACCESS);
+    barrier(cmd, TRANSFER_WRITE, INDIRECT_READ);
+}
+
+// Whether the header has what the options want to load, dump or capture.
+static bool files_fit(const Options *options, const Header *header)
+{
+    const bool picture = header->bindings[0].kind == BINDING_IMAGE;
+    if (options->capture && !picture)
+        return REFUSE("--capture: this shader has no picture; binding 0 is a buffer");
+    if (options->raw && !picture)
+        return REFUSE("--raw: this shader has no picture; binding 0 is a buffer");
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
+        const char *const path = options->loads[b];
+        if ((path || options->dumps[b]) && header->bindings[b].kind == BINDING_NONE)
+            return REFUSE("%s: this shader has no binding %u", path ? "--load" : "--dump", b);
+        if (!path) continue;
+        struct stat about;
+        if (stat(path, &about) != 0 || access(path, R_OK) != 0)
+            return REFUSE("--load %s: %s", path, strerror(errno));
+        if (!S_ISREG(about.st_mode)) return REFUSE("--load %s: is not a plain file", path);
+        if ((uint64_t)about.st_size != header_bytes(header, b))
+            return REFUSE("--load %s: the file has %" PRIu64 " bytes, but binding %u has %" PRIu64,
+                          path, (uint64_t)about.st_size, b, header_bytes(header, b));
+    }
+    return true;
+}
+
+static bool resource_load(const Gpu *gpu, const char *path, const Resource *resource)
+{
+    FILE *const file = fopen(path, "rb");
+    if (!file) return REFUSE("--load %s: %s", path, strerror(errno));
+    Resource staging;
+    const bool ok =
+        buffer_create(gpu, resource->size, STAGING_MEMORY, &staging) &&
+        ((fread(staging.mapped, 1, resource->size, file) == resource->size && fgetc(file) == EOF) ||
+         REFUSE("--load %s: no longer matches the binding's %" PRIu64 " bytes", path,
+                resource->size));
+    fclose(file);
+    if (ok) {
+        Commands commands = commands_create(gpu);
+        VkCommandBuffer cmd = commands_begin(&commands);
+        barrier(cmd, SHADER_WRITE, TRANSFER_WRITE);
+        resource_copy(cmd, &staging, resource);
+        barrier(cmd, TRANSFER_WRITE, SHADER_ACCESS);
+        barrier(cmd, TRANSFER_WRITE, INDIRECT_READ);
+        commands_finish(gpu, &commands);
+    }
+    resource_destroy(gpu, &staging);
+    return ok;
+}
+
+// ---- Job ----------------------------------------------------------------------------------------
+
+// A shader, ready to run.
+typedef struct {
+    Header header;
+    Program program;
+    State state;
+    bool seeded;
+    bool set_up;
+    Source source;    // kept, because sizes are worked out again when the picture's changes
+    uint32_t samples; // how many the sum holds
+} Job;
+
+// A job starts with a black picture and no passes.
+static bool job_create(const Gpu *gpu, VkExtent2D size, Job *job)
+{
+    *job = (Job){.header = header_blank(size)};
+    return state_create(gpu, &job->header, &(State){0}, &job->state);
+}
+
+static void job_destroy(const Gpu *gpu, const Job *job)
+{
+    program_destroy(gpu, &job->program);
+    state_destroy(gpu, &job->state, &(State){0});
+    source_free(&job->source);
+}
+
+// Builds beside the running job, and takes its place only once nothing more can fail.
+static bool job_replace(const Gpu *gpu, const Options *options, const Source *source,
+                        const Header *header, Job *job)
+{
+    Program program;
+    if (!program_create(gpu, options, source, header, &program)) return false;
+    State state;
+    if (!program_reaches(gpu, source, header, &program) ||
+        !state_create(gpu, header, &job->state, &state)) {
+        program_destroy(gpu, &program);
+        return false;
+    }
+    // Invariant idle-before-swap: frames in flight still use the old pipelines.
+    gpu_idle(gpu);
+    program_destroy(gpu, &job->program);
+    state_destroy(gpu, &job->state, &state);
+    job->state = state;
+    job->program = program;
+    job->header = *header;
+    return true;
+}
+
+// If it succeeds, the job keeps the source and hands back its old one to be freed.
+static bool job_load(const Gpu *gpu, const Options *options, Source *source, Job *job)
+{
+    if (source->error.size) return REFUSE("%s", source->error.bytes);
+    directives_warn(source);
+    Header header;
+    if (!header_parse(source, options, &gpu->about, job->header.size, &header)) return false;
+    header.shadertoy = shadertoy_detect(source);
+    if (header.capped && !job->header.capped)
+        SAY("a CPU device: running %u particles (--particles N overrides this)", header.count);
+    bool kept = header.particles == job->header.particles;
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++)
+        kept &= header.bindings[b].kind == BINDING_NONE ||
+                resource_fits(&job->state.resources[b], &header, b);
+    if (!files_fit(options, &header) || !job_replace(gpu, options, source, &header, job))
+        return false;
+    job->seeded &= kept;
+    job->set_up = false;
+    job->samples = 0;
+    const Source old = job->source;
+    job->source = *source;
+    *source = old;
+    return true;
+}
+
+// If the new size cannot be had, the old picture goes on, stretched.
+static void job_resize(const Gpu *gpu, const Options *options, VkExtent2D size, Job *job)
+{
+    // Invariant sum-survives: a new swapchain is no reason for a new sum. Only a new size is.
+    if (size.width == job->header.size.width && size.height == job->header.size.height) return;
+    Header header = job->header;
+    header.size = size;
+    if (header.pass_count && !header_parse(&job->source, options, &gpu->about, size, &header))
+        return;
+    header.shadertoy = job->header.shadertoy;
+    job->samples = 0;
+    for (uint32_t i = 0; i < header.constant_count; i++) {
+        if (header.constants[i].value == job->header.constants[i].value) continue;
+        job_replace(gpu, options, &job->source, &header, job); // a macro has changed
+        return;
+    }
+    if (!program_reaches(gpu, &job->source, &header, &job->program)) return;
+    State state;
+    if (!state_create(gpu, &header, &job->state, &state)) return;
+    state_destroy(gpu, &job->state, &state);
+    job->state = state;
+    job->header = header;
+}
+
+// ---- View ---------------------------------------------------------------------------------------
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+// What the user has done since the last frame, and what is still held.
+typedef struct {
+    double mouse[2];  // 0 to 1
+    double cursor[2]; // in picture heights from the middle
+    bool dragging;
+    double fly[3];       // right, up, forward
+    float site_mouse[4]; // Shadertoy's iMouse
+    struct {
+        double drag[2], scroll;
+        bool home, restart, pause, screenshot;
+        bool reload;
+        bool print_view;
+    } since;
+} Input;
+
+typedef struct {
+    bool fixed, started, paused;
+    uint32_t frame;
+    double time, delta;
+    double wall, wall_delta; // the view moves in real time, even when paused
+} Clock;
+
+static void clock_tick(Clock *clock, const Input *input)
+{
+    const double now = seconds_now();
+    clock->wall_delta =
+        clock->wall > 0 ? fmin(now - clock->wall, 0.25) : 1.0 / 60; // no leap after a stall
+    clock->wall = now;
+    if (input->since.pause) clock->paused = !clock->paused;
+    if (input->since.restart) clock->started = false;
+    clock->delta = clock->paused ? 0 : clock->fixed ? 1.0 / 60 : clock->wall_delta;
+    clock->frame = clock->started ? clock->frame + !clock->paused : 0;
+    clock->time =
+        clock->fixed || !clock->started ? clock->frame / 60.0 : clock->time + clock->delta;
+    clock->started |= !clock->paused;
+}
+
+// A point u picture heights from the middle shows center + u * scale.
+typedef struct {
+    double center[2], scale;
+} Framing;
+
+typedef struct {
+    double position[3], yaw, pitch;
+} Camera;
+
+typedef struct {
+    Framing shown;
+    Framing goal;
+    Camera camera;
+    double speed;
+} View;
+
+static View view_home(const Options *options)
+{
+    View view = {.shown = {{options->center[0], options->center[1]}, 1 / options->zoom}};
+    view.goal = view.shown;
+    const double *const pose = options->camera;
+    view.camera = (Camera){{pose[0], pose[1], pose[2]}, pose[3], pose[4]};
+    view.speed = 0.4;
+    return view;
+}
+
+// Neighbouring pixels must be at least one float apart, and floats near p are |p| / 2^23 apart.
+// Shaders add offsets of their own, so |p| counts as at least a quarter.
+static double zoom_ceiling(const Options *options, const Header *header, const double point[2])
+{
+    if (options->max_zoom > 0) return options->max_zoom;
+    if (header->max_zoom > 0) return header->max_zoom;
+    return 0x1p23 / (header->size.height * fmax(fmax(fabs(point[0]), fabs(point[1])), 0.25));
+}
+
+static void view_pan_and_zoom(View *view, const Input *input, const Options *options,
+                              const Header *header, double seconds)
+{
+    Framing *const shown = &view->shown, *const goal = &view->goal;
+    double anchor[2]; // what is under the cursor now, in the view as shown
+    for (int axis = 0; axis < 2; axis++) {
+        shown->center[axis] -= input->since.drag[axis] * shown->scale;
+        goal->center[axis] -= input->since.drag[axis] * goal->scale;
+        anchor[axis] = shown->center[axis] + input->cursor[axis] * shown->scale;
+    }
+    if (input->since.scroll != 0) {
+        const double least = fmin(goal->scale, 1 / zoom_ceiling(options, header, anchor));
+        goal->scale =
+            fmin(fmax(goal->scale * pow(0.8, input->since.scroll), least), fmax(goal->scale, 1e3));
+        for (int axis = 0; axis < 2; axis++)
+            goal->center[axis] = anchor[axis] - input->cursor[axis] * goal->scale;
+    }
+    // Invariant one-ease: center + u * scale is the anchor at both ends, so it is at every blend of
+    // them, provided that center and scale blend by the same factor.
+    const double ease = 1 - exp(-12 * seconds);
+    for (int axis = 0; axis < 2; axis++)
+        shown->center[axis] += ease * (goal->center[axis] - shown->center[axis]);
+    shown->scale += ease * (goal->scale - shown->scale);
+}
+
+// Right, up and forward, in a world where z is up.
+static void camera_axes(const Camera *camera, double axes[3][3])
+{
+    const double cy = cos(camera->yaw), sy = sin(camera->yaw), cp = cos(camera->pitch),
+                 sp = sin(camera->pitch);
+    const double rows[3][3] = {{sy, -cy, 0}, {-sp * cy, -sp * sy, cp}, {cp * cy, cp * sy, sp}};
+    memcpy(axes, rows, sizeof rows);
+}
+
+static void view_fly(View *view, const Input *input, double seconds)
+{
+    Camera *const camera = &view->camera;
+    camera->yaw -= 2 * input->since.drag[0];
+    if (input->since.drag[1] != 0)
+        camera->pitch = fmax(fmin(camera->pitch - 2 * input->since.drag[1], M_PI / 2), -M_PI / 2);
+    view->speed = fmin(fmax(view->speed * pow(1.25, input->since.scroll), 1e-4), 1e4);
+    double axes[3][3];
+    camera_axes(camera, axes);
+    for (int i = 0; i < 3; i++)
+        camera->position[i] +=
+            view->speed * seconds *
+            (input->fly[0] * axes[0][i] + input->fly[1] * (i == 2) + input->fly[2] * axes[2][i]);
+}
+
+static void view_steer(View *view, const Input *input, const Options *options, const Header *header,
+                       double seconds)
+{
+    if (input->since.home) *view = view_home(options);
+    if (header->camera3d) view_fly(view, input, seconds);
+    else view_pan_and_zoom(view, input, options, header, seconds);
+}
+
+// Samples belong to one viewpoint: a mean over two would be a double exposure.
+static bool camera_moved(const Camera *a, const Camera *b)
+{
+    return a->position[0] != b->position[0] || a->position[1] != b->position[1] ||
+           a->position[2] != b->position[2] || a->yaw != b->yaw || a->pitch != b->pitch;
+}
+
+static void view_print(const View *view, const Header *header)
+{
+    const Camera *const camera = &view->camera;
+    printf("--size %ux%u ", header->size.width, header->size.height);
+    if (header->camera3d)
+        printf("--camera %.17g %.17g %.17g %.17g %.17g\n", camera->position[0], camera->position[1],
+               camera->position[2], camera->yaw, camera->pitch);
+    else
+        printf("--center %.17g %.17g --zoom %.17g\n", view->shown.center[0], view->shown.center[1],
+               1 / view->shown.scale);
+    fflush(stdout);
+}
+
+// ---- Push constants -----------------------------------------------------------------------------
+
+// The same block in every stage from here on. A shader declares as much of it as it uses.
+typedef struct {
+    float resolution[2], mouse[2], center[2], zoom, time, delta_time;
+    uint32_t frame, particle_count;
+    float fov_scale, camera[4][4]; // position, right, up, forward
+    uint32_t sample_index, round;
+    float center_low[2];
+} Push;
+
+// C and GLSL lay the block out separately, and nothing but these offsets ties the two together.
+#define PINNED(field, offset) _Static_assert(offsetof(Push, field) == (offset), #field " has moved")
+PINNED(resolution, 0);
+PINNED(mouse, 8);
+PINNED(center, 16);
+PINNED(zoom, 24);
+PINNED(time, 28);
+PINNED(delta_time, 32);
+PINNED(frame, 36);
+PINNED(particle_count, 40);
+PINNED(fov_scale, 44);
+PINNED(camera, 48);
+PINNED(sample_index, 112);
+PINNED(round, 116);
+PINNED(center_low, 120);
+_Static_assert(sizeof(Push) == 128, "Vulkan guarantees 128 bytes of push constants");
+
+// A Shadertoy file has no camera, so those lanes carry iMouse and iDate to the prelude.
+static void push_site_inputs(const Clock *clock, const Input *input, Push *push)
+{
+    const time_t now = time(NULL);
+    const struct tm date =
+        clock->fixed ? (struct tm){.tm_year = 100, .tm_mday = 1} : *localtime(&now);
+    memcpy(push->camera[0], input->site_mouse, sizeof input->site_mouse);
+    push->camera[1][0] = (float)(1900 + date.tm_year);
+    push->camera[1][1] = (float)date.tm_mon;
+    push->camera[1][2] = (float)date.tm_mday;
+    struct timespec exact;
+    clock_gettime(CLOCK_REALTIME, &exact);
+    const double of_day =
+        3600 * date.tm_hour + 60 * date.tm_min + date.tm_sec + (double)exact.tv_nsec / 1e9;
+    push->camera[1][3] = (float)(clock->fixed ? clock->time : of_day);
+}
+
+static Push push_fill(const Job *job, const View *view, const Clock *clock, const Input *input)
+{
+    Push push = {
+        .resolution = {(float)job->header.size.width, (float)job->header.size.height},
+        .zoom = (float)(1 / view->shown.scale),
+        .mouse = {(float)input->mouse[0], (float)input->mouse[1]},
+        .time = (float)clock->time,
+        .delta_time = (float)clock->delta,
+        .frame = clock->frame,
+        .particle_count = job->header.count,
+        .fov_scale = (float)tan(M_PI / 6),
+        .sample_index = job->samples,
+    };
+    for (int axis = 0; axis < 2; axis++) {
+        push.center[axis] = (float)view->shown.center[axis];
+        // Through a volatile, or an optimiser may skip the rounding that is being measured.
+        const volatile float rounded = push.center[axis];
+        push.center_low[axis] = (float)(view->shown.center[axis] - rounded);
+    }
+    double axes[3][3];
+    camera_axes(&view->camera, axes);
+    for (int row = 0; row < 4; row++)
+        for (int i = 0; i < 3; i++)
+            push.camera[row][i] = (float)(row == 0 ? view->camera.position[i] : axes[row - 1][i]);
+    if (job->header.shadertoy) push_site_inputs(clock, input, &push);
+    return push;
+}
+
+// ---- Passes -------------------------------------------------------------------------------------
+
+static void pass_record(VkCommandBuffer cmd, const Job *job, uint32_t index, Push push)
+{
+    const Kernel *const kernel = &job->program.kernels[index];
+    const Pass *const pass = &job->header.passes[index];
+    const VkExtent2D threads =
+        pass->domain == OVER_SCREEN ? job->header.size : (VkExtent2D){pass->threads, 1};
+    vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, kernel->pipeline);
+    for (push.round = 0; push.round < pass->rounds; push.round++) {
+        vkCmdPushConstants(cmd, job->program.layout.of_pipeline, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                           sizeof push, &push);
+        // An indirect dispatch reads its size when the GPU gets there, so a shader can have written
+        // it.
+        if (pass->domain == OVER_INDIRECT)
+            vkCmdDispatchIndirect(cmd, job->state.resources[pass->indirect].buffer,
+                                  16 * (VkDeviceSize)push.round);
+        else
+            vkCmdDispatch(cmd, groups_for(threads.width, kernel->local_size[0]),
+                          groups_for(threads.height, kernel->local_size[1]), 1);
+        // Invariant pass-barrier: the next dispatch, in this frame or the next, reads what this
+        // wrote.
+        barrier(cmd, SHADER_WRITE,
+                (Use){SHADER_ACCESS.stage | INDIRECT_READ.stage,
+                      SHADER_ACCESS.access | INDIRECT_READ.access});
+    }
+}
+
+// Runs the passes of one kind, outside of any frame.
+static void job_run_now(const Gpu *gpu, const Job *job, Push push, When when,
+                        const bool zeroed[MAX_BINDINGS])
+{
+    gpu_idle(gpu); // to borrow a descriptor set
+    Commands commands = commands_create(gpu);
+    VkCommandBuffer cmd = commands_begin(&commands);
+    state_zero(cmd, &job->state, zeroed);
+    layout_bind(gpu, cmd, &job->program.layout, 0, job->state.resources);
+    for (uint32_t i = 0; i < job->header.pass_count; i++)
+        if (job->header.passes[i].when == when) pass_record(cmd, job, i, push);
+    commands_finish(gpu, &commands);
+}
+
+// Brings the state to where a frame can start from. It fails only if a file cannot be loaded.
+static bool job_prepare(const Gpu *gpu, const Options *options, Push push, Job *job)
+{
+    if ((job->seeded && job->set_up) || job->header.pass_count == 0) return true;
+    bool zeroed[MAX_BINDINGS];
+    memset(zeroed, !job->seeded, sizeof zeroed);
+    job_run_now(gpu, job, push, WHEN_SETTING_UP, zeroed);
+    job->set_up = true;
+    if (job->seeded) return true;
+    job_run_now(gpu, job, push, WHEN_SEEDING, (bool[MAX_BINDINGS]){0});
+    job->seeded = true;
+    bool ok = true;
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
+        const bool twin = job->header.particles && b == 2 && !options->loads[2];
+        const char *const path = options->loads[twin ? 1 : b];
+        if (path) ok &= resource_load(gpu, path, &job->state.resources[b]);
+    }
+    return ok;
+}
+
+// Records one frame's passes, with a timestamp before them and after each.
+static void job_record(const Gpu *gpu, Commands *commands, uint32_t set, Push push, bool paused,
+                       Job *job)
+{
+    VkCommandBuffer cmd = commands_begin(commands);
+    const Header *const header = &job->header;
+    const uint32_t due = paused ? WHEN_DRAWING : WHEN_DRAWING | WHEN_RUNNING;
+    uint32_t kinds = 0;
+    for (uint32_t i = 0; i < header->pass_count; i++) kinds |= header->passes[i].when;
+    if (!(kinds & due)) return; // the last picture stays
+    // Every particle reads all the others, so none may be moved in place: the last frame's output
+    // becomes this frame's input.
+    if (header->particles && !paused) state_swap(&job->state, 1, 2);
+    if (header->accumulate && !(paused && kinds & WHEN_RUNNING)) job->samples++;
+    if (header->bindings[0].kind == BINDING_IMAGE) state_swap(&job->state, 0, SPARE_TARGET);
+    layout_bind(gpu, cmd, &job->program.layout, set, job->state.resources);
+    commands_stamp(gpu, commands);
+    bool zeroed[MAX_BINDINGS];
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++)
+        zeroed[b] = header->bindings[b].clear && (!paused || header->bindings[b].draw);
+    state_zero(cmd, &job->state, zeroed);
+    for (uint32_t i = 0; i < header->pass_count; i++) {
+        if (header->passes[i].when & due) pass_record(cmd, job, i, push);
+        commands_stamp(gpu, commands);
+    }
+}
+
+// ---- Output -------------------------------------------------------------------------------------
+
+static bool picture_save(const Gpu *gpu, const Job *job, const char *path)
+{
+    const Resource *const target = &job->state.resources[0];
+    if (!target->image) return REFUSE("%s: this shader has no picture", path);
+    Resource staging;
+    const bool ok = resource_download(gpu, target, &staging) &&
+                    png_write(path, staging.mapped, target->extent.width, target->extent.height);
+    resource_destroy(gpu, &staging);
+    if (ok) SAY("wrote %s", path);
+    return ok;
+}
+
+static void screenshot_save(const Gpu *gpu, const Job *job)
+{
+    char path[32];
+    uint32_t number = 1;
+    do snprintf(path, sizeof path, "screenshot-%03u.png", number++);
+    while (stat(path, &(struct stat){0}) == 0);
+    picture_save(gpu, job, path);
+}
+
+// A path that cannot be written should cost a second, not the night's run.
+static bool outputs_probe(const Options *options)
+{
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++)
+        if (options->dumps[b] && !output_probe(options->dumps[b])) return false;
+    if (options->bench && !output_probe(options->bench)) return false;
+    return !options->capture || output_probe(options->capture);
+}
+
+static bool dumps_save(const Gpu *gpu, const Options *options, const Job *job)
+{
+    bool ok = true;
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
+        if (!options->dumps[b]) continue;
+        if (!job->seeded) return REFUSE("--dump: no frame ran, so nothing was written");
+        const Resource *const from = &job->state.resources[job->header.particles && b == 1 ? 2 : b];
+        Resource staging;
+        ok &= resource_download(gpu, from, &staging) &&
+              output_write(options->dumps[b], staging.mapped, from->size);
+        resource_destroy(gpu, &staging);
+    }
+    return ok;
+}
+
+static void raw_open(void)
+{
+    if (isatty(STDOUT_FILENO))
+        FAIL(EXIT_BAD_INPUT, "--raw writes binary frames: pipe it into a program or a file");
+#ifdef _WIN32
+    _setmode(STDOUT_FILENO, _O_BINARY);
+#else
+    signal(SIGPIPE, SIG_IGN); // a closed pipe becomes an error that we can see
+#endif
+}
+
+// Sets `closed` if the reader has had enough, which is no failure.
+static bool raw_write(const Gpu *gpu, const Job *job, bool *closed)
+{
+    Resource staging;
+    bool ok = resource_download(gpu, &job->state.resources[0], &staging);
+    for (size_t alpha = 3; ok && alpha < staging.size; alpha += 4)
+        ((uint8_t *)staging.mapped)[alpha] = 255;
+    if (ok &&
+        (fwrite(staging.mapped, 1, staging.size, stdout) != staging.size || fflush(stdout) != 0)) {
+        *closed = errno == EPIPE;
+        ok = *closed || REFUSE("--raw: %s", strerror(errno));
+    }
+    resource_destroy(gpu, &staging);
+    return ok;
+}
+
+// ---- Watching -----------------------------------------------------------------------------------
+
+// Invariant compare-contents: editors save by writing, renaming or replacing, and file times can be
+// a second coarse. Reading the files again is right for all of them.
+typedef struct {
+    char path[MAX_PATH_BYTES];
+    uint64_t loaded, seen; // digests of the last source that was tried, and the last that was read
+    double looked_at, seen_at;
+    double saved_at; // the earliest that the save being shown can have happened, or 0
+    bool failed;
+    bool dropped; // the path is another shader's
+} Watch;
+
+static uint64_t source_digest(const Source *source)
+{
+    uint64_t digest = 14695981039346656037u; // FNV-1a
+    for (const char *at = source->error.size ? source->error.bytes : source->text.bytes; *at; at++)
+        digest = (digest ^ (unsigned char)*at) * 1099511628211u;
+    return digest;
+}
+
+// Loads the shader if it has changed, or if forced to.
+static void watch_poll(const Gpu *gpu, const Options *options, bool forced, Watch *watch, Job *job)
+{
+    const double now = seconds_now();
+    if (!forced && now < watch->looked_at + 0.005) return;
+    Source source = source_read(watch->path);
+    const uint64_t digest = source_digest(&source);
+    if (digest != watch->seen || forced) watch->seen_at = watch->looked_at;
+    watch->seen = digest;
+    // In mid-save a file may be missing, empty or cut short. It gets a moment to become whole.
+    if (forced || (digest != watch->loaded && (!source.unfinished || now > watch->seen_at + 0.3))) {
+        watch->loaded = digest;
+        watch->failed = !job_load(gpu, options, &source, job);
+        watch->saved_at = watch->failed ? 0 : watch->seen_at;
+    }
+    watch->looked_at = now;
+    source_free(&source);
+}
+
+// Called with the first frame after a reload.
+static void watch_report(const Gpu *gpu, Commands *frame, Watch *watch)
+{
+    commands_wait(gpu, frame);
+    SAY("reloaded %s: %.0f ms from save to pixels", watch->path,
+        1e3 * (seconds_now() - watch->saved_at));
+    watch->saved_at = 0;
+}
+
+// ---- Shipped shaders ----------------------------------------------------------------------------
+
+// Finds a shipped shader by its name, such as "galaxy". If there is none, `names` lists them all.
+static bool shipped_find(const char *program, const char *name, char path[MAX_PATH_BYTES],
+                         Text *names)
+{
+    static const char *const stages[] = {"03_compute_image", "06_nbody", "07_boids", STAGE};
+    for (uint32_t i = 0; i < LENGTH(stages); i++) {
+        char folder[MAX_PATH_BYTES];
+        DIR *const listing = opendir(shipped_path(program, stages[i], folder));
+        bool found = false;
+        for (const struct dirent *entry; listing && !found && (entry = readdir(listing));) {
+            const size_t stem = strcspn(entry->d_name, ".");
+            if (strcmp(entry->d_name + stem, ".comp") != 0) continue;
+            text_add(names, " %.*s", (int)stem, entry->d_name);
+            found = strlen(name) == stem && !strncmp(name, entry->d_name, stem) &&
+                    snprintf(path, MAX_PATH_BYTES, "%s/%s", folder, entry->d_name) < MAX_PATH_BYTES;
+        }
+        if (listing) closedir(listing);
+        if (found) return true;
+    }
+    return false;
+}
+
+// A bare word that is no file here stands for a shipped shader.
+static const char *shader_resolve(const char *program, const char *shader,
+                                  char path[MAX_PATH_BYTES])
+{
+    struct stat about;
+    if (!shader || strpbrk(shader, "./\\") ||
+        (stat(shader, &about) == 0 && !S_ISDIR(about.st_mode)))
+        return shader;
+    Text names = {0};
+    const bool found = shipped_find(program, shader, path, &names);
+    if (!found && stat(shader, &about) != 0)
+        FAIL(EXIT_BAD_INPUT, "%s: no such file or shipped shader; those are:%s", shader,
+             names.size ? names.bytes : " none");
+    free(names.bytes);
+    return found ? path : shader;
+}
+
+// ---- Window -------------------------------------------------------------------------------------
+
+// With --headless the handle is null, and the input stays at rest.
+typedef struct {
+    GLFWwindow *handle;
+    VkSurfaceKHR surface; // the window, as Vulkan knows it
+    Input input;
+    double titled_at;
+    uint32_t frames_since_title;
+    char dropped[MAX_PATH_BYTES];
+} Window;
+
+static Input *window_input(GLFWwindow *handle)
+{
+    return &((Window *)glfwGetWindowUserPointer(handle))->input;
+}
+
+// The cursor comes in window units, which on a scaled display are not pixels.
+static void on_cursor(GLFWwindow *handle, double x, double y)
+{
+    Input *const input = window_input(handle);
+    int width, height;
+    glfwGetWindowSize(handle, &width, &height);
+    if (width == 0 || height == 0) return;
+    const double cursor[2] = {(x - width / 2.0) / height, (y - height / 2.0) / height};
+    for (int axis = 0; axis < 2; axis++) {
+        if (input->dragging) input->since.drag[axis] += cursor[axis] - input->cursor[axis];
+        input->cursor[axis] = cursor[axis];
+    }
+    input->mouse[0] = fmin(fmax(x / width, 0), 1);
+    input->mouse[1] = fmin(fmax(y / height, 0), 1);
+    if (!input->dragging) return;
+    int columns, rows;
+    glfwGetFramebufferSize(handle, &columns, &rows);
+    input->site_mouse[0] = (float)floor(x / width * columns);
+    input->site_mouse[1] = (float)floor(rows - y / height * rows);
+}
+
+static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
+{
+    (void)modifiers;
+    if (button != GLFW_MOUSE_BUTTON_LEFT) return;
+    Input *const input = window_input(handle);
+    input->dragging = action == GLFW_PRESS; // only later motion moves the view
+    // iMouse.zw is where the drag began: z is positive while it lasts, w on its first frame only.
+    float *const site = input->site_mouse;
+    int columns, rows;
+    glfwGetFramebufferSize(handle, &columns, &rows);
+    if (input->dragging) site[0] = site[2] = (float)floor(input->mouse[0] * columns + 1e-6);
+    if (input->dragging) site[1] = site[3] = (float)floor(rows - input->mouse[1] * rows + 1e-6);
+    else site[2] = -fabsf(site[2]);
+}
+
+static void on_scroll(GLFWwindow *handle, double x, double y)
+{
+    (void)x;
+    window_input(handle)->since.scroll += y;
+}
+
+static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers)
+{
+    (void)scancode, (void)modifiers;
+    Input *const input = window_input(handle);
+    if (action != GLFW_PRESS) return;
+    if (key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(handle, GLFW_TRUE);
+    if (key == GLFW_KEY_HOME) input->since.home = true;
+    if (key == GLFW_KEY_SPACE) input->since.restart = true;
+    if (key == GLFW_KEY_P) input->since.pause = !input->since.pause;
+    if (key == GLFW_KEY_F12) input->since.screenshot = true;
+    if (key == GLFW_KEY_R) input->since.reload = true;
+    if (key == GLFW_KEY_V) input->since.print_view = true;
+}
+
+static void on_drop(GLFWwindow *handle, int count, const char *paths[])
+{
+    Window *const window = glfwGetWindowUserPointer(handle);
+    if (count > 0) snprintf(window->dropped, sizeof window->dropped, "%s", paths[0]);
+}
+
+static void on_glfw_error(int code, const char *message)
+{
+    (void)code;
+    SAY("GLFW: %s", message);
+}
+
+// Before the instance, which asks GLFW for its extensions.
+static void window_create(const Options *options, Window *window)
+{
+    *window = (Window){0};
+    if (options->headless) return;
+    glfwSetErrorCallback(on_glfw_error);
+    if (!glfwInit()) FAIL(EXIT_RUN_FAILED, "no display: try --headless --capture FILE");
+    glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API); // no OpenGL context
+    window->handle =
+        glfwCreateWindow((int)options->size.width, (int)options->size.height, STAGE, NULL, NULL);
+    if (!window->handle)
+        FAIL(EXIT_RUN_FAILED, "cannot open a window: try --headless --capture FILE");
+    glfwSetWindowUserPointer(window->handle, window);
+    glfwSetCursorPosCallback(window->handle, on_cursor);
+    glfwSetMouseButtonCallback(window->handle, on_button);
+    glfwSetScrollCallback(window->handle, on_scroll);
+    glfwSetKeyCallback(window->handle, on_key);
+    glfwSetDropCallback(window->handle, on_drop);
+    double x, y;
+    glfwGetCursorPos(window->handle, &x, &y);
+    on_cursor(window->handle, x, y);
+}
+
+static void window_destroy(const Instance *instance, const Window *window)
+{
+    if (!window->handle) return;
+    vkDestroySurfaceKHR(instance->handle, window->surface, NULL);
+    glfwDestroyWindow(window->handle);
+}
+
+static double key_axis(GLFWwindow *handle, int less, int more)
+{
+    const bool fast =
+        glfwGetKey(handle, GLFW_KEY_LEFT_SHIFT) || glfwGetKey(handle, GLFW_KEY_RIGHT_SHIFT);
+    return (glfwGetKey(handle, more) - glfwGetKey(handle, less)) * (fast ? 4 : 1);
+}
+
+static Input window_take_input(Window *window)
+{
+    if (window->handle) {
+        window->input.fly[0] = key_axis(window->handle, GLFW_KEY_A, GLFW_KEY_D);
+        window->input.fly[1] = key_axis(window->handle, GLFW_KEY_Q, GLFW_KEY_E);
+        window->input.fly[2] = key_axis(window->handle, GLFW_KEY_S, GLFW_KEY_W);
+    }
+    const Input input = window->input;
+    memset(&window->input.since, 0, sizeof window->input.since);
+    window->input.site_mouse[3] = -fabsf(input.site_mouse[3]);
+    return input;
+}
+
+// Four times a second: in the title, or as a progress line if a headless run is on a terminal.
+static void window_report(Window *window, const char *path, bool failed, const Header *header,
+                          const Commands *timed, uint32_t frames_left)
+{
+    const double now = seconds_now();
+    window->frames_since_title++;
+    if (window->titled_at == 0) window->titled_at = now;
+    if (now < window->titled_at + 0.25) return;
+    char title[MAX_PATH_BYTES + 96 * (MAX_PASSES + 1)];
+    const char *const name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    int length = sprintf(title, "%.4000s | %.0f fps", name,
+                         window->frames_since_title / (now - window->titled_at));
+    if (failed) length += sprintf(title + length, " | last save failed");
+    for (uint32_t i = 0; i < header->pass_count && i + 1 < timed->stamp_count; i++) {
+        if (!(header->passes[i].when & (WHEN_RUNNING | WHEN_DRAWING))) continue;
+        length += sprintf(title + length, " | %s %.2f ms", header->passes[i].name,
+                          fmin(timed->ms[i], 1e9));
+    }
+    if (window->handle) glfwSetWindowTitle(window->handle, title);
+    else if (isatty(STDERR_FILENO)) fprintf(stderr, "%u frames to go    \r", frames_left);
+    window->titled_at = now;
+    window->frames_since_title = 0;
+}
+
+// ---- Swapchain ----------------------------------------------------------------------------------
+
+// The images that the window system lends us, one at a time, to show in the window.
+typedef struct {
+    VkSwapchainKHR handle;
+    VkExtent2D extent;
+    int window_pixels[2]; // the window's size when this was made
+    bool fresh, stale;    // has shown nothing yet; must be made again
+    uint32_t count, current;
+    VkImage images[MAX_SWAPCHAIN_IMAGES];
+    // Invariant present-semaphore: a present has no fence, so only acquiring the same image again
+    // proves that its semaphore is free. Hence one per image, not one per frame.
+    VkSemaphore ready[MAX_SWAPCHAIN_IMAGES];
+} Swapchain;
+
+static VkSemaphore semaphore_create(const Gpu *gpu)
+{
+    VkSemaphore semaphore;
+    const VkSemaphoreCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+    VK_CHECK(vkCreateSemaphore(gpu->device, &info, NULL, &semaphore));
+    return semaphore;
+}
+
+// Invariant unorm-surface: the target already holds display-encoded colour, and a blit to an _SRGB
+// format would encode it again.
+static VkSurfaceFormatKHR surface_format(const Gpu *gpu, VkSurfaceKHR surface)
+{
+    static const VkFormat wanted[] = {VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_R8G8B8A8_UNORM,
+                                      VK_FORMAT_A2B10G10R10_UNORM_PACK32,
+                                      VK_FORMAT_A2R10G10B10_UNORM_PACK32};
+    VkSurfaceFormatKHR offered[256];
+    uint32_t count = LENGTH(offered);
+    VK_CHECK(vkGetPhysicalDeviceSurfaceFormatsKHR(gpu->physical, surface, &count, offered));
+    for (uint32_t w = 0; w < LENGTH(wanted); w++)
+        for (uint32_t i = 0; i < count; i++)
+            if (offered[i].format == wanted[w] &&
+                offered[i].colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR)
+                return offered[i];
+    FAIL(EXIT_RUN_FAILED, "the window offers no UNORM format, and an sRGB one would show wrong "
+                          "colours: try --headless --capture FILE");
+}
+
+static void swapchain_destroy(const Gpu *gpu, const Swapchain *swapchain)
+{
+    for (uint32_t i = 0; i < swapchain->count; i++)
+        vkDestroySemaphore(gpu->device, swapchain->ready[i], NULL);
+    if (swapchain->handle) vkDestroySwapchainKHR(gpu->device, swapchain->handle, NULL);
+}
+
+static uint32_t clamp_side(int side, uint32_t least, uint32_t most)
+{
+    return (uint32_t)side < least ? least : (uint32_t)side > most ? most : (uint32_t)side;
+}
+
+// Replaces the swapchain, unless the surface has no area.
+static bool swapchain_create(const Gpu *gpu, VkSurfaceKHR surface, const int pixels[2],
+                             Swapchain *swapchain)
+{
+    gpu_idle(gpu);
+    const VkSurfaceFormatKHR format = surface_format(gpu, surface);
+    VkSurfaceCapabilitiesKHR can;
+    VK_CHECK(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(gpu->physical, surface, &can));
+    if (!(can.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_DST_BIT))
+        FAIL(EXIT_RUN_FAILED,
+             "the window cannot be blitted to (no TRANSFER_DST): try --headless --capture FILE");
+    Swapchain next = {.extent = can.currentExtent,
+                      .window_pixels = {pixels[0], pixels[1]},
+                      .fresh = true,
+                      .count = MAX_SWAPCHAIN_IMAGES};
+    if (next.extent.width == UINT32_MAX) // Wayland leaves the size to us
+        next.extent = (VkExtent2D){
+            clamp_side(pixels[0], can.minImageExtent.width, can.maxImageExtent.width),
+            clamp_side(pixels[1], can.minImageExtent.height, can.maxImageExtent.height)};
+    if (next.extent.width == 0 || next.extent.height == 0) return false;
+    const VkSwapchainCreateInfoKHR info = {
+        .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
+        .surface = surface,
+        .minImageCount = can.minImageCount + (can.minImageCount != can.maxImageCount),
+        .imageFormat = format.format,
+        .imageColorSpace = format.colorSpace,
+        .imageExtent = next.extent,
+        .imageArrayLayers = 1,
+        .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+        .preTransform = can.currentTransform,
+        // The lowest bit on offer, which is OPAQUE wherever that is.
+        .compositeAlpha = can.supportedCompositeAlpha & (0 - can.supportedCompositeAlpha),
+        .presentMode = VK_PRESENT_MODE_FIFO_KHR, // in step with the display, and always offered
+        .oldSwapchain = swapchain->handle,
+    };
+    VK_CHECK(vkCreateSwapchainKHR(gpu->device, &info, NULL, &next.handle));
+    VK_CHECK(vkGetSwapchainImagesKHR(gpu->device, next.handle, &next.count, next.images));
+    for (uint32_t i = 0; i < next.count; i++) next.ready[i] = semaphore_create(gpu);
+    swapchain_destroy(gpu, swapchain);
+    *swapchain = next;
+    return true;
+}
+
+// Handles events and borrows an image. If it returns false there is none: try again.
+static bool swapchain_acquire(const Gpu *gpu, const Window *window, VkSemaphore acquired,
+                              Swapchain *swapchain)
+{
+    glfwPollEvents();
+    int pixels[2];
+    glfwGetFramebufferSize(window->handle, &pixels[0], &pixels[1]);
+    const bool hidden =
+        glfwGetWindowAttrib(window->handle, GLFW_ICONIFIED) || !pixels[0] || !pixels[1];
+    const bool stale =
+        swapchain->stale || memcmp(pixels, swapchain->window_pixels, sizeof pixels) != 0;
+    if (hidden || (stale && !swapchain_create(gpu, window->surface, pixels, swapchain))) {
+        glfwWaitEventsTimeout(0.25); // asleep, but not deaf to Ctrl-C
+        return false;
+    }
+    const VkResult result = vkAcquireNextImageKHR(gpu->device, swapchain->handle, 250000000,
+                                                  acquired, VK_NULL_HANDLE, &swapchain->current);
+    swapchain->stale = result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR;
+    if (!swapchain->stale) VK_CHECK(result);
+    return result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR; // a suboptimal image is still ours
+}
+
+static void swapchain_blit(VkCommandBuffer cmd, const Resource *target, const Swapchain *swapchain)
+{
+    VkImage image = swapchain->images[swapchain->current];
+    const VkImageLayout writable = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    barrier(cmd, SHADER_WRITE, TRANSFER_READ);
+    // Starting from the stage that waits for the acquire puts the transition after it.
+    transition(cmd, image, USE(ALL_TRANSFER, 0), VK_IMAGE_LAYOUT_UNDEFINED, TRANSFER_WRITE,
+               writable);
+    // Invariant blit-converts: the window's format is often BGRA. A copy would move bytes, and
+    // swap red with blue.
+    const VkImageBlit whole = {
+        .srcSubresource = COLOR_LAYER,
+        .srcOffsets[1] = {(int32_t)target->extent.width, (int32_t)target->extent.height, 1},
+        .dstSubresource = COLOR_LAYER,
+        .dstOffsets[1] = {(int32_t)swapchain->extent.width, (int32_t)swapchain->extent.height, 1},
+    };
+    if (!target->image)
+        vkCmdClearColorImage(cmd, image, writable, &(VkClearColorValue){0}, 1, &WHOLE_IMAGE);
+    else
+        vkCmdBlitImage(cmd, target->image, VK_IMAGE_LAYOUT_GENERAL, image, writable, 1, &whole,
+                       VK_FILTER_NEAREST);
+    transition(cmd, image, TRANSFER_WRITE, writable, USE(ALL_COMMANDS, 0),
+               VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+}
+
+static void swapchain_present(const Gpu *gpu, VkSemaphore ready, Swapchain *swapchain)
+{
+    const VkPresentInfoKHR info = {
+        .sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
+        .waitSemaphoreCount = 1,
+        .pWaitSemaphores = &ready,
+        .swapchainCount = 1,
+        .pSwapchains = &swapchain->handle,
+        .pImageIndices = &swapchain->current,
+    };
+    const VkResult result = vkQueuePresentKHR(gpu->queue, &info);
+    swapchain->fresh = false;
+    if (result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR) swapchain->stale = true;
+    else VK_CHECK(result);
+}
+
+// ---- Frames -------------------------------------------------------------------------------------
+
+// The host records one frame while the GPU runs the last, so each slot has its own of everything.
+typedef struct {
+    Commands commands[FRAMES_IN_FLIGHT];
+    VkSemaphore acquired[FRAMES_IN_FLIGHT];
+    uint32_t slot;
+    Swapchain swapchain; // stays empty without a window
+} Frames;
+
+static Frames frames_create(const Gpu *gpu)
+{
+    Frames frames = {0};
+    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) {
+        frames.commands[i] = commands_create(gpu);
+        frames.acquired[i] = semaphore_create(gpu);
+    }
+    return frames;
+}
+
+static void frames_destroy(const Gpu *gpu, const Frames *frames)
+{
+    gpu_idle(gpu);
+    swapchain_destroy(gpu, &frames->swapchain);
+    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) {
+        vkDestroySemaphore(gpu->device, frames->acquired[i], NULL);
+        commands_destroy(gpu, &frames->commands[i]);
+    }
+}
+
+// Waits until the slot is free. Returns its commands, or NULL if the window has no image for us.
+static Commands *frame_begin(const Gpu *gpu, const Window *window, Frames *frames)
+{
+    commands_wait(gpu, &frames->commands[frames->slot]);
+    if (window->handle &&
+        !swapchain_acquire(gpu, window, frames->acquired[frames->slot], &frames->swapchain))
+        return NULL;
+    return &frames->commands[frames->slot];
+}
+
+static void frame_end(const Gpu *gpu, const Resource *target, Frames *frames)
+{
+    Commands *const commands = &frames->commands[frames->slot];
+    Swapchain *const swapchain = &frames->swapchain;
+    if (swapchain->handle) {
+        VkSemaphore ready = swapchain->ready[swapchain->current];
+        swapchain_blit(commands->buffer, target, swapchain);
+        commands_submit(gpu, commands, frames->acquired[frames->slot], ready);
+        // A CPU driver's present waits for the frame with no time-out, and an edit may loop
+        // forever.
+        if (gpu->about.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) commands_wait(gpu, commands);
+        swapchain_present(gpu, ready, swapchain);
+    } else {
+        commands_submit(gpu, commands, VK_NULL_HANDLE, VK_NULL_HANDLE);
+    }
+    frames->slot = (frames->slot + 1) % FRAMES_IN_FLIGHT;
+}
+
+// The one mutable global: a signal handler has nowhere else to leave word.
+static volatile sig_atomic_t interrupted;
+
+static void on_signal(int number)
+{
+    interrupted = 1;
+    signal(number, SIG_DFL); // a second Ctrl-C does not wait for the GPU
+}
+
+static bool should_stop(const Window *window)
+{
+    return interrupted || (window->handle && glfwWindowShouldClose(window->handle));
+}
+
+// ---- Benchmark ----------------------------------------------------------------------------------
+
+enum { WARM_UP_FRAMES = 10 };
+
+static int by_value(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+// Sorts the samples.
+static double median(double *samples, uint32_t count)
+{
+    qsort(samples, count, sizeof *samples, by_value);
+    return (samples[count / 2] + samples[(count - 1) / 2]) / 2;
+}
+
+// `samples` has a row of `count` for the wall time, and then one for each pass.
+static bool bench_write(const char *path, const char *device, const Header *header, double *samples,
+                        uint32_t count)
+{
+    Text json = {0};
+    text_add(&json, "{\"device\": \"");
+    for (const char *at = device; *at; at++) {
+        if ((unsigned char)*at < ' ' || *at == '"' || *at == '\\')
+            text_add(&json, "\\u%04x", (unsigned)*at);
+        else text_add(&json, "%c", *at);
+    }
+    text_add(&json, "\", \"frame_ms\": %.6f, \"passes\": [", median(samples, count));
+    const char *comma = "";
+    for (uint32_t i = 0; i < header->pass_count; i++) {
+        if (!(header->passes[i].when & (WHEN_RUNNING | WHEN_DRAWING))) continue;
+        double *const row = samples + (size_t)(i + 1) * count;
+        text_add(&json, "%s\n  {\"name\": \"%s\", \"samples_ms\": [", comma,
+                 header->passes[i].name);
+        for (uint32_t n = 0; n < count; n++) text_add(&json, "%s%.6f", n ? ", " : "", row[n]);
+        const double middle = median(row, count);
+        text_add(&json, "], \"median_ms\": %.6f, \"min_ms\": %.6f, \"max_ms\": %.6f}", middle,
+                 row[0], row[count - 1]);
+        comma = ",";
+    }
+    text_add(&json, "\n]}\n");
+    const bool ok = output_write(path, json.bytes, json.size);
+    free(json.bytes);
+    return ok;
+}
+
+static bool bench(const Options *options, const Gpu *gpu, Job *job)
+{
+    if (!gpu->timestamp_bits) return REFUSE("--bench: this device has no timestamps");
+    const uint32_t count = options->frames;
+    double *const samples =
+        MEMORY_CHECK(calloc(count, (job->header.pass_count + 1) * sizeof *samples));
+    const View view = view_home(options);
+    const Input at_rest = {0};
+    Clock clock = {.fixed = true};
+    Frames frames = frames_create(gpu);
+    bool ok = true;
+    // A frame's times arrive when its slot comes round again.
+    for (int64_t n = -WARM_UP_FRAMES; ok && n < (int64_t)count + FRAMES_IN_FLIGHT; n++) {
+        Commands *const commands = frame_begin(gpu, &(Window){0}, &frames);
+        const double before = clock.wall;
+        clock_tick(&clock, &at_rest);
+        for (size_t row = 0; n >= FRAMES_IN_FLIGHT && row <= job->header.pass_count; row++)
+            samples[row * count + (size_t)n - FRAMES_IN_FLIGHT] =
+                row ? commands->ms[row - 1] : 1e3 * (clock.wall - before);
+        const Push push = push_fill(job, &view, &clock, &at_rest);
+        ok = job_prepare(gpu, options, push, job) &&
+             (!interrupted || REFUSE("--bench: interrupted"));
+        if (n < count) job_record(gpu, commands, frames.slot, push, false, job);
+        else commands_begin(commands);
+        frame_end(gpu, &job->state.resources[0], &frames);
+    }
+    frames_destroy(gpu, &frames);
+    ok = ok && bench_write(options->bench, gpu->about.deviceName, &job->header, samples, count);
+    free(samples);
+    return ok && (!options->capture || picture_save(gpu, job, options->capture));
+}
+
+// ---- Main ---------------------------------------------------------------------------------------
+
+// A dropped file starts from the beginning, once it loads. Until then the old shader goes on.
+static void open_dropped(const Gpu *gpu, const Options *options, Window *window, Watch *watch,
+                         Input *input, Job *job)
+{
+    if (*window->dropped) {
+        *watch = (Watch){.dropped = true, .looked_at = seconds_now()};
+        memcpy(watch->path, window->dropped, sizeof watch->path);
+        *window->dropped = 0;
+        watch_poll(gpu, options, true, watch, job);
+    }
+    if (watch->dropped && !watch->failed) input->since.restart = input->since.home = true;
+    watch->dropped &= watch->failed;
+}
+
+// Each frame: input, push constants, passes, target, and then the window or a file.
+static bool draw(const Options *options, const Gpu *gpu, Window *window, Watch *watch, Job *job)
+{
+    Frames frames = frames_create(gpu);
+    View view = view_home(options);
+    Clock clock = {.fixed = options->fixed_clock};
+    uint64_t drawn = 0;
+    bool ok = true, done = false;
+    while (ok && !done && !should_stop(window)) {
+        Commands *const commands = frame_begin(gpu, window, &frames);
+        if (!commands) continue; // not a frame: nothing is drawn, counted or captured
+        if (frames.swapchain.fresh) job_resize(gpu, options, frames.swapchain.extent, job);
+        Input input = window_take_input(window);
+        watch_poll(gpu, options, input.since.reload, watch, job);
+        open_dropped(gpu, options, window, watch, &input, job);
+        window_report(window, watch->path, watch->failed, &job->header, commands,
+                      (uint32_t)(options->frames - drawn));
+
+        clock_tick(&clock, &input);
+        const Camera before = view.camera;
+        view_steer(&view, &input, options, &job->header, clock.wall_delta);
+        if (input.since.restart) job->seeded = false;
+        if (!job->seeded || camera_moved(&before, &view.camera)) job->samples = 0;
+        const Push push = push_fill(job, &view, &clock, &input);
+        ok = job_prepare(gpu, options, push, job) || !options->headless;
+        job_record(gpu, commands, frames.slot, push, clock.paused, job);
+        frame_end(gpu, &job->state.resources[0], &frames);
+
+        if (watch->saved_at > 0) watch_report(gpu, commands, watch);
+        if (job->header.pass_count == 0) clock.started = false; // still waiting for a good save
+        else drawn++;
+        done = options->stop_at_last_frame && drawn == options->frames;
+        if (ok && options->capture && drawn == options->frames)
+            ok = picture_save(gpu, job, options->capture);
+        if (input.since.screenshot) screenshot_save(gpu, job);
+        if (input.since.print_view) view_print(&view, &job->header);
+        if (ok && options->raw) ok = raw_write(gpu, job, &done);
+    }
+    frames_destroy(gpu, &frames);
+    if (ok && options->capture && drawn < options->frames)
+        return REFUSE("%s was not written: stopped before frame %u", options->capture,
+                      options->frames);
+    return ok;
+}
+
+static int run(const Options *options, const Gpu *gpu, Window *window)
+{
+    char shipped[MAX_PATH_BYTES];
+    const char *const path =
+        options->shader ? options->shader : shipped_path(options->program, DEFAULT_SHADER, shipped);
+    Job job;
+    if (!job_create(gpu, options->size, &job)) return EXIT_RUN_FAILED;
+    int status = EXIT_BAD_INPUT;
+    Watch watch = {0};
+    snprintf(watch.path, sizeof watch.path, "%s", path);
+    watch_poll(gpu, options, true, &watch, &job);
+    if (window->handle || !watch.failed) { // a window waits for the first good save
+        const bool ok =
+            options->bench ? bench(options, gpu, &job) : draw(options, gpu, window, &watch, &job);
+        status = dumps_save(gpu, options, &job) && ok ? EXIT_SUCCESS : EXIT_RUN_FAILED;
+    }
+    job_destroy(gpu, &job);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 1) return EXIT_BAD_INPUT;
+    Options options = options_parse(argv);
+    char shipped[MAX_PATH_BYTES];
+    options.shader = shader_resolve(options.program, options.shader, shipped);
+    if (options.raw) raw_open();
+    if (!outputs_probe(&options)) return EXIT_RUN_FAILED;
+    signal(SIGINT, on_signal);
+    signal(SIGTERM, on_signal);
+    Window window;
+    window_create(&options, &window);
+    Instance instance;
+    instance_create(&options, &instance);
+    if (window.handle)
+        VK_CHECK(glfwCreateWindowSurface(instance.handle, window.handle, NULL, &window.surface));
+    Gpu gpu = gpu_choose(&instance, options.device, window.surface);
+    gpu_create(&options, &gpu);
+
+    const int status = run(&options, &gpu, &window);
+
+    gpu_destroy(&gpu);
+    window_destroy(&instance, &window);
+    instance_destroy(&instance);
+    if (window.handle) glfwTerminate(); // last: the driver may hold on to the display until now
+    return instance.errors ? EXIT_RUN_FAILED : status;
+}
