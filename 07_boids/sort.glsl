@@ -17,16 +17,17 @@ struct Ticket {
 layout(binding = 29) buffer SortStarts { uint sort_starts[]; }; // counts, until they are scanned
 layout(binding = 30) buffer SortTickets { Ticket sort_tickets[]; };
 
-//!pass sort_count SORT_LENGTH
+// An invocation takes up to four items: a device may allow no more than 65,535 workgroups.
+//!pass sort_count SORT_LENGTH/4
 #ifdef PASS_SORT_COUNT
 layout(local_size_x = 128) in;
 void main()
 {
-    uint i = gl_GlobalInvocationID.x;
-    if (i >= SORT_LENGTH) return;
-    // atomicAdd returns the count so far, which no other item of this key can get.
-    uint key = min(sort_key(i), uint(SORT_KEYS) - 1);
-    sort_tickets[i] = Ticket(key, atomicAdd(sort_starts[key], 1));
+    for (uint i = gl_GlobalInvocationID.x; i < SORT_LENGTH; i += 128 * gl_NumWorkGroups.x) {
+        // atomicAdd returns the count so far, which no other item of this key can get.
+        uint key = min(sort_key(i), uint(SORT_KEYS) - 1);
+        sort_tickets[i] = Ticket(key, atomicAdd(sort_starts[key], 1));
+    }
 }
 #endif
 
@@ -34,14 +35,14 @@ uint scan_read(uint key) { return sort_starts[key]; }
 void scan_write(uint key, uint start) { sort_starts[key] = start; }
 #include "scan.glsl"
 
-//!pass sort_scatter SORT_LENGTH
+//!pass sort_scatter SORT_LENGTH/4
 #ifdef PASS_SORT_SCATTER
 layout(local_size_x = 128) in;
 void main()
 {
-    uint i = gl_GlobalInvocationID.x;
-    if (i >= SORT_LENGTH) return;
-    Ticket ticket = sort_tickets[i];
-    sort_place(i, sort_starts[ticket.key] + ticket.rank);
+    for (uint i = gl_GlobalInvocationID.x; i < SORT_LENGTH; i += 128 * gl_NumWorkGroups.x) {
+        Ticket ticket = sort_tickets[i];
+        sort_place(i, sort_starts[ticket.key] + ticket.rank);
+    }
 }
 #endif

@@ -2,7 +2,7 @@
 // picture. They are random unless `--load 0=FILE` replaces them.
 //!const LENGTH 1048576
 //!buffer 0 4*LENGTH
-//!pass fill LENGTH once
+//!pass fill LENGTH/32 once
 
 layout(binding = 0) buffer Words { uint words[]; };
 
@@ -10,8 +10,10 @@ layout(binding = 0) buffer Words { uint words[]; };
 layout(local_size_x = 128) in;
 void main()
 {
-    uint i = gl_GlobalInvocationID.x, bits = i + 1;
-    for (int round = 0; round < 3; round++) bits = (bits ^ bits >> 15) * 0x9E3779B1u;
-    if (i < LENGTH) words[i] = bits ^ bits >> 16;
+    for (uint i = gl_GlobalInvocationID.x; i < LENGTH; i += 128 * gl_NumWorkGroups.x) {
+        uint bits = i + 1;
+        for (int round = 0; round < 3; round++) bits = (bits ^ bits >> 15) * 0x9E3779B1u;
+        words[i] = bits ^ bits >> 16;
+    }
 }
 #endif

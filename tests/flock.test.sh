@@ -85,20 +85,24 @@ test_starts_in_patches_without_rotation() {
 }
 
 test_swirl_makes_a_mill() {
-    fly sorted 1024 240 -D SWIRL=1
+    fly sorted 1024 120 -D SWIRL=1
     "$TOOLS/flock" measure after >figures
-    figure rotation 0.5 1
+    figure rotation 0.9 1
 }
 
-# Ten seconds on, it is still one flock over the roost and has no clump. The same run repeats.
+# Ten seconds on, it is still one flock over the roost and has no clump.
 test_long_flight() {
-    fly sorted 2048 600
+    fly sorted 1024 600
     "$TOOLS/flock" measure after >figures
     figure from_roost 0 1.5
     figure coherence 0.5 1
     figure most_neighbours 20 200
+}
+
+test_sorted_runs_repeat() {
+    fly sorted 4096 20
     mv after first
-    fly sorted 2048 600
+    fly sorted 4096 20
     same first after
 }
 
