@@ -170,12 +170,14 @@ void main()
 
     // Light is blended, not its encoding: squaring and the square root stand for the gamma curve.
     vec3 light = vec3(0.003, 0.004, 0.012);
-    for (uint link = sorted(list.head); link != 0; link = pool[link - 1].next) {
+    uint link = sorted(list.head);
+    for (; link != 0; link = pool[link - 1].next) {
         vec4 colour = unpackUnorm4x8(pool[link - 1].colour);
         light = mix(light, colour.rgb * colour.rgb, colour.a);
     }
     vec3 shown = sqrt(light);
-    if (list.lost != 0) shown = (pixel.x + pixel.y) % 8 < 4 ? vec3(1, 0, 1) : vec3(0);
+    // A link is left over only if the driver cut the loops short, as some do to very long ones.
+    if (list.lost != 0 || link != 0) shown = (pixel.x + pixel.y) % 8 < 4 ? vec3(1, 0, 1) : vec3(0);
     imageStore(target, ivec2(pixel), vec4(shown, 1));
 }
 #endif

@@ -36,11 +36,11 @@ test_floor_under_a_lamp_matches_the_closed_form() {
 }
 
 # Head on, each face reflects R = 0.04, and all bounces together send back 2 R / (1 + R) = 1/13.
-# A lens a hundred times as long keeps every ray head on.
+# A long lens keeps every ray head on, and what passes through ends on the black floor.
 test_glass_reflects_as_fresnel_says() {
     replace scene.glsl glass_scene.glsl
     sed -i 's/film \* push.fovScale/film * 0.01/' pathtracer.comp
-    trace glass 64x64 64 pathtracer.comp --camera 0 -3 100 1.5707963 0
+    trace glass 64x64 64 pathtracer.comp --camera 0 -1.08707 7.79612 1.5707963 -1.2
     holds "$(od -An -v -tf4 -w16 glass.bin | awk '{ light += $1; samples += $4 }
         END { printf "%f > 0.98 && %f < 1.02", 13 * light / samples, 13 * light / samples }')"
 }

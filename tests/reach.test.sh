@@ -44,6 +44,7 @@ test_cycles_and_unreachable_parts() {
 test_random_graph() {
     search_graph random 50021 32
     solved
+    has report '^49[0-9]{3} of 50021 '
 }
 
 test_chain_in_one_frame() {
@@ -76,13 +77,13 @@ test_maze_of_another_size() {
 }
 
 test_full_queue_is_flagged() {
-    search_graph star 1001 4 -D QUEUE=1000
-    solved
-    search_graph star 1001 4 -D QUEUE=999
-    flagged 1
     search_graph random 5003 32 -D QUEUE=50
     exits 1 "$TOOLS/reach" check
-    [ $(($(od -An -N4 -tu4 search.bin) & 1)) -eq 1 ] || fail "a wrong answer with no flag"
+    [ $(($(od -An -N4 -tu4 search.bin) & 1)) -eq 1 ] || fail "a wrong answer with no flag: $(<out)"
+    search_graph star 1001 4 -D QUEUE=999
+    flagged 1
+    search_graph star 1001 4 -D QUEUE=1000
+    solved
 }
 
 test_too_few_rounds_are_flagged() {

@@ -36,17 +36,17 @@ test_equal_depths_do_not_show_the_order() {
     same first.png second.png
 }
 
-# The pool is set by how many fragments the shapes really make: just enough, one short, and half.
+# The pool is set by how many fragments the shapes really make: half, just enough, and one short.
 test_small_pool_is_shown_and_corrupts_nothing() {
     local needed
     draw_shapes roomy.png crossing 20 1 --dump 3=taken.bin
     needed=$(($(od -An -tu4 taken.bin)))
+    draw half.png -D SHAPES=20 -D "POOL=$((needed / 2))" --load 1=shapes.bin
+    "$TOOLS/blend" check shapes.bin half.png | tee report
+    has report ' [0-9]{3,} hatched'
     draw exact.png -D SHAPES=20 -D "POOL=$needed" --load 1=shapes.bin
     same roomy.png exact.png
     draw short.png -D SHAPES=20 -D "POOL=$((needed - 1))" --load 1=shapes.bin
     "$TOOLS/blend" check shapes.bin short.png | tee report
     has report ' 1 hatched'
-    draw half.png -D SHAPES=20 -D "POOL=$((needed / 2))" --load 1=shapes.bin
-    "$TOOLS/blend" check shapes.bin half.png | tee report
-    has report ' [0-9]{3,} hatched'
 }

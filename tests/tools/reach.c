@@ -71,7 +71,7 @@ static uint32_t *add_row(const char *kind, uint32_t node, uint32_t nodes, uint32
     } else {
         require(strcmp(kind, "random") == 0, "kind of graph");
         // Hubs among short and empty rows, so that one subgroup meets all of them.
-        const uint32_t degree = node % 41 == 40 ? 150 : random_below(state, 6) + (node == 0);
+        const uint32_t degree = node % 41 == 0 ? 150 : random_below(state, 6);
         for (uint32_t i = 0; i < degree; i++) *edge++ = random_below(state, nodes);
     }
     return edge;

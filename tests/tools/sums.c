@@ -174,8 +174,8 @@ int main(int argc, char **argv)
     if (pair && other.count != sums.count) fputs("the sizes differ\n", stderr);
     else if (argc == 7 && strcmp(check, "flat") == 0)
         status = !flat(sums, number[3], number[4], number[5], number[6]);
-    else if (argc == 4 && strcmp(check, "error") == 0) status = !error(sums, other);
-    else if (argc == 6 && strcmp(check, "agree") == 0 && number[4] >= 3)
+    else if (pair && argc == 4 && strcmp(check, "error") == 0) status = !error(sums, other);
+    else if (pair && argc == 6 && strcmp(check, "agree") == 0 && number[4] >= 3)
         status = !agree(sums, other, (size_t)number[4], number[5]);
     else if (argc == 3 && strcmp(check, "streams") == 0) status = !streams(sums);
     else if (argc == 5 && strcmp(check, "lamp") == 0 && number[3] >= 1)
