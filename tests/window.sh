@@ -33,7 +33,7 @@ open_window() {
     rm -f trace
     LD_PRELOAD=$preload "$(program "$1")" --validate "${@:2}" >window.out 2>window.err &
     WINDOW_PID=$!
-    at_exit "kill -KILL $WINDOW_PID 2>/dev/null && { wait $WINDOW_PID; tail -n 8 window.err; }"
+    at_exit "kill -KILL $WINDOW_PID 2>/dev/null && { wait $WINDOW_PID 2>&-; tail -n 8 window.err; }"
     eventually window_or_exit
     WINDOW=$(find_window) || fail "no window: $(cat window.err)"
     xdotool windowfocus --sync "$WINDOW"
@@ -81,6 +81,17 @@ grab() {
 # shows FILE: the window holds exactly the pixels of this PNG. For use with `eventually`.
 shows() { grab grabbed.png && "$TOOLS/picture" compare grabbed.png "$1"; }
 
+# shows_flat R G B, shows_coordinates WxH: one colour, or the picture of coordinates.comp.
+shows_flat() { grab grabbed.png && "$TOOLS/picture" flat grabbed.png "$@"; }
+shows_coordinates() { grab grabbed.png && "$TOOLS/coordinates_check" grabbed.png "$1"; }
+
+# happen EVENT: has a shim play it once (tests/shims/shim.h), and waits for the frames after it.
+happen() {
+    touch "$1"
+    eventually test ! -e "$1"
+    next_frames
+}
+
 # ---- What the shaders were told, frame by frame: see tests/shims/trace.c -------------------------
 
 # trace_window NN ARGUMENTS...: open_window with the trace on, up to its first frames.
@@ -89,11 +100,11 @@ trace_window() {
     next_frames
 }
 
-# frames: how many have been presented. next_frames [N]: waits for N (3) more, and so for any input
+# frames: how many have been presented. next_frames: waits for three more, and so for any input
 # that was sent before.
 frames() { if [ -s trace ]; then echo $(($(wc -l <trace) - 1)); else echo 0; fi; }
 frames_reach() { [ "$(frames)" -ge "$1" ] || fail "only $(frames) frames: $(cat window.err)"; }
-next_frames() { eventually frames_reach $(($(frames) + ${1:-3})); }
+next_frames() { eventually frames_reach $(($(frames) + 3)); }
 
 # from_frame N PROGRAM: runs an awk program on the trace, from its Nth frame on. Each column is a
 # variable, `n` counts the frames seen, and check(TRUTH, COMPLAINT) fails the test.
@@ -132,9 +143,12 @@ scroll() { xdotool click --delay 1 --repeat "${1#-}" $(($1 > 0 ? 4 : 5)); }
 
 # drag X0 Y0 X1 Y1. The waits let a program that polls the pointer see each step.
 drag() {
-    point_at "$1" "$2" && next_frames
-    xdotool mousedown 1 && next_frames
-    point_at "$3" "$4" && next_frames
+    point_at "$1" "$2"
+    next_frames
+    xdotool mousedown 1
+    next_frames
+    point_at "$3" "$4"
+    next_frames
     xdotool mouseup 1
 }
 

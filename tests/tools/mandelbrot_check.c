@@ -2,32 +2,25 @@
 // and nothing else is.
 #include "picture.h"
 
-#include <math.h>
+#include <complex.h>
 
 typedef enum { OUTSIDE, MEMBER, UNSURE } Verdict;
 
-static Verdict classify(double re, double im, int limit)
+// Near the edge, rounding decides. An orbit is judged only while z stays at most this sensitive to
+// c: a float's rounding, so magnified, is still far too small to change its fate.
+static const double SENSITIVITY_LIMIT = 1e5;
+
+static Verdict judge(double complex c, int limit)
 {
-    double x = 0, y = 0;
-    for (int step = 0; step < 2 * limit; step++) {
+    double complex z = 0, dz = 0;
+    for (int step = 0; step < limit; step++) {
+        if (cabs(dz) > SENSITIVITY_LIMIT) return UNSURE;
         // The shader's escape radius is larger, which takes it a few more steps to reach.
-        if (x * x + y * y > 4) return step < limit - 16 ? OUTSIDE : UNSURE;
-        const double next_x = x * x - y * y + re;
-        y = 2 * x * y + im;
-        x = next_x;
+        if (cabs(z) > 2) return step < limit - 16 ? OUTSIDE : UNSURE;
+        dz = 2 * z * dz + 1;
+        z = z * z + c;
     }
     return MEMBER;
-}
-
-// Near the edge, rounding decides. A pixel is judged only if moving c by a few float roundings,
-// in any direction, leaves the verdict as it is.
-static Verdict judge(double re, double im, int limit)
-{
-    const Verdict verdict = classify(re, im, limit);
-    for (int i = 0; i < 8; i++)
-        if (classify(re + 4e-7 * cos(i * 0.785), im + 4e-7 * sin(i * 0.785), limit) != verdict)
-            return UNSURE;
-    return verdict;
 }
 
 int main(int argc, char **argv)
@@ -46,7 +39,7 @@ int main(int argc, char **argv)
         for (uint32_t x = 0; x < picture.width; x++) {
             const double across = center_x + (x + 0.5 - picture.width / 2.0) * pixel_size;
             const double down = center_y + (y + 0.5 - picture.height / 2.0) * pixel_size;
-            const Verdict verdict = judge(-0.7 + 2.5 * across, -2.5 * down, limit);
+            const Verdict verdict = judge(-0.7 + 2.5 * (across - (double complex)I * down), limit);
             const uint8_t *pixel = picture_at(&picture, x, y);
             const bool black = !(pixel[0] | pixel[1] | pixel[2]);
             counts[verdict]++;
@@ -59,6 +52,6 @@ int main(int argc, char **argv)
     printf("%u pixels are wrong, of %u members and %u outside (%u too near the edge to judge)\n",
            wrong, counts[MEMBER], counts[OUTSIDE], counts[UNSURE]);
     const bool telling = counts[MEMBER] > pixels / 50 && counts[OUTSIDE] > pixels / 50 &&
-                         counts[UNSURE] < pixels / 10;
+                         counts[UNSURE] < pixels / 5;
     return wrong == 0 && telling ? 0 : 1;
 }

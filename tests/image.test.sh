@@ -1,0 +1,120 @@
+# shellcheck shell=bash
+# Stage 03's pictures and push block, and the later stages' promise to keep both.
+
+MANDELBROT=$ROOT/03_compute_image/mandelbrot.comp
+WARP=$ROOT/03_compute_image/warp.comp
+PUSH_BYTES=$ROOT/tests/shaders/push_bytes.comp
+
+# first_frame NN ARGUMENTS...: the picture at time zero, as picture.png.
+first_frame() {
+    if [ "$1" != 03 ]; then set -- "$@" --headless --frames 1; fi
+    rm -f picture.png
+    stage "$@" --capture picture.png
+}
+
+test_mandelbrot_membership() {
+    first_frame 03 --size 241x135
+    "$TOOLS/mandelbrot_check" picture.png 0 0 1 200
+    "$TOOLS/picture" varied picture.png 1000
+}
+
+# Seven octaves in, a fifth of the picture needs more steps than the first 200 to escape.
+test_mandelbrot_iterates_more_as_it_zooms() {
+    first_frame 03 --size 120x90 --center -0.0190 -0.0400 --zoom 128
+    "$TOOLS/mandelbrot_check" picture.png -0.0190 -0.0400 128 $((200 + 7 * 120))
+}
+
+# One picture height to the right and half of one down is 64 and 32 pixels. Pixel centres at zoom 1
+# fall on every third pixel centre at zoom 3.
+test_warp_follows_center_and_zoom() {
+    first_frame 03 "$WARP" --size 192x128
+    "$TOOLS/picture" varied picture.png 1000
+    mv picture.png rest.png
+    first_frame 03 "$WARP" --size 192x128 --center 0.5 0.25 --zoom 3
+    local x y
+    for x in -20 0 25; do
+        for y in -15 0 20; do
+            # shellcheck disable=SC2046 # three numbers
+            "$TOOLS/picture" pixel picture.png $((97 + 3 * x)) $((65 + 3 * y)) \
+                $("$TOOLS/picture" pixel rest.png $((160 + x)) $((96 + y))) 1
+        done
+    done
+}
+
+test_warp_moves_and_runs_repeat() {
+    first_frame 04 "$WARP" --size 64x36
+    stage 04 "$WARP" --size 64x36 --headless --capture default.png
+    stage 04 "$WARP" --size 64x36 --headless --capture sixty.png --frames 60
+    same default.png sixty.png
+    "$TOOLS/picture" differ picture.png sixty.png 4 0.2
+}
+
+test_any_workgroup_size_covers_the_picture() {
+    local run x y z number
+    for run in '1 1 1 03' '128 1 1 03' '7 5 1 03' '1 64 2 03' '3 11 1 04' '11 3 1 08'; do
+        read -r x y z number <<<"$run"
+        sed "s/_x = 8/_x = $x/; s/_y = 8/_y = $y/; s/_z = 1/_z = $z/" \
+            "$ROOT/tests/shaders/coordinates.comp" >shader.comp
+        first_frame "$number" shader.comp --size 263x67
+        "$TOOLS/coordinates_check" picture.png 263x67
+    done
+}
+
+test_smallest_and_default_sizes() {
+    first_frame 03 "$ROOT/tests/shaders/coordinates.comp" --size 1x1
+    "$TOOLS/coordinates_check" picture.png 1x1
+    first_frame 03 "$ROOT/tests/shaders/coordinates.comp"
+    "$TOOLS/coordinates_check" picture.png 1280x720
+}
+
+# 0.1 and -0.3 are not floats: offsets 120 and 124 hold what rounding took from them.
+FRAMING=(--size 160x24 --center 0.1 -0.3 --zoom 2.5)
+FRAMED=(f0=160 f4=24 f16=0.1 f20=-0.3 f24=2.5 u116=0 f120=-1.490116114e-9 f124=1.192092897e-8)
+
+test_push_block_framing() {
+    first_frame 03 "$PUSH_BYTES" "${FRAMING[@]}"
+    "$TOOLS/push_check" picture.png "${FRAMED[@]}" f28=0 u36=0
+}
+
+test_push_block_clock() {
+    for number in 04 08; do
+        stage "$number" "$PUSH_BYTES" "${FRAMING[@]}" --headless --frames 7 --capture picture.png
+        "$TOOLS/push_check" picture.png "${FRAMED[@]}" f28=0.1 f32=0.01666667 u36=6
+    done
+}
+
+test_push_block_camera() {
+    { cat "$PUSH_BYTES" && echo '//!camera3d'; } >shader.comp
+    first_frame 06 shader.comp --size 128x1
+    # tan(30 degrees); then the sine and cosine of the pitch, 0.42, are 0.4077605 and 0.9130889.
+    "$TOOLS/push_check" picture.png f44=0.5773503 f48=0 f52=-0.95 f56=0.42 f64=1 f68=0 f72=0 \
+        f80=0 f84=0.4077605 f88=0.9130889 f96=0 f100=0.9130889 f104=-0.4077605
+    # A yaw of atan(4/3) and a pitch of atan(7/24) have short sines and cosines.
+    first_frame 08 shader.comp --size 128x1 --camera 1 -2 3 0.927295218 0.283794109
+    "$TOOLS/push_check" picture.png f48=1 f52=-2 f56=3 f64=0.8 f68=-0.6 f72=0 \
+        f80=-0.168 f84=-0.224 f88=0.96 f96=0.576 f100=0.768 f104=0.28
+}
+
+test_push_block_counts() {
+    { cat "$PUSH_BYTES" && printf '//!nbody 77\n//!pass paint screen\n'; } >shader.comp
+    first_frame 07 shader.comp --size 128x1
+    "$TOOLS/push_check" picture.png u40=77
+    { cat "$PUSH_BYTES" && printf '//!accumulate\n//!pass paint screen repeat 3\n'; } >shader.comp
+    stage 08 shader.comp --size 128x1 --headless --frames 5 --capture picture.png
+    "$TOOLS/push_check" picture.png u112=4 u116=2
+}
+
+test_later_stages_paint_the_same_pictures() {
+    same "$MANDELBROT" "$ROOT/04_swapchain_blit/mandelbrot.comp"
+    same "$WARP" "$ROOT/05_hot_reload/warp.comp"
+    local shader number framing=(--size 96x54 --center 0.1 -0.2 --zoom 2)
+    for shader in "$MANDELBROT" "$WARP"; do
+        first_frame 03 "$shader" "${framing[@]}"
+        "$TOOLS/picture" varied picture.png 100
+        mv picture.png expected.png
+        for number in 04 05 06 07 08; do
+            first_frame "$number" "$shader" "${framing[@]}"
+            "$TOOLS/picture" compare picture.png expected.png 1
+        done
+    done
+}

@@ -1,0 +1,163 @@
+# shellcheck shell=bash
+# From the target image to the screen, on ordinary surfaces and on those that tests/shims plays.
+# shellcheck source=tests/window.sh
+. "$ROOT/tests/window.sh"
+
+COORDINATES=$ROOT/tests/shaders/coordinates.comp
+STEP_COUNTER=$ROOT/tests/shaders/step_counter.comp
+
+# windowed STATUS NN ARGUMENTS...: a run with a window and the surface shim that ends by itself.
+windowed() {
+    [ -n "${DISPLAY_NUMBER:-}" ] || start_display
+    exits "$1" env LD_PRELOAD="$TOOLS/surface.so" "$(program "$2")" --validate "${@:3}"
+    lacks err '^validation'
+}
+
+test_window_shows_the_capture() {
+    open_window 04 --size 200x120 --frames 3 --capture capture.png
+    eventually test -e capture.png
+    "$TOOLS/mandelbrot_check" capture.png 0 0 1 200
+    eventually shows capture.png
+    close_window
+}
+
+test_window_shows_every_level_unchanged() {
+    trace_window 04 "$COORDINATES" --size 259x257
+    eventually shows_coordinates 259x257
+    close_window
+}
+
+test_frame_that_only_recreated_the_swapchain_is_not_captured() {
+    touch flaky
+    for run in 04:1 04:4 08:5; do
+        windowed 0 "${run%:*}" "$ROOT/tests/shaders/push_bytes.comp" --size 128x8 \
+            --frames "${run#*:}" --capture "$run.png" --exit-after-capture
+        "$TOOLS/push_check" "$run.png" f0=128 f4=8 "u36=$((${run#*:} - 1))"
+    done
+}
+
+# storm: 200 sizes in about a second, then 1x1, then 90x70.
+storm() {
+    local i steps=()
+    for ((i = 0; i < 200; i++)); do
+        steps+=(windowsize "$WINDOW" $((1 + i * 37 % 120)) $((1 + i * 53 % 90)) sleep 0.004)
+    done
+    xdotool "${steps[@]}"
+    resize 1 1
+    eventually now 'width == 1 && height == 1'
+    resize 90 70
+    eventually now 'width == 90 && height == 70'
+}
+
+test_rapid_resizes() {
+    trace_window 04 "$COORDINATES" --size 64x48
+    storm
+    eventually shows_coordinates 90x70
+    close_window
+}
+
+test_resizes_keep_the_clock_and_the_particles() {
+    trace_window 08 "$STEP_COUNTER" --size 64x48
+    storm
+    eventually shows_flat 0 255 0
+    from_frame 1 '{ check(frame == n - 1 && time >= t, "the clock broke"); t = time }'
+    close_window
+}
+
+test_resize_while_paused_draws_again() {
+    trace_window 06 "$STEP_COUNTER" --size 32x24
+    press p
+    next_frames
+    resize 50 40
+    eventually now 'width == 50'
+    eventually shows_flat 0 255 0
+    close_window
+}
+
+cpu_ticks() { awk '{ print $14 + $15 }' "/proc/$WINDOW_PID/stat"; }
+
+# rests: no frame for half a second, and at most a twentieth of that on the CPU.
+rests() {
+    local before ticks
+    before=$(frames) ticks=$(cpu_ticks)
+    sleep 0.5
+    [ "$(frames)" -eq "$before" ] || fail "it still presents frames"
+    [ $(($(cpu_ticks) - ticks)) -le $(($(getconf CLK_TCK) / 40)) ] || fail "it still uses the CPU"
+}
+
+test_minimised_window_rests() {
+    start_window_manager
+    for number in 04 08; do
+        trace_window "$number" "$COORDINATES" --size 64x48
+        xdotool windowminimize --sync "$WINDOW"
+        eventually rests
+        xdotool windowactivate --sync "$WINDOW"
+        next_frames
+        since 1 'frame == n - 1'
+        close_window
+    done
+}
+
+test_stale_swapchain_is_replaced() {
+    SHIMS=surface trace_window 04 "$COORDINATES" --size 64x48
+    local event before
+    for event in {acquire,present}_{out_of_date,suboptimal}; do
+        before=$(latest swapchains)
+        happen "$event"
+        now "swapchains == $before + 1"
+        shows_coordinates 64x48
+    done
+    since 1 'frame == n - 1'
+    close_window
+}
+
+test_extent_left_to_the_program() {
+    touch any_extent
+    SHIMS=surface trace_window 04 "$COORDINATES" --size 64x48
+    eventually shows_coordinates 64x48
+    resize 90 70
+    eventually shows_coordinates 90x70
+    close_window
+}
+
+test_zero_extent_waits_for_a_size() {
+    SHIMS=surface trace_window 06 "$STEP_COUNTER" --size 32x24
+    touch zero_extent
+    eventually has window.err '^shim: the extent is zero'
+    eventually rests
+    rm zero_extent
+    resize 50 40
+    eventually now 'width == 50'
+    eventually shows_flat 0 255 0
+
+    touch zero_extent
+    eventually rests
+    close_window
+}
+
+test_only_srgb_formats() {
+    touch srgb_only
+    windowed 1 04 "$COORDINATES" --size 64x48 --frames 1 --capture capture.png --exit-after-capture
+    has err 'sRGB'
+}
+
+test_no_transfer_destination() {
+    touch no_transfer_dst
+    windowed 1 04 "$COORDINATES" --size 64x48 --frames 1 --capture capture.png --exit-after-capture
+    has err 'TRANSFER_DST|blit'
+}
+
+test_lost_device() {
+    for number in 04 08; do
+        rm -f device_lost
+        SHIMS=surface trace_window "$number" "$COORDINATES" --size 64x48
+        touch device_lost
+        window_exits 1
+        has window.err 'DEVICE_LOST|device.*lost'
+    done
+}
+
+test_no_display() {
+    exits 1 env -u DISPLAY -u WAYLAND_DISPLAY XDG_RUNTIME_DIR="$PWD" "$(program 04)"
+    has err '--headless'
+}
