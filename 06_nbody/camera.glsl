@@ -23,9 +23,9 @@ vec3 sky(ivec2 pixel)
     const vec3 cell = round(ray * 40.0 / max(abs(ray.x), max(abs(ray.y), abs(ray.z))));
     const vec3 lot = uniform3(uint(dot(cell + 64.0, vec3(1.0, 128.0, 16384.0))), 0);
     const vec3 star = cell + 0.5 * (vec3(lot.yz, fract(64.0 * lot.y)) - 0.5);
-    const vec3 miss = (normalize(star) - normalize(ray)) * focal_length();
-    const float light = 0.0006 / (lot.x + 0.002) * step(lot.x, 0.2) * exp(-1.5 * dot(miss, miss));
-    return vec3(0.0006, 0.0008, 0.0018) + light * mix(vec3(1, 0.8, 0.6), vec3(0.6, 0.8, 1), lot.z);
+    const vec3 miss = (normalize(star) - normalize(ray)) * focal_length() * dot(ray, ray);
+    const float light = 0.002 / (lot.x + 0.002) * step(lot.x, 0.2) * exp(-1.5 * dot(miss, miss));
+    return vec3(0.002, 0.003, 0.007) + light * mix(vec3(1, 0.8, 0.6), vec3(0.6, 0.8, 1), lot.z);
 }
 
 // A galaxy's core outshines its rim a thousand times. A logarithm of the brightness fits both on
@@ -33,8 +33,9 @@ vec3 sky(ivec2 pixel)
 vec4 display_colour(vec3 light, float white)
 {
     const float brightness = max(max(light.r, light.g), max(light.b, 1e-9));
-    const float level = min(log(1.0 + 3.0 * brightness) / log(1.0 + 3.0 * white), 1.0);
-    const vec3 linear = level * mix(light / brightness, vec3(1.0), 0.9 * level * level * level);
+    const float level = min(log(1.0 + 8.0 * brightness) / log(1.0 + 8.0 * white), 1.0);
+    const vec3 hue = mix(light / brightness, vec3(1.0, 0.96, 0.88), pow(level, 4.0));
+    const vec3 linear = hue * level * sqrt(level) * (1.5 - 0.5 * level * level * level);
     const vec3 encoded = mix(12.92 * linear, 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055,
                              greaterThan(linear, vec3(0.0031308)));
     return vec4(encoded, 1.0);

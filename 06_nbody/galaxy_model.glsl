@@ -98,9 +98,10 @@ vec2 inward_pull(vec2 place, float softening)
 // Gathers angles toward two trailing logarithmic arms; `gather` runs from 0 to 1.
 vec3 disk_place(vec3 shares, float gather)
 {
-    const float radius = disk_radius(shares.x), from_arm = 2.0 * PI * shares.z;
-    const float arm = -2.6 * log(radius / DISK_SCALE + 0.3);
-    const float angle = arm + from_arm - 0.5 * ARMS * gather * sin(2.0 * from_arm);
+    const float radius = disk_radius(shares.x);
+    float angle = 2.0 * PI * shares.z;
+    for (int i = 0; i < 3; i++) angle -= 0.22 * ARMS * gather * sin(2.0 * angle);
+    angle -= 3.0 * log(radius / DISK_SCALE + 0.3);
     return vec3(radius * vec2(cos(angle), sin(angle)), disk_height(shares.y));
 }
 

@@ -29,11 +29,13 @@ const float DARK_SHARE = HALO > 0 ? 0.2 : 0.0; // of the bodies: dark ones are f
 // A member of a cloud, which lies along an arm and moves as one until the disk shears it apart.
 Body cloud_body(uint self, uint galaxy, float kind, float mass)
 {
+    // The first clouds are the richest, and only they glow with gas.
     const float pick = uniform3(self, 5).x;
-    const uint cloud = 2 * uint(CLOUDS * pick * pick) + galaxy; // a few clouds are large
+    const uint cloud = 2 * uint((kind == GAS ? 0.15 : 1.0) * CLOUDS * pick * pick) + galaxy;
     const vec3 middle = uniform3(cloud, kind == DUST ? 6 : 7), lot = uniform3(cloud, 8);
-    const float size = (kind == GAS ? 0.15 : 1.0) * mix(1.5, 0.3, pick) * (0.5 + lot.x);
-    const vec3 scatter = normal3(self, 9) * size * vec3(kind == DUST ? 0.014 : 0.008, 0.1, 0.002);
+    const float size = (kind == GAS ? 0.1 : 1.0) * mix(1.5, 0.3, pick) * (0.5 + lot.x) *
+                       (kind == YOUNG_STAR && uniform3(self, 5).z < 0.6 ? 4.0 : 1.0); // strays
+    const vec3 scatter = normal3(self, 9) * size * vec3(0.008, 0.1, 0.003);
 
     vec3 shares = vec3(sqrt(mix(kind == DUST ? 0.01 : 0.03, 1.0, middle.x)), middle.yz) + scatter;
     shares.xy = clamp(1.0 - abs(1.0 - abs(shares.xy)), 0.001, 0.999); // folded back into range
@@ -59,7 +61,7 @@ Body model_body(uint self, uint galaxy, float count)
     // Clouds take the place of old stars at the rate that keeps the disk's profile.
     if (lot.z < 0.8 * shares.x) {
         const float which = uniform3(self, 5).y;
-        return cloud_body(self, galaxy, which < 0.02 ? GAS : which < 0.4 ? DUST : YOUNG_STAR, mass);
+        return cloud_body(self, galaxy, which < 0.01 ? GAS : which < 0.4 ? DUST : YOUNG_STAR, mass);
     }
     const vec3 position = disk_place(shares, 0.3);
     const vec3 velocity = disk_velocity(position, 1.2 * stir, MODEL_SOFTENING);
