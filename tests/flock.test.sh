@@ -118,12 +118,25 @@ test_parts_around_the_camera() {
 # Thousands of specks on a few pixels, so that birds of one subgroup fight over them.
 test_nearest_bird_wins() {
     local bits
-    "$TOOLS/flock" cloud 2003 "${MIDDLE[@]}" 0.7 >before
+    "$TOOLS/flock" cloud 2003 "${MIDDLE[@]}" 1.2 >before
     for bits in 64 32; do
-        fly pairs 2003 1 --load 1=before --dump 4=nearest -D WINGSPAN=0.01 \
+        fly sorted 2003 1 --load 1=before --dump 4=nearest -D WINGSPAN=0.01 \
             -D "ATOMIC64=$((bits == 64))"
         "$TOOLS/flock" depth after nearest 32 18 "$bits" >figures
-        figure contested 15 576
+        figure contested 50 576
+    done
+}
+
+# Seen from above, a dart's beak lies ahead of its middle, and the notch between its wings behind.
+test_bird_points_along_its_heading() {
+    local sign water
+    for sign in 1 -1; do
+        "$TOOLS/flock" cloud 1 0 0 0 0 "$sign" 0 0 >before
+        fly pairs 1 1 --load 1=before --size 400x400 --camera 0 0 5 1.5708 -1.5707 \
+            -D HOMING=0 -D SHYNESS=0 -D SPEED=0.01 --capture bird.png
+        read -ra water < <("$TOOLS/picture" pixel bird.png 170 200)
+        exits 1 "$TOOLS/picture" pixel bird.png $((200 + 5 * sign)) 200 "${water[@]}" 30
+        exits 0 "$TOOLS/picture" pixel bird.png $((200 - 6 * sign)) 200 "${water[@]}" 5
     done
 }
 

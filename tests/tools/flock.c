@@ -9,7 +9,8 @@
 #include <string.h>
 
 static const char USAGE[] =
-    "flock cloud COUNT X Y Z HALF_SIDE    writes a cube of birds with random velocities\n"
+    "flock cloud COUNT X Y Z HALF_SIDE [VX VY VZ]\n"
+    "                                     writes a cube of birds, with that or random velocities\n"
     "flock step BEFORE AFTER [SETTING...] checks one step; the birds may be in any order\n"
     "flock measure FILE [SETTING...]      prints figures about a state, one to a line\n"
     "flock depth FILE NEAREST W H BITS    checks a dump of binding 4, for birds too small to\n"
@@ -100,7 +101,8 @@ static int write_cloud(char *const *words)
         for (int axis = 0; axis < 3; axis++) {
             const double offset = number(words[4]) * random_signed(&state);
             bird.position[axis] = (float)(number(words[1 + axis]) + offset);
-            bird.velocity[axis] = (float)random_signed(&state);
+            bird.velocity[axis] =
+                (float)(words[5] ? number(words[5 + axis]) : random_signed(&state));
         }
         if (fwrite(&bird, sizeof bird, 1, stdout) != 1) return 2;
     }
@@ -252,7 +254,7 @@ static int check_depth(Flock flock, char *const *words)
 
 int main(int argc, char **argv)
 {
-    if (argc == 7 && !strcmp(argv[1], "cloud")) return write_cloud(argv + 2);
+    if ((argc == 7 || argc == 10) && !strcmp(argv[1], "cloud")) return write_cloud(argv + 2);
     if (argc < 3) refuse(USAGE);
     const Flock flock = flock_read(argv[2]);
     int status = 0;
