@@ -135,11 +135,12 @@ $(CHECKERS): $(BUILD)/tests/%: tests/tools/%.c $(wildcard tests/tools/*.h) $(BUI
 
 $(BUILD)/tests/encoder: $(PNG_WRITER)
 
-# Shims are preloaded into other programs too, so they are built without the sanitizers.
+# Shims are preloaded into other programs too, so they are built without the sanitizers. Their
+# thread-local variables need no call to reach: ASan intercepts that call, and may not be up yet.
 $(SHIMS): $(BUILD)/tests/%.so: tests/shims/%.c $(wildcard tests/shims/*.h) $(BUILD)/flags
 	@mkdir -p $(@D)
 	@echo "$(CC) $< -> $@"
-	$(if $V,,@)$(COMPILE) -shared -fPIC $(LDFLAGS) -o $@ $< -ldl -lm
+	$(if $V,,@)$(COMPILE) -shared -fPIC -ftls-model=initial-exec $(LDFLAGS) -o $@ $< -ldl -lm
 
 test:
 	@.make/packages install test
