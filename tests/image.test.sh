@@ -18,13 +18,15 @@ test_mandelbrot_membership() {
     "$TOOLS/picture" varied picture.png 1000
 }
 
-# Seven octaves in, a fifth of the picture needs more steps than the first 200 to escape.
+# No point of this view escapes within the first 10 steps: the seven octaves must add the rest.
 test_mandelbrot_iterates_more_as_it_zooms() {
-    first_frame 03 --size 120x90 --center -0.0190 -0.0400 --zoom 128
-    "$TOOLS/mandelbrot_check" picture.png -0.0190 -0.0400 128 $((200 + 7 * 120))
+    sed 's/^#define ITERATIONS 200/#define ITERATIONS 10/' "$MANDELBROT" >shader.comp
+    differ "$MANDELBROT" shader.comp
+    first_frame 03 shader.comp --size 120x90 --center -0.0190 -0.0400 --zoom 128
+    "$TOOLS/mandelbrot_check" picture.png -0.0190 -0.0400 128 $((10 + 7 * 120))
 }
 
-# One picture height to the right and half of one down is 64 and 32 pixels. Pixel centres at zoom 1
+# Half a picture height to the right and a quarter down is 64 and 32 pixels. Pixel centres at zoom 1
 # fall on every third pixel centre at zoom 3.
 test_warp_follows_center_and_zoom() {
     first_frame 03 "$WARP" --size 192x128

@@ -49,6 +49,14 @@ test_pause_stops_the_particles_and_space_reseeds_them() {
     press p
     reseed
     shows_flat 0 255 0
+
+    pause
+    press space
+    next_frames
+    now 'frame == 0 && time == 0'
+    press p
+    eventually now 'frame > 3'
+    shows_flat 0 255 0
     close_window
 }
 
