@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 #include <vulkan/vulkan.h>
 
 enum {
@@ -11,8 +12,14 @@ enum {
     EXIT_BAD_INPUT = 2,  // bad usage, or a shader or input file that cannot be loaded
 };
 
+// On a terminal, a message lands on top of the progress line, whose tail must go.
+static inline const char *erase_line(void)
+{
+    return isatty(STDERR_FILENO) ? "\033[K" : "";
+}
+
 // Prints one line. The first argument is a literal format, never a user's text.
-#define SAY(...) (fprintf(stderr, __VA_ARGS__), fputc('\n', stderr))
+#define SAY(...) (fprintf(stderr, __VA_ARGS__), fprintf(stderr, "%s\n", erase_line()))
 
 // Prints one line and yields false, for `return REFUSE("why");`.
 #define REFUSE(...) (SAY(__VA_ARGS__), false)
