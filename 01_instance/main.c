@@ -19,7 +19,8 @@ enum {
 // ---- Options ------------------------------------------------------------------------------------
 
 static const char HELP[] =
-    "usage: " STAGE " [options]\n"
+    "usage: " STAGE
+    " [options]\n"
     "  --help                    print this\n"
     "  --validate                fail if the validation layer is not installed\n"
     "  --no-validate             run without the validation layer\n";
@@ -95,8 +96,9 @@ static bool validation_prepare(Validation wanted)
         putenv("VK_LAYER_VALIDATE_SYNC=1");
         putenv("VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1");
         if (VK_API_VERSION_MINOR(layers[i].specVersion) < 4)
-            putenv("VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
-                   "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT");
+            putenv(
+                "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
+                "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT");
         return true;
     }
     SAY("no validation layer: install vulkan-validationlayers (or vulkan-validation-layers)");

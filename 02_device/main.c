@@ -3,7 +3,6 @@
 #define _XOPEN_SOURCE 700
 
 #include <errno.h>
-#include <math.h>
 #include <stdbool.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -29,7 +28,8 @@ enum {
 // ---- Options ------------------------------------------------------------------------------------
 
 static const char HELP[] =
-    "usage: " STAGE " [SHADER] [options]\n"
+    "usage: " STAGE
+    " [SHADER] [options]\n"
     "  --help                    print this\n"
     "  --validate                fail if the validation layer is not installed\n"
     "  --device INDEX|NAME       which device (discrete, then integrated, then CPU)\n"
@@ -145,8 +145,9 @@ static bool validation_prepare(Validation wanted)
         putenv("VK_LAYER_VALIDATE_SYNC=1");
         putenv("VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1");
         if (VK_API_VERSION_MINOR(layers[i].specVersion) < 4)
-            putenv("VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
-                   "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT");
+            putenv(
+                "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
+                "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT");
         return true;
     }
     SAY("no validation layer: install vulkan-validationlayers (or vulkan-validation-layers)");
@@ -467,6 +468,11 @@ typedef struct {
     void *mapped; // staging memory, as the host sees it
 } Resource;
 
+static bool no_memory(VkDeviceSize size)
+{
+    return REFUSE("out of device memory: cannot allocate %.1f MiB", (double)size / (1 << 20));
+}
+
 static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, VkMemoryPropertyFlags place,
                             VkDeviceMemory *memory)
 {
@@ -489,7 +495,7 @@ static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, VkMemory
             return true;
     }
     *memory = VK_NULL_HANDLE;
-    return REFUSE("out of device memory: cannot allocate %.1f MiB", (double)needs.size / (1 << 20));
+    return no_memory(needs.size);
 }
 
 // Whether or not this succeeds, resource_destroy cleans up.
@@ -503,7 +509,9 @@ static bool buffer_create(const Gpu *gpu, VkDeviceSize size, VkMemoryPropertyFla
         .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                  VK_BUFFER_USAGE_TRANSFER_DST_BIT,
     };
-    VK_CHECK(vkCreateBuffer(gpu->device, &info, NULL, &resource->buffer));
+    VkBuffer buffer;
+    if (vkCreateBuffer(gpu->device, &info, NULL, &buffer) != VK_SUCCESS) return no_memory(size);
+    resource->buffer = buffer;
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(gpu->device, resource->buffer, &needs);
     if (!memory_allocate(gpu, needs, place, &resource->memory)) return false;
@@ -580,6 +588,8 @@ static const char *file_read(const char *path, char **text)
         (size >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3]))
         return "is UTF-16: save it as UTF-8";
     if (strlen(bytes) != size) return "is a binary file, not GLSL text";
+    for (char *at = bytes; (at = strchr(at, '\r')); at++) // a lone CR ends a line too
+        if (at[1] != '\n') *at = '\n';
     // Invariant no-bom: some editors open a file with three invisible bytes that GLSL forbids.
     if (!memcmp(bytes, "\xEF\xBB\xBF", 3)) memmove(bytes, bytes + 3, size - 2);
     return bytes[strspn(bytes, " \t\r\n")] ? NULL : EMPTY_FILE;

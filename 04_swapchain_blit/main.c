@@ -40,7 +40,8 @@ enum {
 // ---- Options ------------------------------------------------------------------------------------
 
 static const char HELP[] =
-    "usage: " STAGE " [SHADER] [options]\n"
+    "usage: " STAGE
+    " [SHADER] [options]\n"
     "  --help                    print this\n"
     "  --validate                fail if the validation layer is not installed\n"
     "  --device INDEX|NAME       which device (discrete, then integrated, then CPU)\n"
@@ -55,13 +56,14 @@ static const char HELP[] =
     "  --max-zoom Z              how far scrolling zooms; -1 for no ceiling\n"
     "  --no-validate             run without the validation layer\n";
 
-static const char KEYS[] = "keys:\n"
-                           "  drag, scroll              pan, zoom\n"
-                           "  Home                      reset the view\n"
-                           "  Space                     restart the clock\n"
-                           "  P                         pause\n"
-                           "  F12                       save a screenshot\n"
-                           "  Esc                       quit\n";
+static const char KEYS[] =
+    "keys:\n"
+    "  drag, scroll              pan, zoom\n"
+    "  Home                      reset the view\n"
+    "  Space                     restart the clock\n"
+    "  P                         pause\n"
+    "  F12                       save a screenshot\n"
+    "  Esc                       quit\n";
 
 typedef enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } Validation;
 
@@ -209,8 +211,9 @@ static bool validation_prepare(Validation wanted)
         putenv("VK_LAYER_VALIDATE_SYNC=1");
         putenv("VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1");
         if (VK_API_VERSION_MINOR(layers[i].specVersion) < 4)
-            putenv("VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
-                   "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT");
+            putenv(
+                "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
+                "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT");
         return true;
     }
     SAY("no validation layer: install vulkan-validationlayers (or vulkan-validation-layers)");
@@ -621,6 +624,11 @@ typedef struct {
     VkExtent2D extent;
 } Resource;
 
+static bool no_memory(VkDeviceSize size)
+{
+    return REFUSE("out of device memory: cannot allocate %.1f MiB", (double)size / (1 << 20));
+}
+
 static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, VkMemoryPropertyFlags place,
                             VkDeviceMemory *memory)
 {
@@ -643,7 +651,7 @@ static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, VkMemory
             return true;
     }
     *memory = VK_NULL_HANDLE;
-    return REFUSE("out of device memory: cannot allocate %.1f MiB", (double)needs.size / (1 << 20));
+    return no_memory(needs.size);
 }
 
 // Whether or not this succeeds, resource_destroy cleans up.
@@ -657,7 +665,9 @@ static bool buffer_create(const Gpu *gpu, VkDeviceSize size, VkMemoryPropertyFla
         .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                  VK_BUFFER_USAGE_TRANSFER_DST_BIT,
     };
-    VK_CHECK(vkCreateBuffer(gpu->device, &info, NULL, &resource->buffer));
+    VkBuffer buffer;
+    if (vkCreateBuffer(gpu->device, &info, NULL, &buffer) != VK_SUCCESS) return no_memory(size);
+    resource->buffer = buffer;
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(gpu->device, resource->buffer, &needs);
     if (!memory_allocate(gpu, needs, place, &resource->memory)) return false;
@@ -683,7 +693,9 @@ static bool image_create(const Gpu *gpu, VkExtent2D extent, VkFormat format, VkD
         .usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
                  VK_IMAGE_USAGE_TRANSFER_DST_BIT,
     };
-    VK_CHECK(vkCreateImage(gpu->device, &info, NULL, &resource->image));
+    VkImage image;
+    if (vkCreateImage(gpu->device, &info, NULL, &image) != VK_SUCCESS) return no_memory(size);
+    resource->image = image;
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(gpu->device, resource->image, &needs);
     if (!memory_allocate(gpu, needs, DEVICE_MEMORY, &resource->memory)) return false;
@@ -790,6 +802,8 @@ static const char *file_read(const char *path, char **text)
         (size >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3]))
         return "is UTF-16: save it as UTF-8";
     if (strlen(bytes) != size) return "is a binary file, not GLSL text";
+    for (char *at = bytes; (at = strchr(at, '\r')); at++) // a lone CR ends a line too
+        if (at[1] != '\n') *at = '\n';
     // Invariant no-bom: some editors open a file with three invisible bytes that GLSL forbids.
     if (!memcmp(bytes, "\xEF\xBB\xBF", 3)) memmove(bytes, bytes + 3, size - 2);
     return bytes[strspn(bytes, " \t\r\n")] ? NULL : EMPTY_FILE;
@@ -1504,7 +1518,7 @@ static void window_report(Window *window, const char *path, const Header *header
                           fmin(timed->ms[i], 1e9));
     }
     if (window->handle) glfwSetWindowTitle(window->handle, title);
-    else if (isatty(STDERR_FILENO)) fprintf(stderr, "%u frames to go    \r", frames_left);
+    else if (isatty(STDERR_FILENO)) fprintf(stderr, "%u frames to go\033[K\r", frames_left);
     window->titled_at = now;
     window->frames_since_title = 0;
 }
@@ -1547,8 +1561,9 @@ static VkSurfaceFormatKHR surface_format(const Gpu *gpu, VkSurfaceKHR surface)
             if (offered[i].format == wanted[w] &&
                 offered[i].colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR)
                 return offered[i];
-    FAIL(EXIT_RUN_FAILED, "the window offers no UNORM format, and an sRGB one would show wrong "
-                          "colours: try --headless --capture FILE");
+    FAIL(EXIT_RUN_FAILED,
+         "the window offers no UNORM format, and an sRGB one would show wrong colours: try "
+         "--headless --capture FILE");
 }
 
 static void swapchain_destroy(const Gpu *gpu, const Swapchain *swapchain)
@@ -1760,11 +1775,12 @@ static bool draw(const Options *options, const Gpu *gpu, Window *window, const c
 
         drawn++;
         done = options->stop_at_last_frame && drawn == options->frames;
-        if (options->capture && drawn == options->frames)
+        if (ok && options->capture && drawn == options->frames)
             ok = picture_save(gpu, job, options->capture);
         if (input.since.screenshot) screenshot_save(gpu, job);
     }
     frames_destroy(gpu, &frames);
+    fputs(erase_line(), stderr);
     if (ok && options->capture && drawn < options->frames)
         return REFUSE("%s was not written: stopped before frame %u", options->capture,
                       options->frames);

@@ -48,7 +48,8 @@ enum {
 // ---- Options ------------------------------------------------------------------------------------
 
 static const char HELP[] =
-    "usage: " STAGE " [SHADER] [options]\n"
+    "usage: " STAGE
+    " [SHADER] [options]\n"
     "  --help                    print this\n"
     "  --validate                fail if the validation layer is not installed\n"
     "  --device INDEX|NAME       which device (discrete, then integrated, then CPU)\n"
@@ -69,16 +70,17 @@ static const char HELP[] =
     "  --bench FILE              time every pass, headless, and write JSON\n"
     "  --no-validate             run without the validation layer\n";
 
-static const char KEYS[] = "keys:\n"
-                           "  drag, scroll              pan, zoom\n"
-                           "  drag, scroll (in 3D)      look around, set the speed\n"
-                           "  W A S D, Q E, Shift       fly, sink and rise, go faster\n"
-                           "  Home                      reset the view\n"
-                           "  R                         reload the shader\n"
-                           "  Space                     reseed, and restart the clock\n"
-                           "  P                         pause\n"
-                           "  F12                       save a screenshot\n"
-                           "  Esc                       quit\n";
+static const char KEYS[] =
+    "keys:\n"
+    "  drag, scroll              pan, zoom\n"
+    "  drag, scroll (in 3D)      look around, set the speed\n"
+    "  W A S D, Q E, Shift       fly, sink and rise, go faster\n"
+    "  Home                      reset the view\n"
+    "  R                         reload the shader\n"
+    "  Space                     reseed, and restart the clock\n"
+    "  P                         pause\n"
+    "  F12                       save a screenshot\n"
+    "  Esc                       quit\n";
 
 typedef enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } Validation;
 
@@ -286,8 +288,9 @@ static bool validation_prepare(Validation wanted)
         putenv("VK_LAYER_VALIDATE_SYNC=1");
         putenv("VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1");
         if (VK_API_VERSION_MINOR(layers[i].specVersion) < 4)
-            putenv("VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
-                   "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT");
+            putenv(
+                "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
+                "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT");
         return true;
     }
     SAY("no validation layer: install vulkan-validationlayers (or vulkan-validation-layers)");
@@ -761,6 +764,11 @@ typedef struct {
     VkExtent2D extent;
 } Resource;
 
+static bool no_memory(VkDeviceSize size)
+{
+    return REFUSE("out of device memory: cannot allocate %.1f MiB", (double)size / (1 << 20));
+}
+
 static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, VkMemoryPropertyFlags place,
                             VkDeviceMemory *memory)
 {
@@ -783,7 +791,7 @@ static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, VkMemory
             return true;
     }
     *memory = VK_NULL_HANDLE;
-    return REFUSE("out of device memory: cannot allocate %.1f MiB", (double)needs.size / (1 << 20));
+    return no_memory(needs.size);
 }
 
 // Whether or not this succeeds, resource_destroy cleans up.
@@ -797,7 +805,9 @@ static bool buffer_create(const Gpu *gpu, VkDeviceSize size, VkMemoryPropertyFla
         .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                  VK_BUFFER_USAGE_TRANSFER_DST_BIT,
     };
-    VK_CHECK(vkCreateBuffer(gpu->device, &info, NULL, &resource->buffer));
+    VkBuffer buffer;
+    if (vkCreateBuffer(gpu->device, &info, NULL, &buffer) != VK_SUCCESS) return no_memory(size);
+    resource->buffer = buffer;
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(gpu->device, resource->buffer, &needs);
     if (!memory_allocate(gpu, needs, place, &resource->memory)) return false;
@@ -823,7 +833,9 @@ static bool image_create(const Gpu *gpu, VkExtent2D extent, VkFormat format, VkD
         .usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
                  VK_IMAGE_USAGE_TRANSFER_DST_BIT,
     };
-    VK_CHECK(vkCreateImage(gpu->device, &info, NULL, &resource->image));
+    VkImage image;
+    if (vkCreateImage(gpu->device, &info, NULL, &image) != VK_SUCCESS) return no_memory(size);
+    resource->image = image;
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(gpu->device, resource->image, &needs);
     if (!memory_allocate(gpu, needs, DEVICE_MEMORY, &resource->memory)) return false;
@@ -932,6 +944,8 @@ static const char *file_read(const char *path, char **text)
         (size >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3]))
         return "is UTF-16: save it as UTF-8";
     if (strlen(bytes) != size) return "is a binary file, not GLSL text";
+    for (char *at = bytes; (at = strchr(at, '\r')); at++) // a lone CR ends a line too
+        if (at[1] != '\n') *at = '\n';
     // Invariant no-bom: some editors open a file with three invisible bytes that GLSL forbids.
     if (!memcmp(bytes, "\xEF\xBB\xBF", 3)) memmove(bytes, bytes + 3, size - 2);
     return bytes[strspn(bytes, " \t\r\n")] ? NULL : EMPTY_FILE;
@@ -1075,7 +1089,9 @@ static void source_append(Source *source, Include *file)
     for (const char *cursor = text; !source->error.size && *cursor; source->lines++) {
         const char *line = cursor;
         file->line++;
-        const char *const quoted = after_hash(line_next(&cursor, &in_comment), "include");
+        const char *const word = line_next(&cursor, &in_comment), *const quoted =
+                                                                      after_hash(word, "include");
+        if (after_hash(word, "line")) line = ""; // it would hide the true line numbers
         if (quoted) line = source_include(source, file, quoted);
         text_add(&source->text, "%.*s\n", (int)strcspn(line, "\n"), line);
         if (source->text.size > MAX_SOURCE_BYTES && !source->error.size)
@@ -1268,7 +1284,7 @@ static bool directive_nbody(const Directive *directive, Header *header)
     if (!directive_bind(directive, 1, particles, header) ||
         !directive_bind(directive, 2, particles, header) ||
         !directive_bind(directive, 3, splats, header))
-        return false;
+        return directive->options->particles && REFUSE("  (with --particles %u)", count);
     header->capped = !directive->options->particles && count > CPU_PARTICLES &&
                      directive->device->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     header->count = header->capped ? CPU_PARTICLES : count;
@@ -1481,8 +1497,16 @@ enum {
     OP_DECORATE = 71,
     OP_MEMBER_DECORATE = 72,
 };
-enum { ROW_MAJOR = 4, ARRAY_STRIDE = 6, BINDING = 33, DESCRIPTOR_SET = 34, OFFSET = 35 };
-enum { IN_IMAGE = 0, IN_UNIFORM = 2, IN_SHARED = 4, IN_PUSH = 9, IN_BUFFER = 12 };
+enum { ARRAY_STRIDE = 6, BINDING = 33, DESCRIPTOR_SET = 34, OFFSET = 35 };
+enum {
+    IN_IMAGE = 0,
+    IN_UNIFORM = 2,
+    IN_SHARED = 4,
+    IN_GLOBAL = 6,
+    IN_LOCAL = 7,
+    IN_PUSH = 9,
+    IN_BUFFER = 12
+};
 
 // What is known of one id. Types come before their uses, so one walk sizes them all.
 typedef struct {
@@ -1524,7 +1548,10 @@ static void reflect_type(const Ids *ids, const Instruction *op)
         self->align = part.bytes * (op->word[3] == 2 ? 2 : 4); // a vec3 aligns like a vec4
         break;
     case OP_TYPE_MATRIX: self->bytes = stride * op->word[3]; break;
-    case OP_TYPE_ARRAY: self->bytes = stride * id_at(ids, op->word[3])->value; break;
+    case OP_TYPE_ARRAY: // a length that only the driver works out reads as 0
+        self->bytes =
+            id_at(ids, op->word[3])->value ? stride * id_at(ids, op->word[3])->value : NAN;
+        break;
     case OP_TYPE_STRUCT:
         for (uint32_t i = 0; i + 2 < op->length; i++) {
             const Id member = *id_at(ids, op->all[i + 2]);
@@ -1628,11 +1655,12 @@ static bool check_binding(const Header *header, const char *path, const Ids *ids
     const char *const wanted = format_name(given->format, &format);
     // An image type's words: texel type, dimensions, depth, arrayed, multisampled, use, format.
     const uint32_t *const word = type->type.word;
-    const bool whole_texels = id_at(ids, word[2])->type.opcode == OP_TYPE_INT;
-    const bool image =
-        type->type.opcode == OP_TYPE_IMAGE && word[3] == 1 && !word[5] && !word[6] &&
-        word[7] == 2 &&
-        (word[8] == format || (!word[8] && whole_texels == (given->format == VK_FORMAT_R32_UINT)));
+    const Instruction *const texel = &id_at(ids, word[2])->type;
+    const bool texels_match = given->format == VK_FORMAT_R32_UINT
+                                  ? texel->opcode == OP_TYPE_INT && !texel->word[3]
+                                  : texel->opcode == OP_TYPE_FLOAT;
+    const bool image = type->type.opcode == OP_TYPE_IMAGE && word[3] == 1 && !word[5] && !word[6] &&
+                       word[7] == 2 && (word[8] == format || !word[8]) && texels_match;
     const bool buffer = op->word[3] == IN_BUFFER && type->type.opcode == OP_TYPE_STRUCT;
     if (given->kind == BINDING_IMAGE ? image : buffer) return true;
     return REFUSE("%s: '%s' is of the wrong kind: binding %u is %s", path, name, variable->binding,
@@ -1648,10 +1676,14 @@ static bool check_workgroup(const VkPhysicalDeviceLimits *limits, const char *pa
     const double invocations = (double)size[0] * size[1] * size[2];
     if (size[0] > most[0] || size[1] > most[1] || size[2] > most[2] || invocations == 0 ||
         invocations > limits->maxComputeWorkGroupInvocations)
-        return REFUSE("%s: a workgroup of %ux%ux%u is past the device's limit of %u invocations, "
-                      "at most %ux%ux%u",
-                      path, size[0], size[1], size[2], limits->maxComputeWorkGroupInvocations,
-                      most[0], most[1], most[2]);
+        return REFUSE(
+            "%s: a workgroup of %ux%ux%u is past the device's limit of %u invocations, at most "
+            "%ux%ux%u",
+            path, size[0], size[1], size[2], limits->maxComputeWorkGroupInvocations, most[0],
+            most[1], most[2]);
+    if (isnan(shared))
+        return REFUSE(
+            "%s: the size of shared memory must be a plain constant, not a specialised one", path);
     return shared <= limits->maxComputeSharedMemorySize ||
            REFUSE("%s: %.0f bytes of shared memory are past the device's limit of %u", path, shared,
                   limits->maxComputeSharedMemorySize);
@@ -1672,6 +1704,10 @@ static bool spirv_check(const Gpu *gpu, const Header *header, const char *path, 
         const Id *const type = id_at(&ids, op.word[1]);
         const uint32_t place = op.word[3];
         if (place == IN_SHARED) shared = round_up(shared, type->align) + type->bytes;
+        if ((place == IN_GLOBAL || place == IN_LOCAL) &&
+            type->bytes > 512 * 1024) // stalls a driver
+            ok = REFUSE("%s: '%s' takes %.0f bytes an invocation; the limit is 512 KiB", path,
+                        id_at(&ids, op.word[2])->name, type->bytes);
         if (place == IN_PUSH && type->bytes > 128)
             ok = REFUSE("%s: the push block takes %.0f bytes; the limit is 128", path, type->bytes);
         if (place == IN_IMAGE || place == IN_UNIFORM || place == IN_BUFFER)
@@ -2558,7 +2594,7 @@ static void window_report(Window *window, const char *path, bool failed, const H
                           fmin(timed->ms[i], 1e9));
     }
     if (window->handle) glfwSetWindowTitle(window->handle, title);
-    else if (isatty(STDERR_FILENO)) fprintf(stderr, "%u frames to go    \r", frames_left);
+    else if (isatty(STDERR_FILENO)) fprintf(stderr, "%u frames to go\033[K\r", frames_left);
     window->titled_at = now;
     window->frames_since_title = 0;
 }
@@ -2601,8 +2637,9 @@ static VkSurfaceFormatKHR surface_format(const Gpu *gpu, VkSurfaceKHR surface)
             if (offered[i].format == wanted[w] &&
                 offered[i].colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR)
                 return offered[i];
-    FAIL(EXIT_RUN_FAILED, "the window offers no UNORM format, and an sRGB one would show wrong "
-                          "colours: try --headless --capture FILE");
+    FAIL(EXIT_RUN_FAILED,
+         "the window offers no UNORM format, and an sRGB one would show wrong colours: try "
+         "--headless --capture FILE");
 }
 
 static void swapchain_destroy(const Gpu *gpu, const Swapchain *swapchain)
@@ -2898,14 +2935,18 @@ static bool draw(const Options *options, const Gpu *gpu, Window *window, Watch *
         frame_end(gpu, &job->state.resources[0], &frames);
 
         if (watch->saved_at > 0) watch_report(gpu, commands, watch);
-        if (job->header.pass_count == 0) clock.started = false; // still waiting for a good save
-        else drawn++;
+        if (job->header.pass_count == 0) { // still waiting for a good save
+            clock.started = false;
+            continue;
+        }
+        drawn++;
         done = options->stop_at_last_frame && drawn == options->frames;
         if (ok && options->capture && drawn == options->frames)
             ok = picture_save(gpu, job, options->capture);
         if (input.since.screenshot) screenshot_save(gpu, job);
     }
     frames_destroy(gpu, &frames);
+    fputs(erase_line(), stderr);
     if (ok && options->capture && drawn < options->frames)
         return REFUSE("%s was not written: stopped before frame %u", options->capture,
                       options->frames);

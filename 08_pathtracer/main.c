@@ -55,7 +55,8 @@ enum {
 // ---- Options ------------------------------------------------------------------------------------
 
 static const char HELP[] =
-    "usage: " STAGE " [SHADER] [options]\n"
+    "usage: " STAGE
+    " [SHADER] [options]\n"
     "  --help                    print this\n"
     "  --validate                fail if the validation layer is not installed\n"
     "  --device INDEX|NAME       which device (discrete, then integrated, then CPU)\n"
@@ -77,18 +78,19 @@ static const char HELP[] =
     "  --raw                     write every frame to stdout as RGBA8, headless\n"
     "  --no-validate             run without the validation layer\n";
 
-static const char KEYS[] = "keys:\n"
-                           "  drag, scroll              pan, zoom\n"
-                           "  drag, scroll (in 3D)      look around, set the speed\n"
-                           "  W A S D, Q E, Shift       fly, sink and rise, go faster\n"
-                           "  Home                      reset the view\n"
-                           "  R                         reload the shader\n"
-                           "  Space                     reseed, and restart the clock\n"
-                           "  P                         pause\n"
-                           "  F12                       save a screenshot\n"
-                           "  V                         print the view as options\n"
-                           "  drop a file               open it\n"
-                           "  Esc                       quit\n";
+static const char KEYS[] =
+    "keys:\n"
+    "  drag, scroll              pan, zoom\n"
+    "  drag, scroll (in 3D)      look around, set the speed\n"
+    "  W A S D, Q E, Shift       fly, sink and rise, go faster\n"
+    "  Home                      reset the view\n"
+    "  R                         reload the shader\n"
+    "  Space                     reseed, and restart the clock\n"
+    "  P                         pause\n"
+    "  F12                       save a screenshot\n"
+    "  V                         print the view as options\n"
+    "  drop a file               open it\n"
+    "  Esc                       quit\n";
 
 typedef enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } Validation;
 
@@ -299,8 +301,9 @@ static bool validation_prepare(Validation wanted)
         putenv("VK_LAYER_VALIDATE_SYNC=1");
         putenv("VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1");
         if (VK_API_VERSION_MINOR(layers[i].specVersion) < 4)
-            putenv("VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
-                   "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT");
+            putenv(
+                "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
+                "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT");
         return true;
     }
     SAY("no validation layer: install vulkan-validationlayers (or vulkan-validation-layers)");
@@ -775,6 +778,11 @@ typedef struct {
     VkExtent2D extent;
 } Resource;
 
+static bool no_memory(VkDeviceSize size)
+{
+    return REFUSE("out of device memory: cannot allocate %.1f MiB", (double)size / (1 << 20));
+}
+
 static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, VkMemoryPropertyFlags place,
                             VkDeviceMemory *memory)
 {
@@ -797,7 +805,7 @@ static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, VkMemory
             return true;
     }
     *memory = VK_NULL_HANDLE;
-    return REFUSE("out of device memory: cannot allocate %.1f MiB", (double)needs.size / (1 << 20));
+    return no_memory(needs.size);
 }
 
 // Whether or not this succeeds, resource_destroy cleans up.
@@ -812,7 +820,9 @@ static bool buffer_create(const Gpu *gpu, VkDeviceSize size, VkMemoryPropertyFla
                  VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | // it may hold a dispatch's size
                  VK_BUFFER_USAGE_TRANSFER_DST_BIT,
     };
-    VK_CHECK(vkCreateBuffer(gpu->device, &info, NULL, &resource->buffer));
+    VkBuffer buffer;
+    if (vkCreateBuffer(gpu->device, &info, NULL, &buffer) != VK_SUCCESS) return no_memory(size);
+    resource->buffer = buffer;
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(gpu->device, resource->buffer, &needs);
     if (!memory_allocate(gpu, needs, place, &resource->memory)) return false;
@@ -838,7 +848,9 @@ static bool image_create(const Gpu *gpu, VkExtent2D extent, VkFormat format, VkD
         .usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
                  VK_IMAGE_USAGE_TRANSFER_DST_BIT,
     };
-    VK_CHECK(vkCreateImage(gpu->device, &info, NULL, &resource->image));
+    VkImage image;
+    if (vkCreateImage(gpu->device, &info, NULL, &image) != VK_SUCCESS) return no_memory(size);
+    resource->image = image;
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(gpu->device, resource->image, &needs);
     if (!memory_allocate(gpu, needs, DEVICE_MEMORY, &resource->memory)) return false;
@@ -947,6 +959,8 @@ static const char *file_read(const char *path, char **text)
         (size >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3]))
         return "is UTF-16: save it as UTF-8";
     if (strlen(bytes) != size) return "is a binary file, not GLSL text";
+    for (char *at = bytes; (at = strchr(at, '\r')); at++) // a lone CR ends a line too
+        if (at[1] != '\n') *at = '\n';
     // Invariant no-bom: some editors open a file with three invisible bytes that GLSL forbids.
     if (!memcmp(bytes, "\xEF\xBB\xBF", 3)) memmove(bytes, bytes + 3, size - 2);
     return bytes[strspn(bytes, " \t\r\n")] ? NULL : EMPTY_FILE;
@@ -984,6 +998,7 @@ typedef struct {
     uint32_t lines, include_count, span_count;
     Span spans[2 * MAX_INCLUDES + 1];
     bool unfinished; // a file looks as if an editor were still writing it
+    bool shadertoy;
 } Source;
 
 // The chain of files that led to the one being read.
@@ -1090,7 +1105,9 @@ static void source_append(Source *source, Include *file)
     for (const char *cursor = text; !source->error.size && *cursor; source->lines++) {
         const char *line = cursor;
         file->line++;
-        const char *const quoted = after_hash(line_next(&cursor, &in_comment), "include");
+        const char *const word = line_next(&cursor, &in_comment), *const quoted =
+                                                                      after_hash(word, "include");
+        if (after_hash(word, "line")) line = ""; // it would hide the true line numbers
         if (quoted) line = source_include(source, file, quoted);
         text_add(&source->text, "%.*s\n", (int)strcspn(line, "\n"), line);
         if (source->text.size > MAX_SOURCE_BYTES && !source->error.size)
@@ -1100,6 +1117,14 @@ static void source_append(Source *source, Include *file)
     free(text);
 }
 
+static bool shadertoy_detect(const Source *source)
+{
+    bool in_comment = false;
+    for (const char *at = source->text.bytes; *at;)
+        if (after_hash(line_next(&at, &in_comment), "version")) return false;
+    return strstr(source->text.bytes, "mainImage") != NULL;
+}
+
 // Prints nothing: what went wrong is in `error`.
 static Source source_read(const char *path)
 {
@@ -1107,6 +1132,7 @@ static Source source_read(const char *path)
     Include file = {.path = path};
     stat(path, &file.about);
     source_append(&source, &file);
+    source.shadertoy = !source.error.size && shadertoy_detect(&source);
     return source;
 }
 
@@ -1166,7 +1192,7 @@ typedef struct {
     bool camera3d, particles, capped;
     Constant constants[MAX_CONSTANTS];
     uint32_t constant_count;
-    bool accumulate, shadertoy;
+    bool accumulate;
 } Header;
 
 static Header header_blank(VkExtent2D size)
@@ -1303,7 +1329,7 @@ static bool directive_nbody(const Directive *directive, Header *header)
     if (!directive_bind(directive, 1, particles, header) ||
         !directive_bind(directive, 2, particles, header) ||
         !directive_bind(directive, 3, splats, header))
-        return false;
+        return directive->options->particles && REFUSE("  (with --particles %u)", count);
     header->capped = !directive->options->particles && count > CPU_PARTICLES &&
                      directive->device->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     header->count = header->capped ? CPU_PARTICLES : count;
@@ -1692,8 +1718,16 @@ enum {
     OP_DECORATE = 71,
     OP_MEMBER_DECORATE = 72,
 };
-enum { ROW_MAJOR = 4, ARRAY_STRIDE = 6, BINDING = 33, DESCRIPTOR_SET = 34, OFFSET = 35 };
-enum { IN_IMAGE = 0, IN_UNIFORM = 2, IN_SHARED = 4, IN_PUSH = 9, IN_BUFFER = 12 };
+enum { ARRAY_STRIDE = 6, BINDING = 33, DESCRIPTOR_SET = 34, OFFSET = 35 };
+enum {
+    IN_IMAGE = 0,
+    IN_UNIFORM = 2,
+    IN_SHARED = 4,
+    IN_GLOBAL = 6,
+    IN_LOCAL = 7,
+    IN_PUSH = 9,
+    IN_BUFFER = 12
+};
 
 // What is known of one id. Types come before their uses, so one walk sizes them all.
 typedef struct {
@@ -1735,7 +1769,10 @@ static void reflect_type(const Ids *ids, const Instruction *op)
         self->align = part.bytes * (op->word[3] == 2 ? 2 : 4); // a vec3 aligns like a vec4
         break;
     case OP_TYPE_MATRIX: self->bytes = stride * op->word[3]; break;
-    case OP_TYPE_ARRAY: self->bytes = stride * id_at(ids, op->word[3])->value; break;
+    case OP_TYPE_ARRAY: // a length that only the driver works out reads as 0
+        self->bytes =
+            id_at(ids, op->word[3])->value ? stride * id_at(ids, op->word[3])->value : NAN;
+        break;
     case OP_TYPE_STRUCT:
         for (uint32_t i = 0; i + 2 < op->length; i++) {
             const Id member = *id_at(ids, op->all[i + 2]);
@@ -1840,11 +1877,12 @@ static bool check_binding(const Header *header, const char *path, const Ids *ids
     const char *const wanted = format_name(given->format, &format);
     // An image type's words: texel type, dimensions, depth, arrayed, multisampled, use, format.
     const uint32_t *const word = type->type.word;
-    const bool whole_texels = id_at(ids, word[2])->type.opcode == OP_TYPE_INT;
-    const bool image =
-        type->type.opcode == OP_TYPE_IMAGE && word[3] == 1 && !word[5] && !word[6] &&
-        word[7] == 2 &&
-        (word[8] == format || (!word[8] && whole_texels == (given->format == VK_FORMAT_R32_UINT)));
+    const Instruction *const texel = &id_at(ids, word[2])->type;
+    const bool texels_match = given->format == VK_FORMAT_R32_UINT
+                                  ? texel->opcode == OP_TYPE_INT && !texel->word[3]
+                                  : texel->opcode == OP_TYPE_FLOAT;
+    const bool image = type->type.opcode == OP_TYPE_IMAGE && word[3] == 1 && !word[5] && !word[6] &&
+                       word[7] == 2 && (word[8] == format || !word[8]) && texels_match;
     const bool buffer = op->word[3] == IN_BUFFER && type->type.opcode == OP_TYPE_STRUCT;
     if (given->kind == BINDING_IMAGE ? image : buffer) return true;
     return REFUSE("%s: '%s' is of the wrong kind: binding %u is %s", path, name, variable->binding,
@@ -1860,10 +1898,14 @@ static bool check_workgroup(const VkPhysicalDeviceLimits *limits, const char *pa
     const double invocations = (double)size[0] * size[1] * size[2];
     if (size[0] > most[0] || size[1] > most[1] || size[2] > most[2] || invocations == 0 ||
         invocations > limits->maxComputeWorkGroupInvocations)
-        return REFUSE("%s: a workgroup of %ux%ux%u is past the device's limit of %u invocations, "
-                      "at most %ux%ux%u",
-                      path, size[0], size[1], size[2], limits->maxComputeWorkGroupInvocations,
-                      most[0], most[1], most[2]);
+        return REFUSE(
+            "%s: a workgroup of %ux%ux%u is past the device's limit of %u invocations, at most "
+            "%ux%ux%u",
+            path, size[0], size[1], size[2], limits->maxComputeWorkGroupInvocations, most[0],
+            most[1], most[2]);
+    if (isnan(shared))
+        return REFUSE(
+            "%s: the size of shared memory must be a plain constant, not a specialised one", path);
     return shared <= limits->maxComputeSharedMemorySize ||
            REFUSE("%s: %.0f bytes of shared memory are past the device's limit of %u", path, shared,
                   limits->maxComputeSharedMemorySize);
@@ -1884,6 +1926,10 @@ static bool spirv_check(const Gpu *gpu, const Header *header, const char *path, 
         const Id *const type = id_at(&ids, op.word[1]);
         const uint32_t place = op.word[3];
         if (place == IN_SHARED) shared = round_up(shared, type->align) + type->bytes;
+        if ((place == IN_GLOBAL || place == IN_LOCAL) &&
+            type->bytes > 512 * 1024) // stalls a driver
+            ok = REFUSE("%s: '%s' takes %.0f bytes an invocation; the limit is 512 KiB", path,
+                        id_at(&ids, op.word[2])->name, type->bytes);
         if (place == IN_PUSH && type->bytes > 128)
             ok = REFUSE("%s: the push block takes %.0f bytes; the limit is 128", path, type->bytes);
         if (place == IN_IMAGE || place == IN_UNIFORM || place == IN_BUFFER)
@@ -1891,208 +1937,6 @@ static bool spirv_check(const Gpu *gpu, const Header *header, const char *path, 
     }
     free(ids.ids);
     return ok && check_workgroup(&gpu->about.limits, path, spirv, shared);
-}
-
-// ---- Shadertoy ----------------------------------------------------------------------------------
-
-// A Shadertoy file is preprocessed alone, rewritten to mean what it means in WebGL, and then
-// compiled after this prelude, which the Makefile makes from shadertoy.glsl.
-static const char PRELUDE[] = {
-#include "shadertoy.inc"
-    0};
-
-static bool shadertoy_detect(const Source *source)
-{
-    bool in_comment = false;
-    for (const char *at = source->text.bytes; *at;)
-        if (after_hash(line_next(&at, &in_comment), "version")) return false;
-    return strstr(source->text.bytes, "mainImage") != NULL;
-}
-
-typedef struct {
-    const char *start;
-    int length;
-} Token;
-
-#define SPELL(token) (token).length, (token).start // the two arguments of a %.*s
-
-// A name, a number or one other character. Preprocessed text has no comments.
-static Token token_at(const char *at)
-{
-    at += strspn(at, " \t\r\n");
-    size_t length = name_length(at);
-    if (isdigit((unsigned char)*at)) length = strspn(at, "0123456789abcdefABCDEFxXuU.");
-    if (*at == '#') length = strcspn(at, "\n");
-    return (Token){at, length ? (int)length : *at != 0};
-}
-
-static Token token_after(Token token)
-{
-    return token_at(token.start + token.length);
-}
-
-// Whether a token is one of the words, each of which is followed by a space.
-static bool token_in(Token token, const char *words)
-{
-    for (; words && *words; words = strchr(words, ' ') + 1)
-        if (!strncmp(words, token.start, (size_t)token.length) && words[token.length] == ' ')
-            return true;
-    return false;
-}
-
-// The `[3][2]` after a name, which may be empty.
-static Token token_brackets(Token name)
-{
-    const char *const start = name.start + name.length, *end = start;
-    int depth = 0;
-    for (Token token = token_after(name); token.length && (depth > 0 || *token.start == '[');
-         token = token_after(token)) {
-        depth += (*token.start == '[') - (*token.start == ']');
-        end = token.start + token.length;
-    }
-    return (Token){start, (int)(end - start)};
-}
-
-typedef struct {
-    Text out, functions, entry; // the result; the user's functions; code to open the next body with
-    Token previous, type, return_type;
-    const char *out_type;                            // where the type of an `out` parameter begins
-    int braces, brackets, struct_braces, list_depth; // the last two are -1 outside of one
-    uint32_t twins;
-    bool after_struct, channels;
-} Rewrite;
-
-// Whether this name is being declared: it follows a type, or a comma in a list of declarations.
-static bool rewrite_declares(const Rewrite *state, Token token)
-{
-    const Token before = state->previous;
-    if (!name_length(token.start) || token_in(token, "highp mediump lowp in out inout const "))
-        return false;
-    if (*before.start == ',') return state->list_depth == state->braces + state->brackets;
-    if (*before.start == ']' || state->after_struct) return true;
-    return name_length(before.start) &&
-           !token_in(before,
-                     "return else case do struct highp mediump lowp in out inout const uniform ");
-}
-
-// WebGL zeroes a variable each time its declaration is reached, but `= {}` acts only once a call.
-// So `T x;` becomes `T twin = {}, x = twin;`, with a twin that is never written. Returns the end
-// of what it has dealt with.
-static const char *rewrite_declaration(Rewrite *state, Token name)
-{
-    const Token sizes = token_brackets(name), next = token_after(sizes);
-    const bool parameter = state->braces == 0 && state->brackets > 0;
-    const uint32_t twin = state->twins++;
-    if (parameter && state->out_type) {
-        const Token type = {state->out_type, (int)(name.start - state->out_type)};
-        text_add(&state->entry, "%.*s vklab_zero%u%.*s = {}; %.*s = vklab_zero%u; ", SPELL(type),
-                 twin, SPELL(sizes), SPELL(name), twin);
-    }
-    if (parameter || state->struct_braces >= 0) return name.start;
-    if (*next.start == '(') {
-        if (!token_in(name, state->functions.bytes))
-            text_add(&state->functions, "%.*s ", SPELL(name));
-        state->return_type = state->type;
-        return name.start;
-    }
-    state->list_depth = state->braces + state->brackets;
-    if (!token_in(next, ", ; ")) return name.start;
-    text_add(&state->out, " vklab_zero%u%.*s = {}, %.*s%.*s = vklab_zero%u", twin, SPELL(sizes),
-             SPELL(name), SPELL(sizes), twin);
-    return sizes.start + sizes.length;
-}
-
-// The user's functions get a prefix, so that they may be named like any built-in. Calls to what
-// the prelude stands in for, such as texture and dFdx, get another.
-static void rewrite_word(Rewrite *state, Token token)
-{
-    const bool call = *token_after(token).start == '(' && *state->previous.start != '.';
-    char stand_in[96];
-    snprintf(stand_in, sizeof stand_in, " vklab_site_%.*s(", SPELL(token));
-    if (call && token_in(token, state->functions.bytes))
-        text_add(&state->out, "own_%s", *token.start == '_' ? "x" : "");
-    else if (call && strstr(PRELUDE, stand_in)) text_add(&state->out, "vklab_site_");
-
-    if (!token_in(token, "discard ")) text_add(&state->out, "%.*s", SPELL(token));
-    else if (token_in(state->return_type, "void ")) text_add(&state->out, "vklab_discard");
-    else text_add(&state->out, "vklab_discard_from(%.*s)", SPELL(state->return_type));
-    state->channels |= token_in(token, "iChannel0 iChannel1 iChannel2 iChannel3 ");
-}
-
-// Follows the nesting, after a token has been written.
-static void rewrite_track(Rewrite *state, Token token)
-{
-    const char mark = *token.start;
-    if (mark == '{' && state->entry.size) {
-        for (char *at = state->entry.bytes; (at = strchr(at, '\n'));)
-            *at = ' '; // keep line numbers
-        text_add(&state->out, "%s", state->entry.bytes);
-    }
-    state->braces += (mark == '{') - (mark == '}');
-    state->brackets += (mark == '(' || mark == '[') - (mark == ')' || mark == ']');
-    state->after_struct = mark == '}' && state->braces == state->struct_braces;
-    if (state->after_struct) state->struct_braces = -1;
-    if (token_in(token, "struct ") && state->struct_braces < 0)
-        state->struct_braces = state->braces;
-    if (token_in(token, "out ")) state->out_type = token.start + token.length;
-    if (mark == ',' || mark == ')') state->out_type = NULL;
-    if (mark == '{' || mark == ';') state->entry.size = 0;
-    if (mark == ';' || state->braces + state->brackets < state->list_depth) state->list_depth = -1;
-    if (name_length(token.start) && state->brackets == 0) state->type = token;
-    state->previous = token;
-}
-
-static Text shadertoy_rewrite(const char *path, const char *text)
-{
-    Rewrite state = {
-        .previous = {";", 1}, .return_type = {"void", 4}, .struct_braces = -1, .list_depth = -1};
-    text_add(&state.out, "%s", PRELUDE);
-    bool in_precision = false;
-    for (Token token = token_at(text); token.length; token = token_at(text)) {
-        text_add(&state.out, "%.*s", (int)(token.start - text), text);
-        text = token.start + token.length;
-        if (in_precision ||
-            token_in(token, "precision ")) { // compute has one precision: the highest
-            in_precision = *token.start != ';';
-        } else if (*token.start == '#') {
-            if (after_hash(token.start, "line")) text_add(&state.out, "%.*s", SPELL(token));
-        } else {
-            const char *const done =
-                rewrite_declares(&state, token) ? rewrite_declaration(&state, token) : token.start;
-            if (done == token.start) rewrite_word(&state, token);
-            else text = done;
-            rewrite_track(&state, token);
-        }
-    }
-    if (state.channels) SAY("%s: warning: iChannel0 to iChannel3 read as black", path);
-    free(state.functions.bytes);
-    free(state.entry.bytes);
-    return state.out;
-}
-
-// Returns the GLSL to compile, or NULL. The call is preprocessed too: mainImage may be a macro.
-static char *shadertoy_translate(const Gpu *gpu, const Source *source,
-                                 shaderc_compile_options_t settings)
-{
-    Text site = {0}, glsl = {0};
-    text_add(&site,
-             "#version 460\n#define HW_PERFORMANCE 1\n#line 1\n%s\n"
-             "void vklab_shade() { mainImage(vklab_color, vklab_pixel); }\n",
-             source->text.bytes);
-    shaderc_compilation_result_t result = MEMORY_CHECK(shaderc_compile_into_preprocessed_text(
-        gpu->compiler, site.bytes, site.size, shaderc_compute_shader, "@", "main", settings));
-    if (shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success) {
-        site.size = 0;
-        text_add(&site, "%.*s", (int)shaderc_result_get_length(result),
-                 shaderc_result_get_bytes(result));
-        glsl = shadertoy_rewrite(source->spans[0].path, site.bytes);
-        text_add(&glsl, "\nvoid main() { own_vklab_shade(); vklab_store(); }\n");
-    } else {
-        diagnostics_print(source, shaderc_result_get_error_message(result));
-    }
-    shaderc_result_release(result);
-    free(site.bytes);
-    return glsl.bytes;
 }
 
 // ---- Pipelines ----------------------------------------------------------------------------------
@@ -2237,6 +2081,10 @@ static void program_destroy(const Gpu *gpu, const Program *program)
     layout_destroy(gpu, &program->layout);
 }
 
+// Takes plain GLSL or a Shadertoy file: see that section.
+static bool source_compile(const Gpu *gpu, const Source *source, shaderc_compile_options_t settings,
+                           Spirv *spirv);
+
 static bool program_create(const Gpu *gpu, const Options *options, const Source *source,
                            const Header *header, Program *program)
 {
@@ -2248,15 +2096,7 @@ static bool program_create(const Gpu *gpu, const Options *options, const Source 
         settings_describe(settings, gpu, options);
         settings_select_pass(settings, header, i);
         Spirv spirv = {0};
-        if (header->shadertoy) {
-            char *const glsl = shadertoy_translate(gpu, source, settings);
-            shaderc_compile_options_t no_macros = settings_create(); // they are expanded by now
-            ok = glsl && spirv_compile(gpu, source, glsl, no_macros, &spirv);
-            shaderc_compile_options_release(no_macros);
-            free(glsl);
-        } else {
-            ok = spirv_compile(gpu, source, source->text.bytes, settings, &spirv);
-        }
+        ok = source_compile(gpu, source, settings, &spirv);
         ok = ok && spirv_check(gpu, header, source->spans[0].path, &spirv);
         ok = ok && pipeline_create(gpu, &program->layout, &spirv, &kernel->pipeline);
         if (!ok && header->pass_count > 1) SAY("  (in the pass %s)", header->passes[i].name);
@@ -2433,8 +2273,7 @@ typedef struct {
     State state;
     bool seeded;
     bool set_up;
-    Source source;    // kept, because sizes are worked out again when the picture's changes
-    uint32_t samples; // how many the sum holds
+    Source source; // kept, because sizes are worked out again when the picture's changes
 } Job;
 
 // A job starts with a black picture and no passes.
@@ -2480,7 +2319,6 @@ static bool job_load(const Gpu *gpu, const Options *options, Source *source, Job
     directives_warn(source);
     Header header;
     if (!header_parse(source, options, &gpu->about, job->header.size, &header)) return false;
-    header.shadertoy = shadertoy_detect(source);
     if (header.capped && !job->header.capped)
         SAY("a CPU device: running %u particles (--particles N overrides this)", header.count);
     bool kept = header.particles == job->header.particles;
@@ -2491,7 +2329,6 @@ static bool job_load(const Gpu *gpu, const Options *options, Source *source, Job
         return false;
     job->seeded &= kept;
     job->set_up = false;
-    job->samples = 0;
     const Source old = job->source;
     job->source = *source;
     *source = old;
@@ -2501,14 +2338,11 @@ static bool job_load(const Gpu *gpu, const Options *options, Source *source, Job
 // If the new size cannot be had, the old picture goes on, stretched.
 static void job_resize(const Gpu *gpu, const Options *options, VkExtent2D size, Job *job)
 {
-    // Invariant sum-survives: a new swapchain is no reason for a new sum. Only a new size is.
     if (size.width == job->header.size.width && size.height == job->header.size.height) return;
     Header header = job->header;
     header.size = size;
     if (header.pass_count && !header_parse(&job->source, options, &gpu->about, size, &header))
         return;
-    header.shadertoy = job->header.shadertoy;
-    job->samples = 0;
     for (uint32_t i = 0; i < header.constant_count; i++) {
         if (header.constants[i].value == job->header.constants[i].value) continue;
         job_replace(gpu, options, &job->source, &header, job); // a macro has changed
@@ -2536,13 +2370,13 @@ typedef struct {
     double mouse[2];  // 0 to 1
     double cursor[2]; // in picture heights from the middle
     bool dragging;
-    double fly[3];       // right, up, forward
-    float site_mouse[4]; // Shadertoy's iMouse
+    double fly[3]; // right, up, forward
+    double pressed_at[2];
     struct {
         double drag[2], scroll;
         bool home, restart, pause, screenshot;
         bool reload;
-        bool print_view;
+        bool press, print_view;
     } since;
 } Input;
 
@@ -2660,26 +2494,6 @@ static void view_steer(View *view, const Input *input, const Options *options, c
     else view_pan_and_zoom(view, input, options, header, seconds);
 }
 
-// Samples belong to one viewpoint: a mean over two would be a double exposure.
-static bool camera_moved(const Camera *a, const Camera *b)
-{
-    return a->position[0] != b->position[0] || a->position[1] != b->position[1] ||
-           a->position[2] != b->position[2] || a->yaw != b->yaw || a->pitch != b->pitch;
-}
-
-static void view_print(const View *view, const Header *header)
-{
-    const Camera *const camera = &view->camera;
-    printf("--size %ux%u ", header->size.width, header->size.height);
-    if (header->camera3d)
-        printf("--camera %.17g %.17g %.17g %.17g %.17g\n", camera->position[0], camera->position[1],
-               camera->position[2], camera->yaw, camera->pitch);
-    else
-        printf("--center %.17g %.17g --zoom %.17g\n", view->shown.center[0], view->shown.center[1],
-               1 / view->shown.scale);
-    fflush(stdout);
-}
-
 // ---- Push constants -----------------------------------------------------------------------------
 
 // The same block in every stage from here on. A shader declares as much of it as it uses.
@@ -2708,23 +2522,6 @@ PINNED(round, 116);
 PINNED(center_low, 120);
 _Static_assert(sizeof(Push) == 128, "Vulkan guarantees 128 bytes of push constants");
 
-// A Shadertoy file has no camera, so those lanes carry iMouse and iDate to the prelude.
-static void push_site_inputs(const Clock *clock, const Input *input, Push *push)
-{
-    const time_t now = time(NULL);
-    const struct tm date =
-        clock->fixed ? (struct tm){.tm_year = 100, .tm_mday = 1} : *localtime(&now);
-    memcpy(push->camera[0], input->site_mouse, sizeof input->site_mouse);
-    push->camera[1][0] = (float)(1900 + date.tm_year);
-    push->camera[1][1] = (float)date.tm_mon;
-    push->camera[1][2] = (float)date.tm_mday;
-    struct timespec exact;
-    clock_gettime(CLOCK_REALTIME, &exact);
-    const double of_day =
-        3600 * date.tm_hour + 60 * date.tm_min + date.tm_sec + (double)exact.tv_nsec / 1e9;
-    push->camera[1][3] = (float)(clock->fixed ? clock->time : of_day);
-}
-
 static Push push_fill(const Job *job, const View *view, const Clock *clock, const Input *input)
 {
     Push push = {
@@ -2736,7 +2533,6 @@ static Push push_fill(const Job *job, const View *view, const Clock *clock, cons
         .frame = clock->frame,
         .particle_count = job->header.count,
         .fov_scale = (float)tan(M_PI / 6),
-        .sample_index = job->samples,
     };
     for (int axis = 0; axis < 2; axis++) {
         push.center[axis] = (float)view->shown.center[axis];
@@ -2749,7 +2545,6 @@ static Push push_fill(const Job *job, const View *view, const Clock *clock, cons
     for (int row = 0; row < 4; row++)
         for (int i = 0; i < 3; i++)
             push.camera[row][i] = (float)(row == 0 ? view->camera.position[i] : axes[row - 1][i]);
-    if (job->header.shadertoy) push_site_inputs(clock, input, &push);
     return push;
 }
 
@@ -2828,7 +2623,6 @@ static void job_record(const Gpu *gpu, Commands *commands, uint32_t set, Push pu
     // Every particle reads all the others, so none may be moved in place: the last frame's output
     // becomes this frame's input.
     if (header->particles && !paused) state_swap(&job->state, 1, 2);
-    if (header->accumulate && !(paused && kinds & WHEN_RUNNING)) job->samples++;
     if (header->bindings[0].kind == BINDING_IMAGE) state_swap(&job->state, 0, SPARE_TARGET);
     layout_bind(gpu, cmd, &job->program.layout, set, job->state.resources);
     commands_stamp(gpu, commands);
@@ -2840,6 +2634,38 @@ static void job_record(const Gpu *gpu, Commands *commands, uint32_t set, Push pu
         if (header->passes[i].when & due) pass_record(cmd, job, i, push);
         commands_stamp(gpu, commands);
     }
+}
+
+// ---- Accumulation -------------------------------------------------------------------------------
+
+// The image at binding 1 holds a sum of samples, and the shader shows their mean. The host only
+// counts them: at a count of 0 the shader starts the sum again.
+typedef struct {
+    uint32_t samples;
+    Camera camera; // where the samples were taken from
+    VkExtent2D size;
+} Sum;
+
+static bool camera_equal(const Camera *a, const Camera *b)
+{
+    return a->position[0] == b->position[0] && a->position[1] == b->position[1] &&
+           a->position[2] == b->position[2] && a->yaw == b->yaw && a->pitch == b->pitch;
+}
+
+// Returns how many samples this frame finds in the sum, and counts the one that it adds.
+static uint32_t sum_advance(Sum *sum, const Job *job, const Camera *camera, bool paused)
+{
+    const Header *const header = &job->header;
+    // Invariant sum-survives: samples may be averaged as long as they are of the same picture. A
+    // new shader, viewpoint or size ends that. A new swapchain does not.
+    const bool same_picture = job->seeded && job->set_up && camera_equal(&sum->camera, camera) &&
+                              sum->size.width == header->size.width &&
+                              sum->size.height == header->size.height;
+    if (!same_picture) *sum = (Sum){.camera = *camera, .size = header->size};
+    bool adds = header->accumulate; // but not if a pause holds back any of the passes
+    for (uint32_t i = 0; paused && i < header->pass_count; i++)
+        adds &= header->passes[i].when != WHEN_RUNNING;
+    return adds ? sum->samples++ : sum->samples;
 }
 
 // ---- Output -------------------------------------------------------------------------------------
@@ -2886,33 +2712,6 @@ static bool dumps_save(const Gpu *gpu, const Options *options, const Job *job)
               output_write(options->dumps[b], staging.mapped, from->size);
         resource_destroy(gpu, &staging);
     }
-    return ok;
-}
-
-static void raw_open(void)
-{
-    if (isatty(STDOUT_FILENO))
-        FAIL(EXIT_BAD_INPUT, "--raw writes binary frames: pipe it into a program or a file");
-#ifdef _WIN32
-    _setmode(STDOUT_FILENO, _O_BINARY);
-#else
-    signal(SIGPIPE, SIG_IGN); // a closed pipe becomes an error that we can see
-#endif
-}
-
-// Sets `closed` if the reader has had enough, which is no failure.
-static bool raw_write(const Gpu *gpu, const Job *job, bool *closed)
-{
-    Resource staging;
-    bool ok = resource_download(gpu, &job->state.resources[0], &staging);
-    for (size_t alpha = 3; ok && alpha < staging.size; alpha += 4)
-        ((uint8_t *)staging.mapped)[alpha] = 255;
-    if (ok &&
-        (fwrite(staging.mapped, 1, staging.size, stdout) != staging.size || fflush(stdout) != 0)) {
-        *closed = errno == EPIPE;
-        ok = *closed || REFUSE("--raw: %s", strerror(errno));
-    }
-    resource_destroy(gpu, &staging);
     return ok;
 }
 
@@ -2965,47 +2764,6 @@ static void watch_report(const Gpu *gpu, Commands *frame, Watch *watch)
     watch->saved_at = 0;
 }
 
-// ---- Shipped shaders ----------------------------------------------------------------------------
-
-// Finds a shipped shader by its name, such as "galaxy". If there is none, `names` lists them all.
-static bool shipped_find(const char *program, const char *name, char path[MAX_PATH_BYTES],
-                         Text *names)
-{
-    static const char *const stages[] = {"03_compute_image", "06_nbody", "07_boids", STAGE};
-    for (uint32_t i = 0; i < LENGTH(stages); i++) {
-        char folder[MAX_PATH_BYTES];
-        DIR *const listing = opendir(shipped_path(program, stages[i], folder));
-        bool found = false;
-        for (const struct dirent *entry; listing && !found && (entry = readdir(listing));) {
-            const size_t stem = strcspn(entry->d_name, ".");
-            if (strcmp(entry->d_name + stem, ".comp") != 0) continue;
-            text_add(names, " %.*s", (int)stem, entry->d_name);
-            found = strlen(name) == stem && !strncmp(name, entry->d_name, stem) &&
-                    snprintf(path, MAX_PATH_BYTES, "%s/%s", folder, entry->d_name) < MAX_PATH_BYTES;
-        }
-        if (listing) closedir(listing);
-        if (found) return true;
-    }
-    return false;
-}
-
-// A bare word that is no file here stands for a shipped shader.
-static const char *shader_resolve(const char *program, const char *shader,
-                                  char path[MAX_PATH_BYTES])
-{
-    struct stat about;
-    if (!shader || strpbrk(shader, "./\\") ||
-        (stat(shader, &about) == 0 && !S_ISDIR(about.st_mode)))
-        return shader;
-    Text names = {0};
-    const bool found = shipped_find(program, shader, path, &names);
-    if (!found && stat(shader, &about) != 0)
-        FAIL(EXIT_BAD_INPUT, "%s: no such file or shipped shader; those are:%s", shader,
-             names.size ? names.bytes : " none");
-    free(names.bytes);
-    return found ? path : shader;
-}
-
 // ---- Window -------------------------------------------------------------------------------------
 
 // With --headless the handle is null, and the input stays at rest.
@@ -3037,11 +2795,6 @@ static void on_cursor(GLFWwindow *handle, double x, double y)
     }
     input->mouse[0] = fmin(fmax(x / width, 0), 1);
     input->mouse[1] = fmin(fmax(y / height, 0), 1);
-    if (!input->dragging) return;
-    int columns, rows;
-    glfwGetFramebufferSize(handle, &columns, &rows);
-    input->site_mouse[0] = (float)floor(x / width * columns);
-    input->site_mouse[1] = (float)floor(rows - y / height * rows);
 }
 
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
@@ -3050,13 +2803,8 @@ static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
     if (button != GLFW_MOUSE_BUTTON_LEFT) return;
     Input *const input = window_input(handle);
     input->dragging = action == GLFW_PRESS; // only later motion moves the view
-    // iMouse.zw is where the drag began: z is positive while it lasts, w on its first frame only.
-    float *const site = input->site_mouse;
-    int columns, rows;
-    glfwGetFramebufferSize(handle, &columns, &rows);
-    if (input->dragging) site[0] = site[2] = (float)floor(input->mouse[0] * columns + 1e-6);
-    if (input->dragging) site[1] = site[3] = (float)floor(rows - input->mouse[1] * rows + 1e-6);
-    else site[2] = -fabsf(site[2]);
+    if (input->dragging) memcpy(input->pressed_at, input->mouse, sizeof input->mouse);
+    input->since.press |= input->dragging;
 }
 
 static void on_scroll(GLFWwindow *handle, double x, double y)
@@ -3137,7 +2885,6 @@ static Input window_take_input(Window *window)
     }
     const Input input = window->input;
     memset(&window->input.since, 0, sizeof window->input.since);
-    window->input.site_mouse[3] = -fabsf(input.site_mouse[3]);
     return input;
 }
 
@@ -3160,7 +2907,7 @@ static void window_report(Window *window, const char *path, bool failed, const H
                           fmin(timed->ms[i], 1e9));
     }
     if (window->handle) glfwSetWindowTitle(window->handle, title);
-    else if (isatty(STDERR_FILENO)) fprintf(stderr, "%u frames to go    \r", frames_left);
+    else if (isatty(STDERR_FILENO)) fprintf(stderr, "%u frames to go\033[K\r", frames_left);
     window->titled_at = now;
     window->frames_since_title = 0;
 }
@@ -3203,8 +2950,9 @@ static VkSurfaceFormatKHR surface_format(const Gpu *gpu, VkSurfaceKHR surface)
             if (offered[i].format == wanted[w] &&
                 offered[i].colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR)
                 return offered[i];
-    FAIL(EXIT_RUN_FAILED, "the window offers no UNORM format, and an sRGB one would show wrong "
-                          "colours: try --headless --capture FILE");
+    FAIL(EXIT_RUN_FAILED,
+         "the window offers no UNORM format, and an sRGB one would show wrong colours: try "
+         "--headless --capture FILE");
 }
 
 static void swapchain_destroy(const Gpu *gpu, const Swapchain *swapchain)
@@ -3397,6 +3145,369 @@ static bool should_stop(const Window *window)
     return interrupted || (window->handle && glfwWindowShouldClose(window->handle));
 }
 
+// ---- Shadertoy ----------------------------------------------------------------------------------
+
+// A Shadertoy file is preprocessed alone, rewritten to mean what it means in WebGL, and then
+// compiled after this prelude, which the Makefile makes from shadertoy.glsl.
+static const char PRELUDE[] = {
+#include "shadertoy.inc"
+    0};
+
+typedef struct {
+    const char *start;
+    int length;
+} Token;
+
+#define SPELL(token) (token).length, (token).start // the two arguments of a %.*s
+
+// A name, a number or one other character. Preprocessed text has no comments.
+static Token token_at(const char *at)
+{
+    at += strspn(at, " \t\r\n");
+    size_t length = name_length(at);
+    if (isdigit((unsigned char)*at)) length = strspn(at, "0123456789abcdefABCDEFxXuU.");
+    if (*at == '#') length = strcspn(at, "\n");
+    return (Token){at, length ? (int)length : *at != 0};
+}
+
+static Token token_after(Token token)
+{
+    return token_at(token.start + token.length);
+}
+
+// Whether a token is one of the words, each of which is followed by a space.
+static bool token_in(Token token, const char *words)
+{
+    for (; words && *words; words = strchr(words, ' ') + 1)
+        if (!strncmp(words, token.start, (size_t)token.length) && words[token.length] == ' ')
+            return true;
+    return false;
+}
+
+// The `[3][2]` after a name, which may be empty.
+static Token token_brackets(Token name)
+{
+    const char *const start = name.start + name.length, *end = start;
+    int depth = 0;
+    for (Token token = token_after(name); token.length && (depth > 0 || *token.start == '[');
+         token = token_after(token)) {
+        depth += (*token.start == '[') - (*token.start == ']');
+        end = token.start + token.length;
+    }
+    return (Token){start, (int)(end - start)};
+}
+
+typedef struct {
+    Text out, functions, entry; // the result; the user's functions; code to open the next body with
+    Text unfolded; // functions that shaderc cannot work out, and constants that use them
+    Token previous, type, return_type;
+    const char *out_type;                            // where the type of an `out` parameter begins
+    int braces, brackets, struct_braces, list_depth; // the last two are -1 outside of one
+    uint32_t twins;
+    bool after_struct, channels;
+} Rewrite;
+
+// Whether this name is being declared: it follows a type, or a comma in a list of declarations.
+static bool rewrite_declares(const Rewrite *state, Token token)
+{
+    const Token before = state->previous;
+    if (!name_length(token.start) || token_in(token, "highp mediump lowp in out inout const "))
+        return false;
+    if (*before.start == ',') return state->list_depth == state->braces + state->brackets;
+    if (*before.start == ']' || state->after_struct) return true;
+    return name_length(before.start) &&
+           !token_in(before,
+                     "return else case do struct highp mediump lowp in out inout const uniform ");
+}
+
+// WebGL zeroes a variable each time its declaration is reached, but `= {}` acts only once a call.
+// So `T x;` becomes `T twin = {}, x = twin;`, with a twin that is never written. Returns the end
+// of what it has dealt with.
+static const char *rewrite_declaration(Rewrite *state, Token name)
+{
+    const Token sizes = token_brackets(name), next = token_after(sizes);
+    const bool parameter = state->braces == 0 && state->brackets > 0;
+    const uint32_t twin = state->twins++;
+    if (parameter && state->out_type) {
+        const Token type = {state->out_type, (int)(name.start - state->out_type)};
+        text_add(&state->entry, "%.*s vklab_zero%u%.*s = {}; %.*s = vklab_zero%u; ", SPELL(type),
+                 twin, SPELL(sizes), SPELL(name), twin);
+    }
+    if (parameter || state->struct_braces >= 0) return name.start;
+    if (*next.start == '(') {
+        // A function named like one of these can only be an overload, which needs the original.
+        const bool overload =
+            token_in(name,
+                     "abs clamp cos cross distance dot exp floor fract length max min mix mod "
+                     "normalize pow reflect sign sin smoothstep sqrt step ");
+        if (!overload && !token_in(name, state->functions.bytes))
+            text_add(&state->functions, "%.*s ", SPELL(name));
+        state->return_type = state->type;
+        return name.start;
+    }
+    state->list_depth = state->braces + state->brackets;
+    if (!token_in(next, ", ; ")) return name.start;
+    text_add(&state->out, " vklab_zero%u%.*s = {}, %.*s%.*s = vklab_zero%u", twin, SPELL(sizes),
+             SPELL(name), SPELL(sizes), twin);
+    return sizes.start + sizes.length;
+}
+
+// WebGL can work out more at compile time. A global constant beyond shaderc becomes a variable.
+static bool rewrite_drops_const(Rewrite *state, Token token)
+{
+    if (!token_in(token, "const ") || state->braces + state->brackets > 0) return false;
+    bool drops = false;
+    for (Token at = token; at.length && *at.start != ';'; at = token_after(at))
+        drops |= token_in(at, state->unfolded.bytes);
+    for (Token at = token; drops && at.length && *at.start != ';'; at = token_after(at))
+        if (name_length(at.start) && *token_after(token_brackets(at)).start == '=')
+            text_add(&state->unfolded, "%.*s ", SPELL(at));
+    return drops;
+}
+
+// The user's functions get a prefix, so that they may be named like any built-in. Calls to what
+// the prelude stands in for, such as texture and dFdx, get another.
+static void rewrite_word(Rewrite *state, Token token)
+{
+    const bool call = *token_after(token).start == '(' && *state->previous.start != '.';
+    char stand_in[96];
+    snprintf(stand_in, sizeof stand_in, " vklab_site_%.*s(", SPELL(token));
+    if (call && token_in(token, state->functions.bytes)) text_add(&state->out, "vklab_own_");
+    else if (call && strstr(PRELUDE, stand_in)) text_add(&state->out, "vklab_site_");
+
+    if (!token_in(token, "discard ")) text_add(&state->out, "%.*s", SPELL(token));
+    else if (token_in(state->return_type, "void ")) text_add(&state->out, "vklab_discard");
+    else text_add(&state->out, "vklab_discard_from(%.*s)", SPELL(state->return_type));
+    state->channels |= token_in(token, "iChannel0 iChannel1 iChannel2 iChannel3 ");
+}
+
+// Follows the nesting, after a token has been written.
+static void rewrite_track(Rewrite *state, Token token)
+{
+    const char mark = *token.start;
+    if (mark == '{' && state->entry.size) {
+        for (char *at = state->entry.bytes; (at = strchr(at, '\n'));)
+            *at = ' '; // keep line numbers
+        text_add(&state->out, "%s", state->entry.bytes);
+    }
+    state->braces += (mark == '{') - (mark == '}');
+    state->brackets += (mark == '(' || mark == '[') - (mark == ')' || mark == ']');
+    state->after_struct = mark == '}' && state->braces == state->struct_braces;
+    if (state->after_struct) state->struct_braces = -1;
+    if (token_in(token, "struct ") && state->struct_braces < 0)
+        state->struct_braces = state->braces;
+    if (token_in(token, "out ")) state->out_type = token.start + token.length;
+    if (mark == ',' || mark == ')') state->out_type = NULL;
+    if (mark == '{' || mark == ';') state->entry.size = 0;
+    if (mark == ';' || state->braces + state->brackets < state->list_depth) state->list_depth = -1;
+    if (name_length(token.start) && state->brackets == 0) state->type = token;
+    state->previous = token;
+}
+
+static Text shadertoy_rewrite(const char *path, const char *text)
+{
+    Rewrite state = {
+        .previous = {";", 1}, .return_type = {"void", 4}, .struct_braces = -1, .list_depth = -1};
+    text_add(&state.out, "%s", PRELUDE);
+    text_add(&state.unfolded,
+             "transpose inverse determinant matrixCompMult sinh cosh tanh asinh acosh atanh "
+             "floatBitsToInt floatBitsToUint intBitsToFloat uintBitsToFloat packUnorm2x16 "
+             "packSnorm2x16 packHalf2x16 "
+             "unpackUnorm2x16 unpackSnorm2x16 unpackHalf2x16 ");
+    bool in_precision = false;
+    for (Token token = token_at(text); token.length; token = token_at(text)) {
+        text_add(&state.out, "%.*s", (int)(token.start - text), text);
+        text = token.start + token.length;
+        if (in_precision ||
+            token_in(token, "precision ")) { // compute has one precision: the highest
+            in_precision = *token.start != ';';
+        } else if (*token.start == '#') {
+            if (after_hash(token.start, "line")) text_add(&state.out, "%.*s", SPELL(token));
+        } else if (!rewrite_drops_const(&state, token)) {
+            const char *const done =
+                rewrite_declares(&state, token) ? rewrite_declaration(&state, token) : token.start;
+            if (done == token.start) rewrite_word(&state, token);
+            else text = done;
+            rewrite_track(&state, token);
+        }
+    }
+    if (state.channels) SAY("%s: warning: iChannel0 to iChannel3 read as black", path);
+    free(state.functions.bytes);
+    free(state.entry.bytes);
+    free(state.unfolded.bytes);
+    return state.out;
+}
+
+// Returns the GLSL to compile, or NULL. The call is preprocessed too: mainImage may be a macro.
+static char *shadertoy_translate(const Gpu *gpu, const Source *source,
+                                 shaderc_compile_options_t settings)
+{
+    Text site = {0}, glsl = {0};
+    text_add(&site,
+             "#version 460\n#define HW_PERFORMANCE 1\n#line 1\n%s\n"
+             "void vklab_shade() { mainImage(vklab_color, vklab_pixel); }\n",
+             source->text.bytes);
+    shaderc_compilation_result_t result = MEMORY_CHECK(shaderc_compile_into_preprocessed_text(
+        gpu->compiler, site.bytes, site.size, shaderc_compute_shader, "@", "main", settings));
+    if (shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success) {
+        site.size = 0;
+        text_add(&site, "%.*s", (int)shaderc_result_get_length(result),
+                 shaderc_result_get_bytes(result));
+        glsl = shadertoy_rewrite(source->spans[0].path, site.bytes);
+        text_add(&glsl, "\nvoid main() { vklab_own_vklab_shade(); vklab_store(); }\n");
+    } else {
+        diagnostics_print(source, shaderc_result_get_error_message(result));
+    }
+    shaderc_result_release(result);
+    free(site.bytes);
+    return glsl.bytes;
+}
+
+static bool source_compile(const Gpu *gpu, const Source *source, shaderc_compile_options_t settings,
+                           Spirv *spirv)
+{
+    if (!source->shadertoy) return spirv_compile(gpu, source, source->text.bytes, settings, spirv);
+    char *const glsl = shadertoy_translate(gpu, source, settings);
+    shaderc_compile_options_t no_macros = settings_create(); // they are expanded by now
+    const bool ok = glsl && spirv_compile(gpu, source, glsl, no_macros, spirv);
+    shaderc_compile_options_release(no_macros);
+    free(glsl);
+    return ok;
+}
+
+// The site's iMouse. xy follows a drag. zw is where it began: z is positive while it lasts, and w
+// on its first frame only.
+typedef struct {
+    double at[2], began[2];
+    bool held, used;
+} SiteMouse;
+
+// A Shadertoy file has no camera, so two of its rows carry iMouse and iDate to the prelude.
+static void shadertoy_push(SiteMouse *mouse, const Input *input, const Clock *clock, Push *push)
+{
+    if (input->since.press) memcpy(mouse->began, input->pressed_at, sizeof mouse->began);
+    if (input->since.press || mouse->held) memcpy(mouse->at, input->mouse, sizeof mouse->at);
+    mouse->held = input->dragging;
+    const double width = push->resolution[0], height = push->resolution[1], nudge = 1e-6;
+    mouse->used |= input->since.press;
+    const double site[4] = {
+        floor(mouse->at[0] * width + nudge),
+        floor((1 - mouse->at[1]) * height + nudge),
+        floor(mouse->began[0] * width + nudge) * (mouse->held || input->since.press ? 1 : -1),
+        floor((1 - mouse->began[1]) * height + nudge) * (input->since.press ? 1 : -1),
+    };
+    // A run that must repeat takes place on the first of January, 2000.
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    const struct tm day =
+        clock->fixed ? (struct tm){.tm_year = 100, .tm_mday = 1} : *localtime(&now.tv_sec);
+    const double seconds =
+        3600 * day.tm_hour + 60 * day.tm_min + day.tm_sec + (double)now.tv_nsec / 1e9;
+    const double date[4] = {1900 + day.tm_year, day.tm_mon, day.tm_mday,
+                            clock->fixed ? clock->time : seconds};
+    for (int i = 0; i < 4; i++) {
+        push->camera[0][i] = mouse->used ? (float)site[i] : 0;
+        push->camera[1][i] = (float)date[i];
+    }
+}
+
+// ---- Video and stills ---------------------------------------------------------------------------
+
+static void raw_open(void)
+{
+    if (isatty(STDOUT_FILENO))
+        FAIL(EXIT_BAD_INPUT, "--raw writes binary frames: pipe it into a program or a file");
+#ifdef _WIN32
+    _setmode(STDOUT_FILENO, _O_BINARY);
+#else
+    signal(SIGPIPE, SIG_IGN); // a closed pipe becomes an error that we can see
+#endif
+}
+
+// Sets `closed` if the reader has had enough, or Ctrl-C ends the wait for it. Neither is a failure.
+static bool raw_write(const Gpu *gpu, const Job *job, bool *closed)
+{
+    Resource staging;
+    bool ok = resource_download(gpu, &job->state.resources[0], &staging);
+    for (size_t alpha = 3; ok && alpha < staging.size; alpha += 4)
+        ((uint8_t *)staging.mapped)[alpha] = 255;
+    if (ok &&
+        (fwrite(staging.mapped, 1, staging.size, stdout) != staging.size || fflush(stdout) != 0)) {
+        *closed = errno == EPIPE || errno == EINTR;
+        ok = *closed || REFUSE("--raw: %s", strerror(errno));
+    }
+    resource_destroy(gpu, &staging);
+    return ok;
+}
+
+static void view_print(const View *view, const Header *header)
+{
+    const Camera *const camera = &view->camera;
+    printf("--size %ux%u ", header->size.width, header->size.height);
+    if (header->camera3d)
+        printf("--camera %.17g %.17g %.17g %.17g %.17g\n", camera->position[0], camera->position[1],
+               camera->position[2], camera->yaw, camera->pitch);
+    else
+        printf("--center %.17g %.17g --zoom %.17g\n", view->shown.center[0], view->shown.center[1],
+               1 / view->shown.scale);
+    fflush(stdout);
+}
+
+// ---- Opening shaders ----------------------------------------------------------------------------
+
+// Finds a shipped shader by its name, such as "galaxy". If there is none, `names` lists them all.
+static bool shipped_find(const char *program, const char *name, char path[MAX_PATH_BYTES],
+                         Text *names)
+{
+    static const char *const stages[] = {"03_compute_image", "06_nbody", "07_boids", STAGE};
+    for (uint32_t i = 0; i < LENGTH(stages); i++) {
+        char folder[MAX_PATH_BYTES];
+        DIR *const listing = opendir(shipped_path(program, stages[i], folder));
+        bool found = false;
+        for (const struct dirent *entry; listing && !found && (entry = readdir(listing));) {
+            const size_t stem = strcspn(entry->d_name, ".");
+            if (strcmp(entry->d_name + stem, ".comp") != 0) continue;
+            text_add(names, " %.*s", (int)stem, entry->d_name);
+            found = strlen(name) == stem && !strncmp(name, entry->d_name, stem) &&
+                    snprintf(path, MAX_PATH_BYTES, "%s/%s", folder, entry->d_name) < MAX_PATH_BYTES;
+        }
+        if (listing) closedir(listing);
+        if (found) return true;
+    }
+    return false;
+}
+
+// A bare word that is no file here stands for a shipped shader.
+static const char *shader_resolve(const char *program, const char *shader,
+                                  char path[MAX_PATH_BYTES])
+{
+    struct stat about;
+    if (!shader || strpbrk(shader, "./\\") ||
+        (stat(shader, &about) == 0 && !S_ISDIR(about.st_mode)))
+        return shader;
+    Text names = {0};
+    const bool found = shipped_find(program, shader, path, &names);
+    if (!found && stat(shader, &about) != 0)
+        FAIL(EXIT_BAD_INPUT, "%s: no such file or shipped shader; those are:%s", shader,
+             names.size ? names.bytes : " none");
+    free(names.bytes);
+    return found ? path : shader;
+}
+
+// A dropped file starts from the beginning, once it loads. Until then the old shader goes on.
+static void open_dropped(const Gpu *gpu, const Options *options, Window *window, Watch *watch,
+                         Input *input, Job *job)
+{
+    if (*window->dropped) {
+        *watch = (Watch){.dropped = true, .looked_at = seconds_now()};
+        memcpy(watch->path, window->dropped, sizeof watch->path);
+        *window->dropped = 0;
+        watch_poll(gpu, options, true, watch, job);
+    }
+    if (watch->dropped && !watch->failed) input->since.restart = input->since.home = true;
+    watch->dropped &= watch->failed;
+}
+
 // ---- Benchmark ----------------------------------------------------------------------------------
 
 enum { WARM_UP_FRAMES = 10 };
@@ -3452,6 +3563,7 @@ static bool bench(const Options *options, const Gpu *gpu, Job *job)
     const View view = view_home(options);
     const Input at_rest = {0};
     Clock clock = {.fixed = true};
+    Sum sum = {0};
     Frames frames = frames_create(gpu);
     bool ok = true;
     // A frame's times arrive when its slot comes round again.
@@ -3462,7 +3574,9 @@ static bool bench(const Options *options, const Gpu *gpu, Job *job)
         for (size_t row = 0; n >= FRAMES_IN_FLIGHT && row <= job->header.pass_count; row++)
             samples[row * count + (size_t)n - FRAMES_IN_FLIGHT] =
                 row ? commands->ms[row - 1] : 1e3 * (clock.wall - before);
-        const Push push = push_fill(job, &view, &clock, &at_rest);
+        Push push = push_fill(job, &view, &clock, &at_rest);
+        push.sample_index = sum_advance(&sum, job, &view.camera, false);
+        if (job->source.shadertoy) shadertoy_push(&(SiteMouse){0}, &at_rest, &clock, &push);
         ok = job_prepare(gpu, options, push, job) &&
              (!interrupted || REFUSE("--bench: interrupted"));
         if (n < count) job_record(gpu, commands, frames.slot, push, false, job);
@@ -3477,26 +3591,14 @@ static bool bench(const Options *options, const Gpu *gpu, Job *job)
 
 // ---- Main ---------------------------------------------------------------------------------------
 
-// A dropped file starts from the beginning, once it loads. Until then the old shader goes on.
-static void open_dropped(const Gpu *gpu, const Options *options, Window *window, Watch *watch,
-                         Input *input, Job *job)
-{
-    if (*window->dropped) {
-        *watch = (Watch){.dropped = true, .looked_at = seconds_now()};
-        memcpy(watch->path, window->dropped, sizeof watch->path);
-        *window->dropped = 0;
-        watch_poll(gpu, options, true, watch, job);
-    }
-    if (watch->dropped && !watch->failed) input->since.restart = input->since.home = true;
-    watch->dropped &= watch->failed;
-}
-
 // Each frame: input, push constants, passes, target, and then the window or a file.
 static bool draw(const Options *options, const Gpu *gpu, Window *window, Watch *watch, Job *job)
 {
     Frames frames = frames_create(gpu);
     View view = view_home(options);
     Clock clock = {.fixed = options->fixed_clock};
+    Sum sum = {0};
+    SiteMouse site_mouse = {0};
     uint64_t drawn = 0;
     bool ok = true, done = false;
     while (ok && !done && !should_stop(window)) {
@@ -3510,18 +3612,21 @@ static bool draw(const Options *options, const Gpu *gpu, Window *window, Watch *
                       (uint32_t)(options->frames - drawn));
 
         clock_tick(&clock, &input);
-        const Camera before = view.camera;
         view_steer(&view, &input, options, &job->header, clock.wall_delta);
         if (input.since.restart) job->seeded = false;
-        if (!job->seeded || camera_moved(&before, &view.camera)) job->samples = 0;
-        const Push push = push_fill(job, &view, &clock, &input);
+        Push push = push_fill(job, &view, &clock, &input);
+        push.sample_index = sum_advance(&sum, job, &view.camera, clock.paused);
+        if (job->source.shadertoy) shadertoy_push(&site_mouse, &input, &clock, &push);
         ok = job_prepare(gpu, options, push, job) || !options->headless;
         job_record(gpu, commands, frames.slot, push, clock.paused, job);
         frame_end(gpu, &job->state.resources[0], &frames);
 
         if (watch->saved_at > 0) watch_report(gpu, commands, watch);
-        if (job->header.pass_count == 0) clock.started = false; // still waiting for a good save
-        else drawn++;
+        if (job->header.pass_count == 0) { // still waiting for a good save
+            clock.started = false;
+            continue;
+        }
+        drawn++;
         done = options->stop_at_last_frame && drawn == options->frames;
         if (ok && options->capture && drawn == options->frames)
             ok = picture_save(gpu, job, options->capture);
@@ -3530,6 +3635,7 @@ static bool draw(const Options *options, const Gpu *gpu, Window *window, Watch *
         if (ok && options->raw) ok = raw_write(gpu, job, &done);
     }
     frames_destroy(gpu, &frames);
+    fputs(erase_line(), stderr);
     if (ok && options->capture && drawn < options->frames)
         return REFUSE("%s was not written: stopped before frame %u", options->capture,
                       options->frames);
