@@ -106,6 +106,23 @@ void mainImage(out vec4 color, vec2 at)
 GLSL
 }
 
+test_constants_and_overloads() {
+    passes <<'GLSL'
+const mat2 TURN = mat2(0, 1, -1, 0);
+const mat2 BACK = transpose(TURN);
+const vec2 DOWN = BACK * vec2(1, 0);
+const float ONE = uintBitsToFloat(0x3F800000u);
+const int LENGTH = 2;
+float list[LENGTH];
+float max(float a, float b, float c) { return max(a, max(b, c)); }
+void mainImage(out vec4 color, vec2 at)
+{
+    bool ok = DOWN == vec2(0, -1) && ONE == 1. && list.length() == 2 && max(1., 3., 2.) == 3.;
+    color = vec4(!ok, ok, 0, 1);
+}
+GLSL
+}
+
 test_derivatives() {
     passes <<'GLSL'
 void mainImage(out vec4 color, vec2 at)
