@@ -25,10 +25,12 @@ test_zoom_takes_a_new_anchor_in_mid_ease() {
     trace_window 04 "${FLAT[@]}"
     point_at 170 20
     next_frames
-    xdotool click --delay 1 --repeat 8 4 sleep 0.03 mousemove --window "$WINDOW" 30 90 click 4
+    scroll 8
+    kill -STOP "$WINDOW_PID" # so that the move and the click arrive in one frame
+    xdotool mousemove --window "$WINDOW" 30 90 click --delay 1 4
+    kill -CONT "$WINDOW_PID"
     settle
-    # The wheel turned within a frame or two of the pointer's arrival.
-    anchored "$(from_frame 1 'abs(mouse_x - 0.15) < 0.01 && !seen++ { print n + 2 }')" 30 90
+    anchored "$(from_frame 1 'abs(mouse_x - 0.15) < 0.01 && !seen++ { print n }')" 30 90
     close_window
 }
 

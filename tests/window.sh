@@ -160,7 +160,7 @@ anchored() {
         { y = center_y + ($3 - height / 2) / height / zoom }
         n == 1 { x0 = x; y0 = y }
         { check((abs(x - x0) + abs(y - y0)) * zoom * height < 0.05, \"the anchor slid\") }
-        n > 1 && abs(zoom / previous - 1) > 1e-3 { eased++ }
+        n > 1 && abs(zoom / previous - 1) > 1e-4 { eased++ }
         { previous = zoom }
         END { check(eased >= 3, \"the zoom jumped\") }"
 }

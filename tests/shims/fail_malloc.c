@@ -5,13 +5,17 @@
 #include <vulkan/vulkan.h>
 
 // The driver's threads allocate too, and must not be hit.
-static _Thread_local size_t doomed_size;
+static _Thread_local size_t doomed_size __attribute__((tls_model("initial-exec")));
+
+// The allocator behind this one: ASan's if it is loaded, else the C library's. REAL cannot find it,
+// because dlsym itself allocates while ASan is starting.
+extern void *asan_malloc(size_t size) __asm__("__interceptor_malloc") __attribute__((weak));
+extern void *libc_malloc(size_t size) __asm__("__libc_malloc");
 
 void *malloc(size_t size)
 {
-    static void *(*real_malloc)(size_t);
-    if (!real_malloc) real_malloc = REAL(malloc);
-    if (!doomed_size || size != doomed_size) return real_malloc(size);
+    if (!doomed_size || size != doomed_size)
+        return asan_malloc ? asan_malloc(size) : libc_malloc(size);
     doomed_size = 0;
     fputs("shim: malloc failed after a submit\n", stderr);
     errno = ENOMEM;
