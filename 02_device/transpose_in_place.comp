@@ -23,11 +23,12 @@ void main()
     if (gl_WorkGroupID.x < gl_WorkGroupID.y) return;
     const uvec2 corner = gl_WorkGroupID.xy * TILE;
 
+    // Clamped reads, as in transpose_tiled.comp. A branch around each load halves the speed here.
     for (uint i = 0; i < STEPS; i++) {
         const uvec2 cell = gl_LocalInvocationID.xy + uvec2(0, i * ROWS);
-        const uvec2 a = corner + cell, b = corner.yx + cell;
-        if (all(lessThan(a, size))) tile[cell.y][cell.x] = matrix[a.y * size.x + a.x];
-        if (all(lessThan(b, size))) mirror[cell.y][cell.x] = matrix[b.y * size.x + b.x];
+        const uvec2 a = min(corner + cell, size - 1), b = min(corner.yx + cell, size - 1);
+        tile[cell.y][cell.x] = matrix[a.y * size.x + a.x];
+        mirror[cell.y][cell.x] = matrix[b.y * size.x + b.x];
     }
 
     barrier(); // both tiles are read before either is overwritten

@@ -22,12 +22,17 @@ shared uint tile[TILE][TILE + 1];
 
 void main()
 {
-    const uvec2 corner = gl_WorkGroupID.xy * TILE;
+    // Any workgroup may take any tile. Taking them down the source's columns makes workgroups that
+    // tend to run together write along the result's rows, which gains the last percent.
+    const uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+    const uvec2 corner = TILE * uvec2(group / gl_NumWorkGroups.y, group % gl_NumWorkGroups.y);
 
+    // Reads past the edge are clamped, not skipped: with no branch between them, the loads all wait
+    // for memory at the same time. The cells that they fill are never used.
     for (uint i = 0; i < STEPS; i++) {
         const uvec2 cell = gl_LocalInvocationID.xy + uvec2(0, i * ROWS);
-        const uvec2 from = corner + cell;
-        if (all(lessThan(from, size))) tile[cell.y][cell.x] = source[from.y * size.x + from.x];
+        const uvec2 from = min(corner + cell, size - 1);
+        tile[cell.y][cell.x] = source[from.y * size.x + from.x];
     }
 
     // Invariant shared-barrier: an invocation reads cells that others wrote, and they run in no
