@@ -14,11 +14,12 @@ PROGRAMS := $(STAGES:%=$(BUILD)/%)
 CHECKERS := $(patsubst tests/tools/%.c,$(BUILD)/tests/%,$(wildcard tests/tools/*.c))
 SHIMS := $(patsubst tests/shims/%.c,$(BUILD)/tests/%.so,$(wildcard tests/shims/*.c))
 
-all: $(PROGRAMS)
+all: .libraries $(PROGRAMS)
 $(STAGES): %: $(BUILD)/%
 tools: $(CHECKERS) $(SHIMS)
 
-.PHONY: all $(STAGES) tools run test bench fuzz breaks lint windows install dist help clean FORCE
+.PHONY: all $(STAGES) tools run test bench fuzz breaks lint windows install dist help clean
+.PHONY: .libraries FORCE
 .DELETE_ON_ERROR:
 .SUFFIXES:
 MAKEFLAGS += --no-print-directory
@@ -62,6 +63,9 @@ $(BUILD)/flags: FORCE
 	@$(call record,$(LINK) $(LDLIBS))
 $(BUILD)/root: FORCE
 	@$(call record,$(SHADER_ROOT))
+
+.libraries: # names all that is missing at once, not stage by stage
+	@$(REQUIRE) vulkan shaderc glfw
 
 $(BUILD)/shaderc.libs: .make/shaderc-libs .make/shaderc-probe.c $(BUILD)/flags
 	@$(REQUIRE) vulkan shaderc
