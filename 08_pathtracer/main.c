@@ -795,7 +795,7 @@ static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, VkMemory
         const VkMemoryAllocateInfo info = {
             .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
             .allocationSize = needs.size,
-            .memoryTypeIndex = attempt % count,
+            .memoryTypeIndex = attempt < count ? attempt : attempt - count,
         };
         const VkMemoryType type = gpu->memory.memoryTypes[info.memoryTypeIndex];
         if (needs.memoryTypeBits >> info.memoryTypeIndex & 1 &&
@@ -943,7 +943,7 @@ static const char EMPTY_FILE[] = "the file is empty";
 // Returns NULL, or why the file is no shader. Either way the caller frees the text.
 static const char *file_read(const char *path, char **text)
 {
-    *text = NULL;
+    *text = MEMORY_CHECK(calloc(1, 1));
     struct stat about;
     if (stat(path, &about) != 0) return strerror(errno);
     if (!S_ISREG(about.st_mode))
@@ -951,6 +951,7 @@ static const char *file_read(const char *path, char **text)
     if (about.st_size > MAX_SOURCE_BYTES) return "is too large: the limit is 4 MiB";
     FILE *const file = fopen(path, "rb");
     if (!file) return strerror(errno);
+    free(*text);
     char *const bytes = *text = MEMORY_CHECK(calloc((size_t)about.st_size + 4, 1));
     const size_t size = fread(bytes, 1, (size_t)about.st_size, file);
     fclose(file);
@@ -1132,7 +1133,7 @@ static Source source_read(const char *path)
     Include file = {.path = path};
     stat(path, &file.about);
     source_append(&source, &file);
-    source.shadertoy = !source.error.size && shadertoy_detect(&source);
+    source.shadertoy = !source.error.size && source.text.bytes && shadertoy_detect(&source);
     return source;
 }
 
@@ -2731,8 +2732,9 @@ typedef struct {
 static uint64_t source_digest(const Source *source)
 {
     uint64_t digest = 14695981039346656037u; // FNV-1a
-    for (const char *at = source->error.size ? source->error.bytes : source->text.bytes; *at; at++)
-        digest = (digest ^ (unsigned char)*at) * 1099511628211u;
+    const Text *const text = source->error.size ? &source->error : &source->text;
+    for (size_t i = 0; i < text->size; i++)
+        digest = (digest ^ (unsigned char)text->bytes[i]) * 1099511628211u;
     return digest;
 }
 
@@ -2753,7 +2755,7 @@ static void watch_poll(const Gpu *gpu, const Options *options, bool forced, Watc
     }
     watch->looked_at = now;
     source_free(&source);
-}
+} // NOLINT(clang-analyzer-unix.Malloc): source_free frees every span's path
 
 // Called with the first frame after a reload.
 static void watch_report(const Gpu *gpu, Commands *frame, Watch *watch)
@@ -3628,8 +3630,9 @@ static bool draw(const Options *options, const Gpu *gpu, Window *window, Watch *
         }
         drawn++;
         done = options->stop_at_last_frame && drawn == options->frames;
-        if (ok && options->capture && drawn == options->frames)
-            ok = picture_save(gpu, job, options->capture);
+        const bool capture = options->capture && drawn == options->frames;
+        if (capture || input.since.screenshot) commands_wait(gpu, commands);
+        if (capture) ok = ok && picture_save(gpu, job, options->capture);
         if (input.since.screenshot) screenshot_save(gpu, job);
         if (input.since.print_view) view_print(&view, &job->header);
         if (ok && options->raw) ok = raw_write(gpu, job, &done);
