@@ -1,0 +1,131 @@
+# shellcheck shell=bash
+# The benchmark at its small sizes: what it refuses to time, its arithmetic and its report.
+# shellcheck disable=SC2016 # the dollars are for jq and for other shells
+
+# shellcheck source=tests/scratch.sh
+. "$ROOT/tests/scratch.sh"
+unset CUDA_BASELINE
+
+# bench STATUS ARGUMENTS...: the table is left in ./out, the JSON in ./bench.json.
+bench() { exits "$1" "${CHECKOUT:-$ROOT}/tests/bench/run" --small --json bench.json "${@:2}"; }
+
+# reports FILTER: true of the JSON.
+reports() {
+    jq -e 'def figure(work): first(.figures[] | select(.work == work));
+        def median: sort | (.[length / 2 | floor] + .[(length - 1) / 2 | floor]) / 2;
+        def near(x): (. - x | fabs) <= 1e-6 * x;
+        def frames: [.passes[].samples_ms] | transpose | map(add);'"$1" bench.json >/dev/null ||
+        fail "not true: $1"$'\n'"$(cat out)"
+}
+
+# Makes ./baseline, which plays CUDA: in its Nth round, all work takes N ms.
+play_cuda() {
+    cat >baseline <<'END'
+#!/usr/bin/env bash
+[[ $1 =~ ^[0-9a-f]{32}$ ]] || exit 2
+if [ $# -gt 1 ]; then echo >>"$0.rounds"; fi
+echo '{"device": "mock", "cuda": "1.2", "passes": ['
+comma=
+for work in "${@:2}"; do
+    printf '%s\n{"name": "%s", "samples_ms": [99, %d, 0]}' "$comma" "$work" "$(wc -l <"$0.rounds")"
+    comma=,
+done
+echo ']}'
+END
+    chmod +x baseline
+}
+
+test_every_target_has_a_row_and_every_sample_is_kept() {
+    bench 0
+    has out 'running small sizes'
+    has out '^0 met, 0 missed, 23 not judged, 0 failed$'
+    has out '^galaxy_fast.comp, 1024 bodies +[0-9.]+ ms'
+    reports '(.device | length > 0) and (.driver | length > 0) and .small and .cuda == null'
+    reports '[.figures[] | select(.target) | .subject + " " + .target] | unique == [
+        "flock <= 10.1", "flock <= 12", "flock <= 3", "harness <= 0.1", "harness <= 0.6",
+        "harness <= 50", "mesh <= 10.1", "mesh <= 12", "mesh <= 6", "pairs >= 1.07",
+        "tracer <= 0.25", "transpose >= 80", "transpose >= 95", "words <= 1.25", "words <= 10.1",
+        "words <= 12", "words <= 2"]'
+    reports '(.checks | length == 12) and all(.checks[]; .holds)'
+    reports 'all(.figures[] | select(.median); .median as $m | .samples | median | near($m))'
+    # A step leaves the drawing out, and a whole frame does not.
+    reports 'figure("galaxy_fast.comp, 1024 bodies").median as $ms
+        | first(.runs[] | select(.name == "fast")).result
+        | .passes |= map(select(.name == ("forces", "integrate"))) | frames | median | near($ms)'
+    reports 'figure("flock_sorted.comp, 4096 birds").median as $ms
+        | first(.runs[] | select(.name == "whole")).result | frames | median | near($ms)'
+    # The scan's two buffers hold 4 bytes a word each.
+    reports 'figure("  memory of the larger").median * 1048576 / (8 * 163840) | . >= 1 and . < 1.5'
+    reports 'figure("save to pixels, warp.comp").samples | length == 7'
+}
+
+test_ours_and_cuda_take_turns() {
+    play_cuda
+    CUDA_BASELINE=baseline bench 0 words
+    reports '.cuda == "1.2" and all(.figures[]; .subject == "words")'
+    reports '[.runs[:15][] | [.name, .round]]
+        == [range(1; 6) | ["sum", .], ["scan", .], ["cuda", .]]'
+    reports '[.runs[] | select(.name == "sum") | (.result | frames | median) / .round] as $ratios
+        | first(.figures[] | select(.target == "<= 1.25"))
+        | (.median | near($ratios | median)) and (.min | near($ratios | min))
+            and (.max | near($ratios | max))'
+}
+
+test_a_wrong_kernel_is_not_timed() {
+    copy_checkout 'a "copy"'
+    replace 'a "copy"/07_boids/scan.comp' 'sums[i] = sum;' 'sums[i] = sum + uint(i == 100000);'
+    CHECKOUT='a "copy"' bench 1 words transpose
+    has err '^check_words scan 163840 failed'
+    has out '^words .* FAILED$'
+    reports '[.checks[].holds] == [true, true, false] and [.runs[].name] == ["transposes"]'
+    reports '[.figures[] | select(.subject == "words") | .verdict] == ["failed"]'
+}
+
+test_a_baseline_that_fails_fails_the_run_and_one_without_the_card_does_not() {
+    printf '#!/bin/sh\necho "out of order" >&2\nexit "$STATUS"\n' >baseline
+    chmod +x baseline
+    STATUS=3 CUDA_BASELINE=baseline bench 0 transpose
+    has out '^CUDA: +no baseline: out of order$'
+    STATUS=1 CUDA_BASELINE=baseline bench 1 transpose
+    play_cuda
+    replace baseline "echo ']}'" "echo ']}'; [ \$# -eq 1 ]"
+    CUDA_BASELINE=baseline bench 1 transpose
+    has out '^transpose .* FAILED$'
+}
+
+# judge RELATION LIMIT VALUE...: one row, as at full size.
+judge() {
+    printf '%s\n' "${@:3}" | WORK=. SUBJECT=test SMALL='' bash -c \
+        '. "$ROOT/tests/bench/measure.sh"; . "$ROOT/tests/bench/report.sh"; row work ms "$@"' \
+        - "$1" "$2"
+}
+
+test_the_median_is_judged() {
+    exits 0 judge '<=' 3 10 2 3
+    has out '^work +3.00 ms +2.00 to 10.0 +<= 3 +met$'
+    exits 0 judge '<=' 3 1 2.9 3.102 4
+    has out ' missed$'
+    exits 0 judge '>=' 1.07 1.2 1.069 0.5
+    has out ' missed$'
+    exits 0 judge '>=' 95 1e3 96 9e-1
+    has out '^work +96.0 ms +0.900 to 1000 +>= 95 +met$'
+    local spoiled
+    for spoiled in nan -nan inf ''; do
+        exits 1 judge '<=' 3 1 "$spoiled" 2
+        lacks out .
+    done
+}
+
+test_bad_usage() {
+    bench 2 flocks
+    has err 'flocks: no such subject'
+    bench 2 --json nowhere/bench.json
+    has err 'nowhere/bench.json cannot be written'
+    bench 2 --device
+    has err 'needs a value'
+    bench 2 --device 'no such card'
+    has err 'no such card'
+    TOOLS=. bench 2
+    has err 'is missing: run make all tools'
+    [ ! -e bench.json ] || fail "a refused run wrote its JSON"
+}
