@@ -1,0 +1,158 @@
+# shellcheck shell=bash
+# Shader files as people save them, files that are no shaders, and the limits on their size.
+# shellcheck source=tests/headless.sh
+. "$ROOT/tests/headless.sh"
+
+bom() { printf '\xEF\xBB\xBF' && cat; }
+crlf() { sed $'s/$/\r/'; }
+lone_cr() { tr '\n' '\r'; }
+no_final_newline() { printf %s "$(cat)"; }
+blanks() { sed $'s/^/ \t/; s/$/\t /; s/\\(!nbody\\|!maxzoom\\|#include\\) /\\1\t /'; }
+accents() { lines '// Déjà vu, 光, ☃' && sed 's|$| /* naïve */ // über|'; }
+latin1() { printf '// caf\xE9 \xFF\n' && cat; }
+all_at_once() { accents | blanks | crlf | no_final_newline | bom; }
+
+# Each form marks a pixel of its own with a value from an include. From stage 06 on, the value is
+# the particle count, which only the directive in that include can have set.
+forms() {
+    local folder='mes shaders/été' form pixel=0 part=('//!maxzoom 9' '#define RED 77')
+    if [ "$1" != 05 ]; then part=('#define RED count' '//!nbody 77'); fi
+    mkdir -p "$folder"
+    shader "${part[@]}" "$(marks 0 77)" >"$folder/à voir.comp"
+    start "$1" "$folder/à voir.comp" --size 10x1 --capture 'mes shaders/résultat 1.png'
+    step
+    for form in bom crlf lone_cr no_final_newline blanks accents latin1 all_at_once; do
+        echo "$form"
+        pixel=$((pixel + 1))
+        lines "${part[@]}" | "$form" >"$folder/pièce jointe.glsl"
+        shader '#include "pièce jointe.glsl"' \
+            'layout(push_constant) uniform Push { layout(offset = 40) uint count; };' \
+            "$(marks "$pixel" RED)" | "$form" >"$folder/à voir.comp"
+        reloads
+        lacks news 'warning|error'
+    done
+    ends 0
+    reds 'mes shaders/résultat 1.png' 77 77 77 77 77 77 77 77 77 0
+}
+test_every_form_gives_the_clean_picture() { in_stages forms 05 06 08; }
+
+# not_shaders COMMAND...: makes each such file, and calls the command with its name and its cause.
+not_shaders() {
+    : >empty
+    lines '' ' ' | bom >blank
+    mkdir folder
+    mkfifo pipe
+    printf '\x89PNG\r\n\x1A\n\0\0\0\rIHDR' >binary
+    shader "$(marks 0)" | iconv -t UTF-16 >wide
+    shader "$(marks 0)" | iconv -t UTF-16LE >wide_little
+    shader "$(marks 0)" | iconv -t UTF-16BE >wide_big
+    head -c $((4 * 1024 * 1024 + 1)) /dev/zero | tr '\0' '\n' >huge
+    local entry
+    for entry in empty:empty blank:empty folder:folder 'pipe:not a plain file' binary:binary \
+        wide:UTF-16 wide_little:UTF-16 wide_big:UTF-16 'huge:4 MiB' 'missing:No such file'; do
+        "$@" "${entry%%:*}" "${entry#*:}"
+    done
+}
+
+refused_at_start() {
+    local options=(--headless)
+    if [ "$1" -lt 4 ]; then options=(); fi
+    refused "^\./$2: .*$3" "$1" "./$2" --size 8x8 "${options[@]}"
+}
+as_the_shader() { not_shaders refused_at_start "$1"; }
+test_no_shader_gets_one_line() { in_stages as_the_shader 02 08; }
+
+refused_as_include() {
+    if [ "$2" = empty ]; then return; fi # an include may be empty
+    shader "#include \"$1\"" "$(marks 1)" >shader.comp
+    refuses "$2"
+    has news "^shader\.comp:3: $1: .*$2"
+    [ "$(wc -l <news)" -eq 1 ] || fail "more than one line: $(cat news)"
+}
+test_no_include_gets_one_line() {
+    shader "$(marks 0)" >shader.comp
+    start 05 shader.comp --capture marks.png
+    not_shaders refused_as_include
+    ends 0
+    reds marks.png 255 0
+    weighs run.out 0
+}
+
+# In each pair, the first is at the limit and runs, and the second is one past it.
+limits() {
+    local level
+    for level in {1..32}; do lines "#include \"$((level + 1)).glsl\"" >"$level.glsl"; done
+    lines '// the end' >33.glsl
+    shader '#include "2.glsl"' "$(marks 0)" >shader.comp
+    start "$1" shader.comp --capture marks.png
+    step
+    shader '#include "1.glsl"' "$(marks 3)" >shader.comp
+    refuses '32\.glsl:1: .*more than 32 deep'
+
+    shader "$(copies 256 '#include "33.glsl"')" "$(marks 1)" >shader.comp
+    reloads
+    shader "$(copies 257 '#include "33.glsl"')" "$(marks 3)" >shader.comp
+    refuses 'shader\.comp:259: .*more than 256 includes'
+
+    # Twenty files that each include the next twice would paste a million.
+    for level in {13..32}; do copies 2 "#include \"$((level + 1)).glsl\"" >"$level.glsl"; done
+    shader '#include "13.glsl"' "$(marks 3)" >shader.comp
+    refuses '\.glsl:[12]: .*more than 256 includes'
+
+    shader "$(marks 2)" >shader.comp
+    printf '//%*s\n' $((4 * 1024 * 1024 - 3 - $(wc -c <shader.comp))) '' >padding.glsl
+    cat padding.glsl >>shader.comp
+    weighs shader.comp 4194304
+    reloads
+    shader '#include "padding.glsl"' "$(marks 3)" >shader.comp
+    refuses 'too large with its includes: .*4 MiB'
+    shader "$(marks 0)" >shader.comp
+    ends 0
+    reds marks.png 255 255 255 0
+}
+test_limits() { in_stages limits 05 08; }
+
+# Each of these lines would be an error if it counted as a directive.
+no_directives() {
+    shader '/*' '//!maxzoom no' '//!nbody 0' '*/' '/* //!maxzoom no */' '// see //!maxzoom no' \
+        'float x; //!maxzoom no' '//! maxzoom no' '// /* opens nothing' '//!maxzoomish no' \
+        "$(marks 0)" >shader.comp
+    start "$1" shader.comp --capture marks.png
+    has run.err '^shader\.comp:12: warning: .*//!maxzoomish'
+    [ "$(grep -c warning run.err)" -eq 1 ] || fail "other warnings: $(cat run.err)"
+    local value
+    for value in '' 0 -1 nan inf 1e 1,5 '1 2'; do
+        shader '/* closed */' "//!maxzoom $value" "$(marks 1)" >shader.comp
+        refuses 'shader\.comp:4: expected //!maxzoom'
+    done
+    ends 0
+    reds marks.png 255 0
+}
+test_what_is_a_directive() { in_stages no_directives 05 08; }
+
+bad_counts() {
+    shader '//!nbody 0' "$(marks 1)" >shader.comp
+    refused '^shader\.comp:3: .*//!nbody' "$1" shader.comp --headless
+    shader "$(marks 0)" >shader.comp
+    start "$1" shader.comp --capture marks.png
+    local count
+    for count in '' 0 -5 +5 1e5 65,536 '65 536' 0x10 1.5 64k 4294967296 4294967297 \
+        18446744073709551617; do
+        shader "//!nbody $count" "$(marks 1)" >shader.comp
+        refuses 'shader\.comp:3: expected //!nbody COUNT'
+    done
+    for count in 134217728 134217729 4294967295; do # 32 bytes each: 2^32 and more
+        shader "//!nbody $count" "$(marks 1)" >shader.comp
+        refuses "shader\.comp:3: .* $((32 * count)) bytes.*limit"
+    done
+    lines '' '//!nbody 8' >again.glsl
+    shader '//!nbody 8' '#include "again.glsl"' "$(marks 1)" >shader.comp
+    refuses 'again\.glsl:2: .*already'
+    shader '#if 0' '//!nbody none' '#endif' "$(marks 1)" >shader.comp
+    refuses 'shader\.comp:4: expected //!nbody COUNT'
+    shader '//!camera3d on' "$(marks 1)" >shader.comp
+    refuses 'shader\.comp:3: .*no value'
+    ends 0
+    reds marks.png 255 0
+}
+test_bad_nbody_is_an_error_with_its_line() { in_stages bad_counts 06 08; }

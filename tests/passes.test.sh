@@ -1,0 +1,248 @@
+# shellcheck shell=bash
+# //!const, //!buffer and //!pass: what they make, what runs when, and every way to get them wrong.
+# shellcheck source=tests/headless.sh
+. "$ROOT/tests/headless.sh"
+
+# words B NAME: declares the buffer at binding B as an array of words.
+words() { echo "layout(binding = $1) buffer Buffer$1 { uint $2[]; };"; }
+PUSH='layout(push_constant) uniform Push {
+    layout(offset = 36) uint frame; uint count; layout(offset = 116) uint round; } push;'
+
+# pass NAME STATEMENTS: the main() of one pass.
+pass() { lines "#ifdef PASS_$1" "void main() { $2 }" '#endif'; }
+
+sizes() {
+    shader '//!const A 2+3*4' '//!const B 10/4*4' '//!const C 10*4/3/2' '//!const D A*B+0/5+007' \
+        '//!const E count/256*4+pixels' '//!const F 9' '//!const G F+1' '//!const H 1' \
+        '//!const BIG 65536*65536*65536/65536/65536' '//!buffer 1 4*G+1' '//!buffer 31 E' \
+        '//!pass one 1' "$(words 1 found)" \
+        'void main() {' '    const uint all[] = {A, B, C, D, E, F, G, H, BIG};' \
+        '    for (int i = 0; i < all.length(); i++) found[i] = all[i];' '}' >shader.comp
+    stage "$1" shader.comp --headless --frames 1 --size 5x3 --particles 257 -D F=1 -D F=A+6 \
+        -DH=pixels/2 --dump 1=found --dump 31=last
+    holds found 14 12 7 175 23 20 21 8 65536 0
+    weighs found 85
+    weighs last 23
+}
+test_size_arithmetic_and_overrides() { in_stages sizes 07 08; }
+
+# diary SIZE VERSION: each pass appends VERSION, its own digit and its round to a list.
+diary() {
+    shader "//!buffer 1 $1" '//!pass first 1' '//!pass Seed_2 1 once repeat 2' \
+        '//!pass paint 1 draw' '//!pass table 1 setup' '//!pass never 1 repeat 0' \
+        '//!pass nobody 0' '//!pass last 1 repeat 1+2' "$(words 1 list)" "$PUSH" \
+        "void note(uint digit) { list[++list[0]] = 100 * $2 + 10 * digit + push.round; }" \
+        "$(pass TABLE 'note(1);' && pass SEED_2 'note(2);' && pass FIRST 'note(3);')" \
+        "$(pass PAINT 'note(4);' && pass LAST 'note(5);')" \
+        "$(pass NEVER 'note(9);' && pass NOBODY 'note(9);')" >shader.comp
+}
+
+order() {
+    diary 400 1
+    start "$1" shader.comp --dump 1=list
+    diary 400 2
+    reloads
+    interrupt
+    holds list 19 110 120 121 130 140 150 151 152 \
+        210 230 240 250 251 252 230 240 250 251 252 0
+}
+test_order_and_a_reload_that_keeps_the_buffers() { in_stages order 07 08; }
+
+reseeding() {
+    diary 400 1
+    start "$1" shader.comp --dump 1=list
+    diary 400 2
+    lines '//!buffer 2 4' >>shader.comp # the list keeps its size, but must start again too
+    reloads
+    interrupt
+    holds list 13 210 220 221 230 240 250 251 252 230 240 250 251 252 0
+}
+test_a_reload_that_changes_a_buffer_reseeds() { in_stages reseeding 07 08; }
+
+# A frame adds 2 to each buffer. Only the first remembers, and only it keeps what was loaded.
+clearing() {
+    shader '//!buffer 1 4' '//!buffer 2 4 clear' '//!buffer 3 pixels clear draw' \
+        '//!pass seed 1 once' '//!pass add 1 repeat 2' \
+        "$(words 1 kept && words 2 cleared && words 3 drawn)" \
+        "$(pass SEED 'kept[0] = cleared[0] = drawn[0] = 1000;')" \
+        "$(pass ADD 'kept[0]++; cleared[0]++; drawn[0]++;')" >shader.comp
+    printf '\x64\0\0\0' >hundred
+    stage "$1" shader.comp --headless --frames 3 --size 2x2 --load 1=hundred --load 2=hundred \
+        --dump 1=kept --dump 2=cleared --dump 3=drawn
+    holds kept 106
+    holds cleared 2
+    holds drawn 2
+}
+test_clear_and_load() { in_stages clearing 07 08; }
+
+# Each pass counts its invocations. The rounds of `halve` run 11, 5, 2, 1, 0 and 0 groups along x.
+threads() {
+    local count='atomicAdd(ran[I], 1);'
+    shader '//!pass exact 8' '//!pass over 9' '//!pass area screen' '//!pass plan 1' \
+        '//!pass halve indirect=2 repeat 6' '//!buffer 0 64 clear' '//!buffer 2 16*6 clear' \
+        'layout(local_size_x = 4) in;' "$(words 0 ran)" "$PUSH" \
+        'layout(binding = 2) buffer Records { uvec4 records[]; };' \
+        "$(pass EXACT "${count/I/0}" && pass OVER "${count/I/1}" && pass AREA "${count/I/2}")" \
+        "$(pass PLAN 'records[0] = uvec4(11, 2, 3, 999);')" \
+        "$(pass HALVE "${count/I/3 + push.round}
+            records[push.round + 1] = uvec4(gl_NumWorkGroups.x / 2, 1, 1, 999);")" |
+        sed '/image2D/d' >shader.comp
+    stage "$1" shader.comp --headless --frames 2 --size 5x3 --dump 0=ran
+    holds ran 8 12 24 264 20 8 4 0 0 0
+    refused '--capture: .*no picture' "$1" shader.comp --headless --capture picture.png
+    if [ "$1" = 08 ]; then refused '--raw: .*no picture' 08 shader.comp --raw; fi
+}
+test_threads_screen_and_indirect_with_no_picture() { in_stages threads 07 08; }
+
+# A resource of the same size at binding 0 is still a change if it is of another kind.
+picture_and_back() {
+    shader "$(marks 0)" >shader.comp
+    start "$1" shader.comp --dump 0=target
+    lines '#version 460' '//!buffer 0 4*pixels' '//!pass add 1' "$(words 0 sum)" \
+        'void main() { sum[0]++; }' >buffer.comp
+    cp buffer.comp shader.comp
+    reloads
+    shader "$(marks 1)" >shader.comp
+    reloads
+    cp buffer.comp shader.comp
+    reloads
+    interrupt
+    holds target 2 0
+}
+test_binding_0_changes_kind_while_running() { in_stages picture_and_back 07 08; }
+
+with_particles() {
+    local tally=$ROOT/tests/shaders/tally.comp
+    # `count` may stand before //!nbody, and the default passes stay if none is declared.
+    lines '//!buffer 4 4*count' "#include \"$tally\"" >default.comp
+    stage "$1" default.comp --headless --frames 3 --size 8x8 --particles 5 --dump 1=particles \
+        --dump 4=extra
+    holds particles 5 0 3
+    weighs extra 20
+
+    # Declared passes replace all four. The buffers swap once a frame, not once a round, and
+    # binding 3 is still cleared.
+    shader '//!pass move count repeat 2' '//!pass splat 1 draw' '//!nbody 2' "$PUSH" \
+        "$(words 1 before && words 2 after)" 'layout(binding = 3, r32ui) uniform uimage2D splats;' \
+        "$(pass MOVE 'uint i = gl_GlobalInvocationID.x; after[i] = before[i] + push.count;')" \
+        "$(pass SPLAT 'imageAtomicAdd(splats, ivec2(0), after[1]);')" >declared.comp
+    stage "$1" declared.comp --headless --frames 5 --size 8x8 --dump 1=particles --dump 3=splats
+    holds particles 10 10 0
+    holds splats 10 0
+}
+test_combined_with_nbody() { in_stages with_particles 07 08; }
+
+test_sizes_follow_the_cap_of_a_cpu_device() {
+    shader '//!nbody 5000' '//!buffer 4 count' '//!pass none 0' 'void main() {}' >shader.comp
+    stage 07 shader.comp --headless --frames 1 --size 8x8 --dump 1=particles --dump 4=extra
+    local count=5000
+    if grep -q llvmpipe err; then
+        count=4096
+        has err 'CPU.* 4096 .*--particles'
+    fi
+    weighs particles $((32 * count))
+    weighs extra "$count"
+}
+
+# mistake PATTERN LINE...: the last of these lines is blamed, in the file that holds it.
+mistake() {
+    lines "// mistake $((++MISTAKES))" "${@:2}" >header.glsl
+    refuses "^header\.glsl:$#: .*$1"
+}
+
+start_mistakes() {
+    MISTAKES=0
+    touch least header.glsl
+    shader '#include "header.glsl"' '#ifndef X' '#define X 0' '#endif' "$(marks X)" >shader.comp
+    start "$@" shader.comp --capture marks.png
+    step
+}
+
+bad_constants() {
+    start_mistakes "$1" -D GIVEN=1.5
+    local text
+    for text in '' N 'N 1 2' 'N 1 + 2' '1N 2' 'N-1 2' "$(printf 'N%.0s' {1..64}) 1"; do
+        mistake 'expected //!const NAME SIZE' "//!const $text"
+    done
+    for text in -1 1-1 1.5 1e5 0x10 1,000 '(1)' 1+ '*2' '2**2' 4/ N LATER screen; do
+        mistake 'not a whole number' "//!const N $text"
+    done
+    mistake 'divides by zero' '//!const ZERO 0' '//!const N 4/ZERO'
+    mistake 'count needs' '//!const N count'
+    for text in 4294967296 4294967295+1 18446744073709551617 4294967296*4294967296 \
+        65536*65536*65536*65536+1; do
+        mistake 'too large' "//!const N $text"
+    done
+    mistake 'too long' "//!const N $(printf '0+%.0s' {1..200})0"
+    mistake 'taken' '//!const N 1' '//!const N 1'
+    mistake 'taken' '//!const count 1'
+    mistake 'taken' '//!const pixels 1'
+    mistake '-D GIVEN=1\.5' '//!const GIVEN 1'
+    mistake 'more than 128' '//!const N'{0..128}' 1'
+    lines '//!const N'{1..127}' 4294967295' '//!const X N127/N1' >header.glsl
+    reloads
+    ends 0
+    reds marks.png 255 255 0
+}
+test_mistakes_in_constants() { in_stages bad_constants 07 08; }
+
+bad_buffers() {
+    start_mistakes "$1"
+    local text
+    for text in '' 1 'x 4' '-1 4' '32 4' '4294967297 4' '1 4 * 4' '1 4 draw' '1 4 clean' \
+        '1 4 draw clear' '1 4 clear clear' '1 4 clear draw more'; do
+        mistake 'expected //!buffer B SIZE' "//!buffer $text"
+    done
+    mistake "'N' is not" '//!buffer 1 4*N'
+    for text in 0 134217729 4294967300; do
+        mistake "needs $text bytes.* 134217728" "//!buffer 1 $text"
+    done
+    mistake 'too large' '//!buffer 1 4294967296*4294967296+4'
+    mistake 'binding 0 is already taken' '//!buffer 0 4' '//!buffer 0 4'
+    mistake 'binding 3 is already taken' '//!nbody 4' '//!buffer 3 4'
+    mistake 'limit is 4 storage buffers' '//!buffer '{1..5}' 4'
+    if [ "$1" = 08 ]; then
+        mistake 'binding 1 is already taken' '//!accumulate' '//!buffer 1 4'
+        mistake 'binding 1 is already taken' '//!nbody 4' '//!accumulate'
+        mistake 'no value' '//!accumulate 4'
+    fi
+    ends 0
+    reds marks.png 255 0
+}
+test_mistakes_in_buffers() { in_stages bad_buffers 07 08; }
+
+bad_passes() {
+    start_mistakes "$1"
+    local text
+    for text in '' a '1a 1' 'a-b 1' 'a 1 + 1' 'a 1 twice' 'a 1 once draw' 'a 1 repeat' \
+        'a 1 repeat 2 once' 'a 1 once repeat 2 3'; do
+        mistake 'expected //!pass NAME THREADS' "//!pass $text"
+    done
+    for text in Screen screen*2 indirect -1 '1 repeat -1' '1 repeat screen'; do
+        mistake 'not a whole number' "//!pass a $text"
+    done
+    for text in '' x 32 -1; do mistake 'expected indirect=B' "//!pass a indirect=$text"; done
+    mistake 'indirect=1 needs a buffer' '//!pass a indirect=1'
+    mistake 'indirect=0 needs a buffer' '//!pass a indirect=0'
+    mistake 'at least 48 bytes' '//!buffer 1 47' '//!pass a indirect=1 repeat 3'
+    mistake 'too large' '//!pass a 4294967296'
+    mistake 'too large.* 65536' '//!pass a 1 repeat 65537'
+    mistake '65536 workgroups.* 65535' '//!pass a 65536'
+    mistake 'already a pass' '//!pass step 1' '//!pass STEP 1'
+    mistake 'more than 64 passes' '//!pass p'{0..64}' 1'
+    lines '//!pass most 65535' '#define X 1' >header.glsl
+    reloads
+    lines '//!pass idle 0' >header.glsl
+    reloads
+    ends 0
+    reds marks.png 255 255 0
+}
+test_mistakes_in_passes() { in_stages bad_passes 07 08; }
+
+test_the_most_passes_are_timed_by_name() {
+    shader '//!buffer 1 4' '//!pass p'{1..62}' 1' '//!pass table 1 setup' '//!pass Last 1 draw' \
+        "$(words 1 sum)" 'void main() { sum[0]++; }' >shader.comp
+    exits 0 "$(program 08)" shader.comp --bench times.json --frames 2 --size 8x8 --dump 1=sum
+    jq -e '[.passes[].name] == [(range(1; 63) | "p\(.)"), "Last"]' times.json
+    holds sum $((1 + 63 * 12))
+}

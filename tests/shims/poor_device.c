@@ -1,0 +1,89 @@
+// Plays a device that has less than this one.
+//   States: least (only what Vulkan 1.3 guarantees), no_timestamps, lost,
+//           no_memory (every allocation fails), one_allocation (all but the first do),
+//           no_objects (buffers and images cannot even be created).
+#include "shim.h"
+
+#include <vulkan/vulkan.h>
+
+void vkGetPhysicalDeviceProperties(VkPhysicalDevice physicalDevice,
+                                   VkPhysicalDeviceProperties *pProperties)
+{
+    REAL(vkGetPhysicalDeviceProperties)(physicalDevice, pProperties);
+    if (!state("least")) return;
+    VkPhysicalDeviceLimits *const limits = &pProperties->limits;
+    limits->maxComputeWorkGroupInvocations = 128;
+    limits->maxComputeWorkGroupSize[0] = limits->maxComputeWorkGroupSize[1] = 128;
+    limits->maxComputeWorkGroupSize[2] = 64;
+    limits->maxComputeWorkGroupCount[0] = 65535;
+    limits->maxComputeSharedMemorySize = 16384;
+    limits->maxStorageBufferRange = 128 << 20;
+    limits->maxPerStageDescriptorStorageBuffers = 4;
+    limits->maxImageDimension2D = 4096;
+    strcpy(pProperties->deviceName, "the \"least\" \\ device");
+}
+
+void vkGetPhysicalDeviceFeatures2(VkPhysicalDevice physicalDevice,
+                                  VkPhysicalDeviceFeatures2 *pFeatures)
+{
+    REAL(vkGetPhysicalDeviceFeatures2)(physicalDevice, pFeatures);
+    if (!state("least")) return;
+    pFeatures->features.shaderFloat64 = pFeatures->features.shaderInt64 = VK_FALSE;
+    for (VkBaseOutStructure *link = pFeatures->pNext; link; link = link->pNext) {
+        if (link->sType != VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES) continue;
+        VkPhysicalDeviceVulkan12Features *const v12 = (VkPhysicalDeviceVulkan12Features *)link;
+        v12->shaderBufferInt64Atomics = v12->shaderSharedInt64Atomics = VK_FALSE;
+    }
+}
+
+void vkGetPhysicalDeviceProperties2(VkPhysicalDevice physicalDevice,
+                                    VkPhysicalDeviceProperties2 *pProperties)
+{
+    REAL(vkGetPhysicalDeviceProperties2)(physicalDevice, pProperties);
+    for (VkBaseOutStructure *link = pProperties->pNext; link && state("least"); link = link->pNext)
+        if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES)
+            ((VkPhysicalDeviceSubgroupProperties *)link)->supportedOperations =
+                VK_SUBGROUP_FEATURE_BASIC_BIT;
+}
+
+void vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice physicalDevice,
+                                              uint32_t *pQueueFamilyPropertyCount,
+                                              VkQueueFamilyProperties *pQueueFamilyProperties)
+{
+    __typeof__(&vkGetPhysicalDeviceQueueFamilyProperties) const real =
+        REAL(vkGetPhysicalDeviceQueueFamilyProperties);
+    real(physicalDevice, pQueueFamilyPropertyCount, pQueueFamilyProperties);
+    if (!pQueueFamilyProperties || !state("no_timestamps")) return;
+    for (uint32_t i = 0; i < *pQueueFamilyPropertyCount; i++)
+        pQueueFamilyProperties[i].timestampValidBits = 0;
+}
+
+VkResult vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo *pAllocateInfo,
+                          const VkAllocationCallbacks *pAllocator, VkDeviceMemory *pMemory)
+{
+    static uint32_t asked;
+    asked = state("one_allocation") ? asked + 1 : 0;
+    if (state("no_memory") || asked > 1) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    return REAL(vkAllocateMemory)(device, pAllocateInfo, pAllocator, pMemory);
+}
+
+VkResult vkCreateBuffer(VkDevice device, const VkBufferCreateInfo *pCreateInfo,
+                        const VkAllocationCallbacks *pAllocator, VkBuffer *pBuffer)
+{
+    if (state("no_objects")) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    return REAL(vkCreateBuffer)(device, pCreateInfo, pAllocator, pBuffer);
+}
+
+VkResult vkCreateImage(VkDevice device, const VkImageCreateInfo *pCreateInfo,
+                       const VkAllocationCallbacks *pAllocator, VkImage *pImage)
+{
+    if (state("no_objects")) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    return REAL(vkCreateImage)(device, pCreateInfo, pAllocator, pImage);
+}
+
+VkResult vkWaitForFences(VkDevice device, uint32_t fenceCount, const VkFence *pFences,
+                         VkBool32 waitAll, uint64_t timeout)
+{
+    const VkResult result = REAL(vkWaitForFences)(device, fenceCount, pFences, waitAll, timeout);
+    return state("lost") ? VK_ERROR_DEVICE_LOST : result;
+}
