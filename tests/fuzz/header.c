@@ -1,0 +1,63 @@
+// A libFuzzer target for source_read and header_parse. The input is a shader and, after a form
+// feed, the file "part.glsl" that it may include. Whatever is accepted must be safe to act on.
+#include "../tools/inside.h"
+
+#include <assert.h>
+
+// Slashes after a quote are replaced, so that no #include leads out of the working folder.
+static void files_put(const uint8_t *data, size_t size)
+{
+    uint8_t *const bytes = MEMORY_CHECK(malloc(size + 1));
+    bool quoted = false;
+    for (size_t i = 0; i < size; i++) {
+        quoted = data[i] == '"' || (quoted && data[i] != '\n');
+        bytes[i] = quoted && data[i] == '/' ? '_' : data[i];
+    }
+    bytes[size] = '\f';
+    const size_t first = (size_t)((uint8_t *)memchr(bytes, '\f', size + 1) - bytes);
+    file_put("main.comp", bytes, first);
+    file_put("part.glsl", bytes + first + 1, first < size ? size - first - 1 : 0);
+    free(bytes);
+}
+
+static void header_verify(const Header *header)
+{
+    assert(header->pass_count >= 1 && header->pass_count <= MAX_PASSES);
+    assert(header->bindings[0].kind != BINDING_NONE);
+    for (const Binding *b = header->bindings; b < header->bindings + MAX_BINDINGS; b++)
+        assert(b->kind == BINDING_NONE || (b->size > 0 && b->size <= BUFFER_LIMIT));
+    for (const Pass *pass = header->passes; pass < header->passes + header->pass_count; pass++) {
+        assert(is_name(pass->name) && pass->rounds <= MAX_ROUNDS && pass->indirect < MAX_BINDINGS);
+        const Binding *const records = &header->bindings[pass->indirect];
+        assert(pass->domain != OVER_INDIRECT ||
+               (records->kind == BINDING_BUFFER && records->size / 16 >= pass->rounds));
+    }
+    for (uint32_t b = 1; header->particles && b <= 2; b++)
+        assert(header->count > 0 && header->bindings[b].size == 32 * (uint64_t)header->count);
+    for (uint32_t i = 0; i < header->constant_count; i++)
+        assert(is_name(header->constants[i].name) && header->constants[i].value <= UINT32_MAX);
+    assert(header->max_zoom >= 0 && isfinite(header->max_zoom));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const Options options[] = {
+        {.particles = 0}, {.particles = 1000, .defines = {{"N", "count/3+1"}}, .define_count = 1}};
+    static const VkExtent2D sizes[] = {{1, 1}, {MAX_SIDE, MAX_SIDE}};
+    files_put(data, size);
+    const Source source = source_read("main.comp");
+    source_digest(&source);
+    if (!source.error.size) {
+        directives_warn(&source);
+        shadertoy_detect(&source);
+    }
+    for (uint32_t i = 0; i < LENGTH(options) && !source.error.size; i++) {
+        Gpu gpu = paper_gpu();
+        if (i == 0) gpu.about.deviceType = VK_PHYSICAL_DEVICE_TYPE_CPU;
+        Header header;
+        if (header_parse(&source, &options[i], &gpu.about, sizes[i], &header))
+            header_verify(&header);
+    }
+    source_free(&source);
+    return 0;
+}

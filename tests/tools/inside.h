@@ -1,0 +1,63 @@
+// Stage 08's own functions, for tests that call them directly, with a device that exists only on
+// paper. Include this header first.
+#ifndef INSIDE_H
+#define INSIDE_H
+
+#define main stage_main
+#include "../../08_pathtracer/main.c"
+#undef main
+
+enum { BUFFER_LIMIT = 1 << 27, SHARED_LIMIT = 16384, GROUP_LIMIT = 128, GROUP_Z_LIMIT = 64 };
+
+// About the least that Vulkan 1.3 allows, with no optional feature.
+static inline Gpu paper_gpu(void)
+{
+    Gpu gpu = {
+        .subgroup = {.subgroupSize = 32, .supportedOperations = VK_SUBGROUP_FEATURE_BASIC_BIT}};
+    gpu.about.deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+    gpu.about.limits = (VkPhysicalDeviceLimits){
+        .maxStorageBufferRange = BUFFER_LIMIT,
+        .maxPerStageDescriptorStorageBuffers = MAX_BINDINGS,
+        .maxComputeSharedMemorySize = SHARED_LIMIT,
+        .maxComputeWorkGroupInvocations = GROUP_LIMIT,
+        .maxComputeWorkGroupSize = {GROUP_LIMIT, GROUP_LIMIT, GROUP_Z_LIMIT},
+    };
+    return gpu;
+}
+
+static inline void file_put(const char *path, const void *bytes, size_t size)
+{
+    remove(path); // some file systems flush a file that is written over
+    FILE *const file = fopen(path, "wb");
+    if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0)
+        FAIL(EXIT_BAD_INPUT, "cannot write %s", path);
+}
+
+// A number below the bound, from a seeded sequence (SplitMix64).
+static inline uint32_t random_below(uint64_t *state, uint32_t bound)
+{
+    uint64_t bits = *state += 0x9E3779B97F4A7C15U;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
+    return (uint32_t)((bits ^ bits >> 31) % bound);
+}
+
+#define RANDOM_OF(state, array) ((array)[random_below(state, LENGTH(array))])
+
+// Sends the stage's messages to a file, from which messages_take returns those since its last call.
+static inline void messages_capture(void)
+{
+    if (!freopen("messages", "w+", stderr)) _Exit(EXIT_BAD_INPUT);
+}
+
+static inline const char *messages_take(void)
+{
+    static char text[4096];
+    const size_t size = (size_t)ftell(stderr);
+    rewind(stderr);
+    text[fread(text, 1, size < sizeof text ? size : sizeof text - 1, stderr)] = 0;
+    rewind(stderr);
+    return text;
+}
+
+#endif
