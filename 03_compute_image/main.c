@@ -1022,12 +1022,16 @@ static void state_destroy(const Gpu *gpu, const State *state)
         resource_destroy(gpu, &state->resources[b]);
 }
 
+static bool size_fits(const Gpu *gpu, VkExtent2D size)
+{
+    const uint32_t side = gpu->about.limits.maxImageDimension2D;
+    return (size.width <= side && size.height <= side) ||
+           REFUSE("--size %ux%u: the device's limit is %u a side", size.width, size.height, side);
+}
+
 static bool state_create(const Gpu *gpu, const Header *header, State *state)
 {
     *state = (State){0};
-    const uint32_t side = gpu->about.limits.maxImageDimension2D;
-    if (header->size.width > side || header->size.height > side)
-        return REFUSE("--size: the device's limit is %u a side", side);
     Commands commands = commands_create(gpu);
     VkCommandBuffer cmd = commands_begin(&commands);
     bool ok = true;
@@ -1209,6 +1213,7 @@ static int run(const Options *options, const Gpu *gpu)
     char shipped[MAX_PATH_BYTES];
     const char *const path =
         options->shader ? options->shader : shipped_path(options->program, DEFAULT_SHADER, shipped);
+    if (!size_fits(gpu, options->size)) return EXIT_BAD_INPUT;
     Job job;
     if (!job_create(gpu, options->size, &job)) return EXIT_RUN_FAILED;
     int status = EXIT_BAD_INPUT;

@@ -1109,12 +1109,16 @@ static void state_destroy(const Gpu *gpu, const State *state)
         resource_destroy(gpu, &state->resources[b]);
 }
 
+static bool size_fits(const Gpu *gpu, VkExtent2D size)
+{
+    const uint32_t side = gpu->about.limits.maxImageDimension2D;
+    return (size.width <= side && size.height <= side) ||
+           REFUSE("--size %ux%u: the device's limit is %u a side", size.width, size.height, side);
+}
+
 static bool state_create(const Gpu *gpu, const Header *header, State *state)
 {
     *state = (State){0};
-    const uint32_t side = gpu->about.limits.maxImageDimension2D;
-    if (header->size.width > side || header->size.height > side)
-        return REFUSE("--size: the device's limit is %u a side", side);
     Commands commands = commands_create(gpu);
     VkCommandBuffer cmd = commands_begin(&commands);
     bool ok = true;
@@ -1192,6 +1196,7 @@ static bool job_load(const Gpu *gpu, const char *path, Job *job)
 static void job_resize(const Gpu *gpu, VkExtent2D size, Job *job)
 {
     if (size.width == job->header.size.width && size.height == job->header.size.height) return;
+    if (!size_fits(gpu, size)) return;
     Header header = job->header;
     header.size = size;
     State state;
@@ -1794,6 +1799,7 @@ static int run(const Options *options, const Gpu *gpu, Window *window)
     char shipped[MAX_PATH_BYTES];
     const char *const path =
         options->shader ? options->shader : shipped_path(options->program, DEFAULT_SHADER, shipped);
+    if (!size_fits(gpu, options->size)) return EXIT_BAD_INPUT;
     Job job;
     if (!job_create(gpu, options->size, &job)) return EXIT_RUN_FAILED;
     int status = EXIT_BAD_INPUT;

@@ -1561,6 +1561,7 @@ static void reflect_type(const Ids *ids, const Instruction *op)
             else if (i == self->last_member) self->bytes = self->last_offset + member.bytes;
             self->align = fmax(self->align, member.align);
         }
+        if (!self->last_offset) self->bytes = round_up(self->bytes, self->align);
         break;
     case OP_TYPE_POINTER: *self = *id_at(ids, op->word[3]); break;
     default: break;
@@ -1928,13 +1929,17 @@ static bool resource_fits(const Resource *resource, const Header *header, uint32
            image == (resource->image != VK_NULL_HANDLE) && !reshaped;
 }
 
+static bool size_fits(const Gpu *gpu, VkExtent2D size)
+{
+    const uint32_t side = gpu->about.limits.maxImageDimension2D;
+    return (size.width <= side && size.height <= side) ||
+           REFUSE("--size %ux%u: the device's limit is %u a side", size.width, size.height, side);
+}
+
 // Shares whatever still fits with the old state, which stays whole even if this fails.
 static bool state_create(const Gpu *gpu, const Header *header, const State *old, State *state)
 {
     *state = (State){0};
-    const uint32_t side = gpu->about.limits.maxImageDimension2D;
-    if (header->size.width > side || header->size.height > side)
-        return REFUSE("--size: the device's limit is %u a side", side);
     Commands commands = commands_create(gpu);
     VkCommandBuffer cmd = commands_begin(&commands);
     bool ok = true;
@@ -2096,6 +2101,7 @@ static bool job_load(const Gpu *gpu, const Options *options, const Source *sourc
 static void job_resize(const Gpu *gpu, VkExtent2D size, Job *job)
 {
     if (size.width == job->header.size.width && size.height == job->header.size.height) return;
+    if (!size_fits(gpu, size)) return;
     Header header = job->header;
     header.size = size;
     State state;
@@ -2422,7 +2428,7 @@ static bool dumps_save(const Gpu *gpu, const Options *options, const Job *job)
 typedef struct {
     char path[MAX_PATH_BYTES];
     uint64_t loaded, seen; // digests of the last source that was tried, and the last that was read
-    double looked_at, seen_at;
+    double looked_at, next_look, seen_at;
     double saved_at; // the earliest that the save being shown can have happened, or 0
     bool failed;
 } Watch;
@@ -2440,8 +2446,9 @@ static uint64_t source_digest(const Source *source)
 static void watch_poll(const Gpu *gpu, const Options *options, bool forced, Watch *watch, Job *job)
 {
     const double now = seconds_now();
-    if (!forced && now < watch->looked_at + 0.005) return;
+    if (!forced && now < watch->next_look) return;
     Source source = source_read(watch->path);
+    watch->next_look = now + fmax(0.005, 5e-8 * (double)source.text.size); // huge files less often
     const uint64_t digest = source_digest(&source);
     if (digest != watch->seen || forced) watch->seen_at = watch->looked_at;
     watch->seen = digest;
@@ -2961,6 +2968,7 @@ static int run(const Options *options, const Gpu *gpu, Window *window)
     char shipped[MAX_PATH_BYTES];
     const char *const path =
         options->shader ? options->shader : shipped_path(options->program, DEFAULT_SHADER, shipped);
+    if (!size_fits(gpu, options->size)) return EXIT_BAD_INPUT;
     Job job;
     if (!job_create(gpu, options->size, &job)) return EXIT_RUN_FAILED;
     int status = EXIT_BAD_INPUT;
