@@ -31,7 +31,6 @@
 const uint UNREACHED = 0xFFFFFFFFu;
 const uint QUEUE_FULL = 1, UNFINISHED = 2; // bits of `flags`
 const uint GROUP = 128;                    // a whole number of subgroups on any device
-const uint MAX_GROUPS = 65535;             // that every device can dispatch
 
 struct Round {
     uint x, y, z; // workgroups, as vkCmdDispatchIndirect reads them
@@ -87,8 +86,8 @@ void follow(uint edge, uint end)
     if (total == 0) return;
     if (subgroupElect()) {
         start = atomicAdd(rounds[next].queued, total);
-        uint groups = (min(start + total, QUEUE) + GROUP - 1) / GROUP;
-        atomicMax(rounds[next].x, min(groups, MAX_GROUPS));
+        // Never more groups than `reset` has, and the host checks those against the device.
+        atomicMax(rounds[next].x, (min(start + total, QUEUE) + GROUP - 1) / GROUP);
         if (next == ROUNDS) atomicOr(flags, UNFINISHED); // no round is left to take them
     }
     uint slot = subgroupBroadcastFirst(start) + subgroupBallotExclusiveBitCount(claims);
@@ -117,18 +116,13 @@ void follow_rows(uint edge, uint end)
 
 void main()
 {
-    uint queued = min(rounds[push.round].queued, QUEUE);
-    if (gl_GlobalInvocationID.x == 0) deepest = push.round;
-
-    // This loop turns once, unless the queue holds more than MAX_GROUPS can take at a time.
-    for (uint i = gl_GlobalInvocationID.x; subgroupAny(i < queued); i += MAX_GROUPS * GROUP) {
-        uint edge = 0, end = 0;
-        if (i < queued) {
-            uint node = queues[push.round % 2 * QUEUE + i];
-            end = min(offsets[node + 1], EDGES); // a loaded file may hold anything
-            edge = min(offsets[node], end);
-        }
-        follow_rows(edge, end);
+    uint i = gl_GlobalInvocationID.x, edge = 0, end = 0;
+    if (i == 0) deepest = push.round;
+    if (i < min(rounds[push.round].queued, QUEUE)) {
+        uint node = queues[push.round % 2 * QUEUE + i];
+        end = min(offsets[node + 1], EDGES); // a loaded file may hold anything
+        edge = min(offsets[node], end);
     }
+    follow_rows(edge, end); // even with no node: this invocation can still help with a hub
 }
 #endif

@@ -96,7 +96,7 @@ vec3 shade(vec2 z, vec2 slope, uint steps)
     float radius = min(length(z), 1e18);
     float count = max(float(steps) + 4.0 - log2(log2(radius)), 0.0);
     vec3 wave = cos(6.2832 * (COLOUR_RATE * sqrt(count) + vec3(0.4, 0.5, 0.62)));
-    vec3 colour = vec3(0.52, 0.52, 0.55) + vec3(0.48, 0.4, 0.36) * wave;
+    vec3 colour = vec3(0.6, 0.6, 0.64) + vec3(0.42, 0.34, 0.32) * wave;
 
     // z / slope points away from the set, which gives a relief. Its size gives the distance in
     // pixels: detail finer than a pixel fades to one dark tone, and so does not sparkle.

@@ -26,7 +26,7 @@ Material ball_material(int i)
 {
     if (i == 0) return Material(GLASS, vec3(0.94, 0.96, 0.96), 0);
     switch ((i - 1) % 6) {
-    case 0: return Material(METAL, vec3(1, 0.64, 0.24), 0.12);
+    case 0: return Material(METAL, vec3(1, 0.6, 0.24), 0.12);
     case 1: return Material(PAINT, vec3(0.02, 0.3, 0.36), 0.02);
     case 2: return Material(METAL, vec3(0.9, 0.9, 0.93), 0.02);
     case 3: return Material(PAINT, vec3(0.7, 0.04, 0.03), 0.02);
@@ -46,6 +46,6 @@ vec3 sky(vec3 direction)
 {
     float height = abs(direction.z);
     float sunset = pow(max(0.5 + 0.5 * dot(direction.xy, vec2(-0.6, 0.8)), 0.0), 4.0);
-    vec3 blue = mix(vec3(0.07, 0.13, 0.28), vec3(0.05, 0.07, 0.16), height);
+    vec3 blue = mix(vec3(0.07, 0.13, 0.28), vec3(0.1, 0.075, 0.15), height);
     return blue + vec3(1.5, 0.5, 0.03) * sunset * exp(-12.0 * height);
 }
