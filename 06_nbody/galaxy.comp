@@ -24,7 +24,7 @@
 
 // Every invocation needs every body. So a workgroup fetches them a tile at a time, one body for
 // each invocation, and all of its invocations then read the whole tile from shared memory.
-const uint TILE = 128;
+const uint TILE = 256;
 layout(local_size_x = TILE) in;
 shared vec4 tile[TILE];
 
@@ -44,7 +44,7 @@ void main()
     for (uint first = 0; first < push.particleCount; first += TILE) {
         tile[lane] = position_mass(first + lane);
         barrier(); // the tile is whole before anyone reads it
-        [[unroll]] for (uint i = 0; i < TILE; i++)
+        for (uint i = 0; i < TILE; i++)
             acceleration += pull(tile[i].xyz - position, tile[i].w, SOFTENING);
         barrier(); // everyone has read it before it is overwritten
     }

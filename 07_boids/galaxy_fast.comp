@@ -33,13 +33,14 @@
 
 #include "../06_nbody/bodies.glsl"
 
-// Pulls on the bodies of a workgroup's own block, and on those of the other. Zero between steps.
+// Pulls on the bodies of a workgroup's own block, and on those of the other. The first round
+// starts each sum afresh.
 struct Sum { float x, y, z; }; // 12 bytes in an array, where a vec3 would take 16
 layout(std430, binding = 4) buffer Actions { Sum actions[]; };
 layout(std430, binding = 5) buffer Reactions { Sum reactions[]; };
 
 vec3 as_vector(Sum sum) { return vec3(sum.x, sum.y, sum.z); }
-Sum plus(Sum sum, vec3 more) { return Sum(sum.x + more.x, sum.y + more.y, sum.z + more.z); }
+Sum as_sum(vec3 pull) { return Sum(pull.x, pull.y, pull.z); }
 uint sum_index(uint slot, uint body) { return slot * BLOCKS * BLOCK + body; }
 
 #if defined(PASS_SEED)
@@ -69,7 +70,14 @@ void main()
     const uint block = gl_WorkGroupID.x % BLOCKS, slot = gl_WorkGroupID.x / BLOCKS;
     const uint gap = push.round * SLOTS + slot, other_block = (block + gap) % BLOCKS;
     // Counting by gap and then by block meets every pair of blocks once before it meets any twice.
-    if (gap * BLOCKS + block >= BLOCKS * (BLOCKS + 1) / 2) return; // the whole workgroup leaves
+    // A workgroup past that point leaves whole, so nobody waits for it at a barrier.
+    if (gap * BLOCKS + block >= BLOCKS * (BLOCKS + 1) / 2) {
+        for (uint i = lane; i < BLOCK && push.round == 0; i += LANES) {
+            actions[sum_index(slot, block * BLOCK + i)] = as_sum(vec3(0.0));
+            reactions[sum_index(slot, other_block * BLOCK + i)] = as_sum(vec3(0.0));
+        }
+        return;
+    }
 
     vec4 own[OWN];
     vec3 own_pulls[OWN];
@@ -79,8 +87,9 @@ void main()
     }
 
     for (uint first = other_block * BLOCK; first < (other_block + 1) * BLOCK; first += LANES) {
+        const uint index = sum_index(slot, first + lane);
         tile[lane] = position_mass(first + lane);
-        tile_pulls[lane] = vec3(0.0);
+        tile_pulls[lane] = push.round > 0 ? as_vector(reactions[index]) : vec3(0.0);
         barrier();
         // On each turn every invocation holds a different body of the tile, so none needs atomics.
         for (uint turn = 0; turn < LANES; turn++) {
@@ -97,15 +106,15 @@ void main()
             barrier();
         }
         // A block paired with itself meets each pair from both ends, so the actions are enough.
-        const uint index = sum_index(slot, first + lane);
-        if (gap > 0) reactions[index] = plus(reactions[index], tile_pulls[lane]);
+        reactions[index] = as_sum(gap > 0 ? tile_pulls[lane] : vec3(0.0));
     }
 
     // Within a round one workgroup alone adds to a block's slot, and a barrier ends the round.
     // So floats are added in a fixed order, and a run repeats bit for bit.
     [[unroll]] for (uint i = 0; i < OWN; i++) {
         const uint index = sum_index(slot, block * BLOCK + i * LANES + lane);
-        actions[index] = plus(actions[index], own_pulls[i]);
+        const vec3 earlier = push.round > 0 ? as_vector(actions[index]) : vec3(0.0);
+        actions[index] = as_sum(earlier + own_pulls[i]);
     }
 }
 
@@ -118,10 +127,9 @@ void main()
     if (self >= push.particleCount) return;
 
     vec3 acceleration = halo_pull(before[self].position_mass.xyz);
-    for (uint slot = 0; slot < min(SLOTS, GAPS); slot++) {
+    [[unroll]] for (uint slot = 0; slot < SLOTS; slot++) {
         const uint index = sum_index(slot, self);
         acceleration += as_vector(actions[index]) + as_vector(reactions[index]);
-        actions[index] = reactions[index] = Sum(0.0, 0.0, 0.0);
     }
     after[self] = kick_drift(before[self], acceleration);
 }

@@ -75,7 +75,7 @@ void main()
     if (any(greaterThan(abs(seen.xy - 0.5 * push.resolution), push.resolution))) return;
 
     // The galaxies give the same light at any count: fewer bodies are brighter and hazier.
-    const vec4 OUTPUT = vec4(EXPOSURE * vec3(0.16, 0.6, 2.5), OPACITY * 1.2);
+    const vec4 OUTPUT = vec4(EXPOSURE * vec3(0.22, 1.1, 6.0), OPACITY * 2.2);
     const float scale = focal_length() / seen.z, count = push.particleCount;
     float flux = OUTPUT[uint(kind)] * scale * scale / count;
     float width = GLOW * scale * inversesqrt(count);
@@ -129,7 +129,7 @@ void main()
     if (any(greaterThanEqual(pixel, ivec2(push.resolution)))) return;
 
     const vec4 sum = fetch(0, pixel) + from_coarser(0, pixel);
-    const mat3 COLOURS = mat3(1.0, 0.64, 0.34, 0.14, 0.42, 1.0, 1.0, 0.12, 0.26); // old, young, gas
+    const mat3 COLOURS = mat3(1.0, 0.64, 0.34, 0.11, 0.38, 1.0, 1.0, 0.12, 0.26); // old, young, gas
     // Dust stops blue more than red. The sums have no depth, so a fixed share is taken as in front.
     const vec3 passed = mix(exp(-sum.w * vec3(0.6, 0.9, 1.3)), vec3(1.0), 0.12);
     imageStore(target, pixel, display_colour((COLOURS * sum.xyz + sky(pixel)) * passed, 24.0));

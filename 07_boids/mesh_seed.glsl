@@ -2,16 +2,16 @@
 // These tunables act at seeding: after saving one, press Space.
 
 #ifndef GALAXY_SIZE
-#define GALAXY_SIZE 0.55 // over stage 06's; the mass goes as the cube, so orbits take as long
+#define GALAXY_SIZE 0.62 // over stage 06's; the mass goes as the cube, so orbits take as long
 #endif
 #ifndef SEPARATION
-#define SEPARATION 0.85 // distance between the centres at the start
+#define SEPARATION 0.75 // distance between the centres at the start
 #endif
 #ifndef APPROACH_SPEED
 #define APPROACH_SPEED 0.7 // along the line between the centres
 #endif
 #ifndef PASSING_SPEED
-#define PASSING_SPEED 0.8 // across that line; 0 is head-on
+#define PASSING_SPEED 1.3 // across that line; 0 is head-on
 #endif
 #ifndef CLOUDS
 #define CLOUDS 3000 // clouds of young stars, gas and dust in each disk
@@ -30,18 +30,20 @@ const float DARK_SHARE = HALO > 0 ? 0.2 : 0.0; // of the bodies: dark ones are f
 Body cloud_body(uint self, uint galaxy, float kind, float mass)
 {
     // The first clouds are the richest, and only they glow with gas.
-    const float pick = uniform3(self, 5).x;
-    const uint cloud = 2 * uint((kind == GAS ? 0.15 : 1.0) * CLOUDS * pick * pick) + galaxy;
+    const float pick = uniform3(self, 5).x, reach = kind == GAS ? 0.1 : kind == DUST ? 0.4 : 1.0;
+    const uint cloud = 2 * uint(reach * CLOUDS * pick * pick) + galaxy;
     const vec3 middle = uniform3(cloud, kind == DUST ? 6 : 7), lot = uniform3(cloud, 8);
-    const float size = (kind == GAS ? 0.1 : 1.0) * mix(1.5, 0.3, pick) * (0.5 + lot.x) *
-                       (kind == YOUNG_STAR && uniform3(self, 5).z < 0.6 ? 4.0 : 1.0); // strays
-    const vec3 scatter = normal3(self, 9) * size * vec3(0.008, 0.1, 0.003);
+    // Gas makes a tight knot. Stars and dust have a dense core in wide skirts.
+    const float skirts = kind == GAS ? 0.06 : 0.5 + 4.0 * uniform3(self, 5).z;
+    const float size = skirts * mix(1.5, 0.4, pick) * (0.5 + lot.x);
+    const vec3 scatter = normal3(self, 9) * size * vec3(0.007, 0.1, 0.004);
 
     vec3 shares = vec3(sqrt(mix(kind == DUST ? 0.01 : 0.03, 1.0, middle.x)), middle.yz) + scatter;
     shares.xy = clamp(1.0 - abs(1.0 - abs(shares.xy)), 0.001, 0.999); // folded back into range
-    vec3 position = disk_place(shares, 0.9) * vec3(1.0, 1.0, 0.5);
-    if (kind == DUST) position *= 0.92; // dust lines the arms' inner edges
-    const vec3 stir = 0.3 * normal3(cloud, 10) + 0.04 * size * normal3(self, 2);
+    vec3 position = disk_place(shares, 0.85) * vec3(1.0, 1.0, 0.5);
+    position *= exp(0.15 * pow(shares.x, 4.0) * normal3(cloud, 11).x); // a ragged rim
+    if (kind == DUST) position *= 0.9; // dust lines the arms' inner edges
+    const vec3 stir = 0.5 * normal3(cloud, 10) + 0.07 * size * normal3(self, 2);
     return Body(vec4(position, mass), vec4(disk_velocity(position, stir, MODEL_SOFTENING), kind));
 }
 
@@ -59,7 +61,7 @@ Body model_body(uint self, uint galaxy, float count)
         return Body(vec4(position, mass), vec4(velocity, dark ? DARK : OLD_STAR));
     }
     // Clouds take the place of old stars at the rate that keeps the disk's profile.
-    if (lot.z < 0.8 * shares.x) {
+    if (lot.z < 0.65 * shares.x) {
         const float which = uniform3(self, 5).y;
         return cloud_body(self, galaxy, which < 0.01 ? GAS : which < 0.4 ? DUST : YOUNG_STAR, mass);
     }

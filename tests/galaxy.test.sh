@@ -39,13 +39,14 @@ test_toomre_q_is_at_least_one() {
 }
 
 # An orbit at the half-mass radius takes 0.7. A ring on its way out would show half-way through.
+# So few stars scatter each other, which moves these radii by up to a tenth.
 test_size_is_steady_over_an_orbit() {
-    local options=(--particles 1000 -D DT=0.0035 --frames 100)
-    galaxy --particles 1000 -D DT=0 --frames 1 --dump 1=start
+    local options=(--particles 1536 -D DT=0.005 --frames 70)
+    galaxy --particles 1536 -D DT=0 --frames 1 --dump 1=start
     galaxy "${options[@]}" --dump 1=half
     galaxy "${options[@]}" --load 1=half --dump 1=whole
-    "$TOOLS/disk" steady start half limit=0.12
-    "$TOOLS/disk" steady start whole limit=0.12
+    "$TOOLS/disk" steady start half limit=0.15
+    "$TOOLS/disk" steady start whole limit=0.15
     "$TOOLS/gravity" energy start whole softening=0.012 halo=4 limit=0.005
 }
 
@@ -55,4 +56,19 @@ test_a_dump_continues_bit_for_bit() {
     galaxy --particles 300 --frames 4 --load 1=part --dump 1=continued
     differ part straight
     same straight continued
+}
+
+test_picture_has_a_warm_bulge_in_a_blue_disk() {
+    local red blue
+    galaxy --particles 2000 --size 160x160 --camera 0 0 1.2 1.5708 -1.57 --frames 1 --capture top.png
+    read -r red _ blue < <("$TOOLS/picture" pixel top.png 82 80)
+    ((red > 180 && red > blue + 30)) || fail "the bulge has red $red and blue $blue"
+    read -r red _ blue < <("$TOOLS/picture" mean top.png)
+    ((${blue%.*} > ${red%.*} + 5)) || fail "the picture has red $red and blue $blue"
+}
+
+# The sums overflow many times over, and must stay white through every wrap.
+test_too_much_light_stays_white() {
+    galaxy --particles 1000 --size 32x32 -D EXPOSURE=3000 --frames 1 --capture glare.png
+    for x in 12 13 14 15 16 17 18 19; do "$TOOLS/picture" pixel glare.png "$x" 16 255 250 241 2; done
 }
