@@ -1,6 +1,6 @@
 // A uniform grid over the airspace, for flock_lists.comp and flock_sorted.comp. A cell is no
 // narrower than the widest radius, so a bird's neighbours are all in the 3x3x3 cells around it.
-//!const CELLS 4*count
+//!const CELLS 3*count
 
 // Radii too small for the number of cells get wider cells: slower, and as right.
 const float CELL_VOLUME = 8.0 * AIRSPACE.x * AIRSPACE.y * AIRSPACE.z / float(CELLS);

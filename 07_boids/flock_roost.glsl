@@ -2,8 +2,8 @@
 // Inside it only the three rules act; a bird that leaves it turns back.
 
 const vec3 ROOST = vec3(0.0, 3.7, -1.7);   // straight ahead of the camera's start
-const vec3 SHEET = vec3(3.3, 1.4, 0.14);   // the ellipsoid's half-axes before folding
-const vec3 AIRSPACE = vec3(4.2, 2.2, 2.2); // half the sides of a box that holds every fold
+const vec3 SHEET = vec3(3.3, 1.4, 0.12);   // the ellipsoid's half-axes before folding
+const vec3 AIRSPACE = vec3(4.2, 2.2, 2.3); // half the sides of a box that holds every fold
 
 // Each step moves points across the coordinate that it depends on. So it keeps volumes, which
 // keeps the flock's density, and subtracting it undoes it exactly.

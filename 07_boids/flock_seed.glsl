@@ -2,7 +2,7 @@
 // share a heading.
 //!pass seed count once
 
-const vec3 SPILL = vec3(1, 1, 1.5); // in flight, birds overshoot the sheet by about this much
+const vec3 SPILL = vec3(1, 1, 1.75); // in flight, birds overshoot the sheet by about this much
 
 // Three numbers from 0 to 1.
 vec3 random3(uint n)

@@ -4,9 +4,6 @@
 #include "words.glsl"
 //!const SCAN_LENGTH LENGTH
 //!buffer 1 4*LENGTH
-
-layout(binding = 1) buffer Sums { uint sums[]; };
-
-uint scan_read(uint i) { return words[i]; }
-void scan_write(uint i, uint sum) { sums[i] = sum; }
+#define SCAN_FROM 0
+#define SCAN_TO 1
 #include "scan.glsl"

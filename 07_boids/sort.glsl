@@ -31,8 +31,8 @@ void main()
 }
 #endif
 
-uint scan_read(uint key) { return sort_starts[key]; }
-void scan_write(uint key, uint start) { sort_starts[key] = start; }
+#define SCAN_FROM 29
+#define SCAN_TO 29
 #include "scan.glsl"
 
 //!pass sort_scatter SORT_LENGTH/4

@@ -3,9 +3,6 @@
 #include "words.glsl"
 //!const REDUCE_LENGTH LENGTH
 //!buffer 1 4
-
-layout(binding = 1) buffer Total { uint total; };
-
-uint reduce_read(uint i) { return words[i]; }
-void reduce_write(uint sum) { total = sum; }
+#define REDUCE_FROM 0
+#define REDUCE_TO 1
 #include "reduce.glsl"

@@ -6,19 +6,23 @@
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_EXT_control_flow_attributes : require
 
-// The directives of reduce.glsl and scan.glsl repeat these numbers.
-const uint GROUP_SIZE = 128; // invocations: every device allows it, and no subgroup is wider
-const uint TILE_SIZE = 4096; // words that one workgroup takes at a time
-const uint TILE_ROWS = TILE_SIZE / GROUP_SIZE;
+// Words are read as quads, four at a time: single words are too small to keep memory busy.
+// The directives of reduce.glsl and scan.glsl repeat these sizes.
+const uint GROUP_SIZE = 128;  // invocations: every device allows it, and no subgroup is wider
+const uint TILE_QUADS = 1024; // one workgroup takes a tile of 4,096 words at a time
+const uint TILE_ROWS = TILE_QUADS / GROUP_SIZE;
 
 shared uint subgroup_sums[GROUP_SIZE / SUBGROUP_SIZE];
 
-// Where this invocation's word of a row lies in the tile. A subgroup owns one stretch of the tile
-// and takes it a row at a time, so that neighbouring invocations touch neighbouring words.
-uint tile_index(uint row)
+// This invocation's quad in one row of a tile. A subgroup owns one stretch of the tile and takes
+// it a row at a time, so that neighbouring invocations touch neighbouring memory.
+uint quad_index(uint tile, uint row)
 {
-    return (gl_SubgroupID * TILE_ROWS + row) * SUBGROUP_SIZE + gl_SubgroupInvocationID;
+    uint stretch = tile * TILE_QUADS + gl_SubgroupID * TILE_ROWS * SUBGROUP_SIZE;
+    return stretch + row * SUBGROUP_SIZE + gl_SubgroupInvocationID;
 }
+
+uint quad_sum(uvec4 quad) { return quad.x + quad.y + quad.z + quad.w; }
 
 // Returns the sum of every invocation's value, and in `before` that of the earlier subgroups.
 // It holds barriers, so the whole workgroup must call it together.

@@ -24,8 +24,8 @@ sorts() {
     "$TOOLS/words" sort input output "$2" || fail "sort of $1 words by $2 keys"
 }
 
-test_sum() { sums sum 1 4096 4097 1048583; }
-test_scan() { sums scan 1 4096 4097 1048583; }
+test_sum() { sums sum 1 4096 4098 1048583; }
+test_scan() { sums scan 1 4096 4098 1048583; }
 
 # More than 4,096 tiles: the tiles' own sums no longer fit in one tile.
 test_beyond_a_tile_of_tiles() {

@@ -26,7 +26,7 @@ typedef struct {
 } Rules;
 
 static const Vector ROOST = {0.0, 3.7, -1.7};
-static const Vector SHEET = {3.3, 1.4, 0.14};
+static const Vector SHEET = {3.3, 1.4, 0.12};
 static const double STEP = 1.0 / 60;
 
 static inline Rules default_rules(size_t count)
