@@ -6,12 +6,12 @@ export ASAN_OPTIONS=quarantine_size_mb=0:thread_local_quarantine_size_kb=0
 
 resident_kib() { echo $(($(ps -o rss= -p "$RUN"))); }
 
-# grew_less_than KIB BEFORE
-grew_less_than() {
+# grows_little BEFORE: a new lavapipe adds a mebibyte twice early in a run, and then stays level.
+grows_little() {
     local after
     after=$(resident_kib)
-    echo "from $2 KiB to $after KiB"
-    [ $((after - $2)) -lt "$1" ] || fail "it grew by $((after - $2)) KiB"
+    echo "from $1 KiB to $after KiB"
+    [ $((after - $1)) -lt 3072 ] || fail "it grew by $((after - $1)) KiB"
 }
 
 frames() {
@@ -20,7 +20,7 @@ frames() {
     local before
     before=$(resident_kib)
     leap 10000
-    grew_less_than 1000 "$before" # 100 bytes a frame
+    grows_little "$before"
     interrupt
 }
 test_flat_over_10000_frames() {
@@ -53,7 +53,7 @@ reloading() {
     local before
     before=$(resident_kib)
     saves 500
-    grew_less_than 2000 "$before" # 4 KiB a reload
+    grows_little "$before"
     interrupt
     [ "$(grep -c '^reloaded' run.err)" -eq 550 ] || fail "not every save was taken up"
 }

@@ -8,6 +8,7 @@ if [[ ${VK_ICD_FILENAMES:-}${VK_DRIVER_FILES:-} != *lvp_icd* ]]; then
     unset VK_ICD_FILENAMES VK_DRIVER_FILES
 fi
 ON_CPU=(--device llvmpipe)
+export LP_NUM_THREADS=1 # a long job is long on any machine
 
 past_the_image() {
     shader 'void main() {' \

@@ -46,11 +46,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static const VkExtent2D sizes[] = {{1, 1}, {MAX_SIDE, MAX_SIDE}};
     files_put(data, size);
     const Source source = source_read("main.comp");
+    assert(source.error.size || source.text.bytes);
     source_digest(&source);
-    if (!source.error.size) {
-        directives_warn(&source);
-        shadertoy_detect(&source);
-    }
+    if (!source.error.size) directives_warn(&source);
     for (uint32_t i = 0; i < LENGTH(options) && !source.error.size; i++) {
         Gpu gpu = paper_gpu();
         if (i == 0) gpu.about.deviceType = VK_PHYSICAL_DEVICE_TYPE_CPU;
@@ -59,5 +57,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             header_verify(&header);
     }
     source_free(&source);
-    return 0;
+    return 0; // NOLINT(clang-analyzer-unix.Malloc): source_free frees every span's path
 }

@@ -360,7 +360,7 @@ static bool case_check(uint64_t seed)
         printf("seed %" PRIu64 ": the model disagrees (%s)\n%s\n%s", seed, wrong, said,
                source.text.bytes);
     source_free(&source);
-    return !wrong;
+    return !wrong; // NOLINT(clang-analyzer-unix.Malloc): source_free frees every span's path
 }
 
 int main(int argc, char **argv)
