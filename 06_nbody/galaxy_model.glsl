@@ -88,7 +88,8 @@ vec2 inward_pull(vec2 place, float softening)
     }
     for (int i = 0; i < BULGE_RINGS; i++) {
         const vec3 shares = vec3((i + 0.5) / BULGE_RINGS, 0.5 * fract(0.5 + i * GOLDEN), 0.0);
-        sum += ring_pull(place, bulge_place(shares).xz, float(BULGE_SHARE) / BULGE_RINGS, softening);
+        const vec2 ring = bulge_place(shares).xz;
+        sum += ring_pull(place, ring, float(BULGE_SHARE) / BULGE_RINGS, softening);
     }
     return -sum;
 }

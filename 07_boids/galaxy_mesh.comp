@@ -5,8 +5,11 @@
 // they read the force back, so a step costs one term for the bodies and another for the grid.
 //!nbody 4194304
 
-// Cells along each axis: a power of two from 16 to 512. A CPU device manages 32 or 64.
-//!const GRID 256
+// GRID is the cells along each axis: a power of two from 16 to 512. It is 256 from a million bodies
+// up, and 64, which a CPU device can manage, below that. Division rounds up, so FINE is 2 or 1.
+//!const SPARSE 1000000/count
+//!const FINE 2/SPARSE
+//!const GRID 64*FINE*FINE
 //!const CELLS GRID*GRID*GRID
 // Cells that one invocation transforms, bodies that one workgroup weighs, and sizes of haze.
 //!const OWN GRID/256*16
@@ -22,7 +25,7 @@
 //!buffer 7 64*CHUNKS+128
 //!buffer 8 32*pixels+16*LEVELS clear draw
 
-//!pass green CELLS setup
+//!pass green CELLS/OWN setup
 //!pass green_fft CELLS/OWN setup repeat 3
 //!pass seed count once
 
@@ -35,7 +38,7 @@
 //!pass convolve_x 2*CELLS/OWN
 //!pass inverse_y CELLS/OWN
 //!pass inverse_z CELLS/OWN
-//!pass gradient CELLS
+//!pass gradient CELLS/4
 //!pass integrate count
 
 //!pass render count draw
@@ -44,7 +47,7 @@
 //!pass tonemap screen draw
 
 #ifndef DT
-#define DT 0.001 // time per frame; the galaxies pass each other at about 0.4
+#define DT 0.001 // time per frame; the galaxies pass each other at about 0.5
 #endif
 #ifndef SOFTENING
 #define SOFTENING 0.01 // distance within which a body's pull fades; never less than one cell

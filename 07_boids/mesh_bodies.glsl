@@ -139,11 +139,13 @@ float slope(uint index, uint stride)
 
 void main()
 {
-    const uint index = gl_GlobalInvocationID.x;
-    const uvec3 cell = cell_at(index);
-    if (cell != clamp(cell, 2, GRID - 3)) return; // the margin
-    const vec3 slopes = vec3(slope(index, 1), slope(index, GRID), slope(index, GRID * GRID));
-    field[index] = vec4(recoil - slopes * (mass_unit() / CELL), 0.0);
+    // Four cells each keeps the default grid within the 65,535 workgroups that every device allows.
+    for (uint index = gl_GlobalInvocationID.x; index < CELLS; index += CELLS / 4) {
+        const uvec3 cell = cell_at(index);
+        if (cell != clamp(cell, 2, GRID - 3)) continue; // the margin
+        const vec3 slopes = vec3(slope(index, 1), slope(index, GRID), slope(index, GRID * GRID));
+        field[index] = vec4(recoil - slopes * (mass_unit() / CELL), 0.0);
+    }
 }
 
 #elif defined(PASS_INTEGRATE)

@@ -35,8 +35,10 @@ uint place(uint i, uint axis)
 #if defined(PASS_GREEN)
 void main()
 {
-    const vec3 offset = CELL * vec3(cell_at(gl_GlobalInvocationID.x));
-    green[gl_GlobalInvocationID.x] = -1.0 / length(vec4(offset, MESH_SOFTENING));
+    EACH(i) {
+        const vec3 offset = CELL * vec3(cell_at(place(i, Z)));
+        green[place(i, Z)] = -1.0 / length(vec4(offset, MESH_SOFTENING));
+    }
 }
 
 #elif defined(PASS_GREEN_FFT)

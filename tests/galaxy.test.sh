@@ -60,7 +60,8 @@ test_a_dump_continues_bit_for_bit() {
 
 test_picture_has_a_warm_bulge_in_a_blue_disk() {
     local red blue
-    galaxy --particles 2000 --size 160x160 --camera 0 0 1.2 1.5708 -1.57 --frames 1 --capture top.png
+    galaxy --particles 2000 --size 160x160 --camera 0 0 1.2 1.5708 -1.57 --frames 1 \
+        --capture top.png
     read -r red _ blue < <("$TOOLS/picture" pixel top.png 82 80)
     ((red > 180 && red > blue + 30)) || fail "the bulge has red $red and blue $blue"
     read -r red _ blue < <("$TOOLS/picture" mean top.png)
@@ -70,5 +71,5 @@ test_picture_has_a_warm_bulge_in_a_blue_disk() {
 # The sums overflow many times over, and must stay white through every wrap.
 test_too_much_light_stays_white() {
     galaxy --particles 1000 --size 32x32 -D EXPOSURE=3000 --frames 1 --capture glare.png
-    for x in 12 13 14 15 16 17 18 19; do "$TOOLS/picture" pixel glare.png "$x" 16 255 250 241 2; done
+    for x in {12..19}; do "$TOOLS/picture" pixel glare.png "$x" 16 255 250 241 2; done
 }

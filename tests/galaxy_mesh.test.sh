@@ -26,10 +26,21 @@ test_bodies_outside_the_box() {
 
 # The default scene, in a box so small that bodies keep crossing its walls.
 test_a_collision_keeps_momentum_and_continues_bit_for_bit() {
-    local options=(-D GRID=32 -D BOX=0.6 -D DT=0.01 --particles 1001)
+    local options=(-D GRID=16 -D BOX=0.6 -D DT=0.01 --particles 1001)
     mesh "${options[@]}" --frames 2 --dump 1=part
     mesh "${options[@]}" --frames 30 --dump 1=straight
     mesh "${options[@]}" --frames 28 --load 1=part --dump 1=continued
     "$TOOLS/gravity" momentum part straight limit=1e-5
     same straight continued
+}
+
+# The start pose puts the two bulges, at x = -0.375 and 0.375, at these pixels.
+test_picture_shows_two_warm_bulges() {
+    local red blue
+    mesh -D GRID=16 --particles 8000 --size 160x90 --frames 1 --capture start.png
+    for x in 52 108; do
+        read -r red _ blue < <("$TOOLS/picture" pixel start.png "$x" 44)
+        ((red > 180 && red > blue + 20)) || fail "a bulge has red $red and blue $blue"
+    done
+    "$TOOLS/picture" pixel start.png 80 1 0 0 0 40
 }
