@@ -1710,7 +1710,7 @@ static bool spirv_check(const Gpu *gpu, const Header *header, const char *path, 
             type->bytes > 512 * 1024) // stalls a driver
             ok = REFUSE("%s: '%s' takes %.0f bytes an invocation; the limit is 512 KiB", path,
                         id_at(&ids, op.word[2])->name, type->bytes);
-        if (place == IN_PUSH && type->bytes > 128)
+        if (place == IN_PUSH && !(type->bytes <= 128)) // NaN if its size is specialised
             ok = REFUSE("%s: the push block takes %.0f bytes; the limit is 128", path, type->bytes);
         if (place == IN_IMAGE || place == IN_UNIFORM || place == IN_BUFFER)
             ok = check_binding(header, path, &ids, &op);
