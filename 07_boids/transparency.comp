@@ -1,6 +1,6 @@
 #version 460
-// A flower of coloured glass, whose petals cut through each other so that no order of drawing is
-// right. Every petal adds a fragment to a linked list at each pixel that it covers, in whatever
+// A flower of coloured glass, blended rightly however its petals overlap or cut through each
+// other. Every petal adds a fragment to a linked list at each pixel that it covers, in whatever
 // order the GPU likes. Then each pixel sorts its own list and blends it from back to front.
 // Pixels that found the pool empty are hatched in magenta; all others are still exact.
 
