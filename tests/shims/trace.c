@@ -23,9 +23,10 @@ static void write_line(void)
     if (!trace) {
         trace = fopen("trace", "w");
         if (!trace) abort();
-        fputs("width height mouse_x mouse_y center_x center_y zoom time delta camera_x camera_y "
-              "camera_z forward_x forward_y forward_z frame sample swapchains\n",
-              trace);
+        fputs(
+            "width height mouse_x mouse_y center_x center_y zoom time delta camera_x camera_y "
+            "camera_z forward_x forward_y forward_z frame sample swapchains\n",
+            trace);
     }
     for (int offset = 0; offset < 16; offset += 4) fprintf(trace, "%.9g ", real_at(offset));
     fprintf(trace, "%.17g %.17g ", real_at(16) + real_at(120), real_at(20) + real_at(124));
