@@ -43,7 +43,7 @@ const float SCALE = pow(32768.0 / float(BIRDS), 1.0 / 3.0);
 #define SWIRL 0.0 // a shared urge to circle the roost: 1 makes a mill, -1 turns it the other way
 #endif
 
-const float REACH = 0.13 * SCALE;
+const float REACH = 0.13 * SCALE;      // world units: stays put when a radius is tuned
 const float LONGEST_STEP = 1.0 / 60.0; // seconds: a slow device shows slow motion, not chaos
 
 // Separation, alignment, cohesion. A radius of 0 turns its rule off.
@@ -97,9 +97,9 @@ vec3 flocking(vec3 velocity, Neighbours seen)
 {
     // Cohesion reverses in a crowd. That pressure keeps the flock from collapsing into clumps,
     // where the search would cost the square of their size. 8/35 is the mean weight in a ball.
-    float room = max(1.0 - (seen.towards.w - 1.0) / (CROWD * 8.0 / 35.0), -12.0);
+    float room = max(1.0 - (seen.towards.w - 1.0) / (max(CROWD, 1e-9) * 8.0 / 35.0), -12.0);
     vec3 urge = SEPARATION * seen.away;
-    urge += ALIGNMENT * (seen.velocity.xyz / seen.velocity.w - velocity) / SPEED;
+    urge += ALIGNMENT * (seen.velocity.xyz / seen.velocity.w - velocity) / max(SPEED, 1e-9);
     urge += COHESION * room * seen.towards.xyz / seen.towards.w;
     return urge * SPEED * SPEED / REACH;
 }

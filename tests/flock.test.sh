@@ -54,7 +54,7 @@ test_all_in_one_cell() {
 
 test_one_bird() {
     "$TOOLS/flock" cloud 1 "${MIDDLE[@]}" 1 >before
-    steps 'pairs lists sorted'
+    steps 'pairs lists sorted' CROWD=0
 }
 
 test_sorted_in_flight_with_narrow_subgroups() {
@@ -147,4 +147,12 @@ test_both_depth_paths_draw_the_same() {
     "$TOOLS/picture" differ wide.png empty.png 20 0.03
     "$TOOLS/picture" differ wide.png narrow.png
     "$TOOLS/picture" compare wide.png narrow.png 8 0.0005
+}
+
+test_device_without_64_bit_atomics() {
+    fly pairs 509 1 --size 160x90 --capture forced.png -D ATOMIC64=0
+    touch least
+    LD_PRELOAD=$TOOLS/poor_device.so fly pairs 509 1 --size 160x90 --capture chosen.png
+    has err least
+    same forced.png chosen.png
 }

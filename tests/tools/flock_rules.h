@@ -142,7 +142,7 @@ static inline Vector flocking(const Rules *rules, Flock flock, const Bird *bird)
         aligned += alignment;
         gathered += cohesion;
     }
-    const double room = fmax(1 - (gathered - 1) * 35 / (8 * rules->crowd), -12);
+    const double room = fmax(1 - (gathered - 1) * 35 / (8 * fmax(rules->crowd, 1e-9)), -12);
     Vector urge = add((Vector){0}, rules->separation, away);
     urge = add(urge, rules->alignment / rules->speed / aligned, velocity);
     urge = add(urge, -rules->alignment / rules->speed, vector(bird->velocity));
