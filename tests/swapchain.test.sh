@@ -13,11 +13,15 @@ windowed() {
     lacks err '^validation'
 }
 
+is_painted() { grab grabbed.png && "$TOOLS/picture" varied grabbed.png; }
+
 test_window_shows_the_capture() {
-    open_window 04 --size 200x120 --frames 3 --capture capture.png
+    trace_window 04 --size 200x120 --frames 3 --capture capture.png
     eventually test -e capture.png
     "$TOOLS/mandelbrot_check" capture.png 0 0 1 200
-    eventually shows capture.png
+    eventually is_painted
+    next_frames
+    shows capture.png
     close_window
 }
 
