@@ -65,7 +65,7 @@ void main()
     const bool young = after[self].velocity.w == YOUNG_STAR;
     const float scale = focal_length() / seen.z, count = push.particleCount;
     const float far_out = min(length(position * vec3(1.0, 1.0, 4.0)), 0.6);
-    const float flux = EXPOSURE * (young ? 0.17 + 0.5 * far_out : 0.065) * scale * scale / count;
+    const float flux = EXPOSURE * (young ? 0.2 + 0.7 * far_out : 0.085) * scale * scale / count;
     const float spacing = (0.35 + 3.5 * far_out) / pow(count, 1.0 / 3.0);
     const float radius = max(GLOW * spacing * scale, 1.5 * STRIDE);
     // Past this width a haze only dims, which bounds the work and leaves lone stars as points.
@@ -100,7 +100,7 @@ void main()
                           mix(light_at(ivec2(low.x, high.y)), light_at(high), toward.x), toward.y);
     // Young stars' haze rises faster than their number, as star formation does: arms stand out.
     // A pixel that holds haze borrows its points from beside it.
-    const vec2 sum = haze * vec2(1.0, 1.4 * pow(min(haze.y, 0.6) + 1e-6, 0.3)) +
+    const vec2 sum = haze * vec2(1.0, 1.2 * pow(min(haze.y, 1.0) + 1e-6, 0.15)) +
                      light_at(min(pixel + ivec2(holds_haze(pixel), 0), last));
 
     const vec3 light = sum.x * vec3(1.0, 0.62, 0.3) + sum.y * vec3(0.14, 0.4, 1.0);

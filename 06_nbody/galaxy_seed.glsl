@@ -29,7 +29,7 @@ void main()
         const bool young = uniform3(pair, 1).x < youth;
         const float spread = young ? calm : sqrt((1.0 - youth * calm * calm) / (1.0 - youth));
         kind = young ? YOUNG_STAR : OLD_STAR;
-        position = disk_place(shares, young ? 0.7 : 0.0);
+        position = disk_place(shares, young ? 0.6 : 0.0);
         velocity = disk_velocity(position, spread * stir, SOFTENING);
     }
 

@@ -85,6 +85,7 @@ void main()
         flux *= (kind == YOUNG_STAR ? 0.6 : 0.2) * pow(8.0 * lot.x + 1e-5, -0.8);
         width = 0.0;
     }
+    if (kind <= YOUNG_STAR && lot.x > 0.5) width *= 4.0; // half make a smooth glow under the grain
     const uint level = uint(clamp(log2(max(width, 0.5)) + lot.z - 0.5, 0.0, LEVELS));
     add_light(seen.xy, level, uint(kind), flux, lot.y);
 }
