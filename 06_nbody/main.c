@@ -405,7 +405,9 @@ static int gpu_consider(VkPhysicalDevice physical, VkSurfaceKHR surface, Gpu *gp
     VkQueueFamilyProperties families[MAX_FAMILIES];
     uint32_t count = MAX_FAMILIES;
     vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
-    for (uint32_t i = 0; i < count && gpu->about.apiVersion >= VK_API_VERSION_1_3; i++) {
+    if (gpu->about.apiVersion < VK_API_VERSION_1_3) return 0;
+    // Drivers list compute-only families after the general one, and those cost less a submission.
+    for (uint32_t i = count; i-- > 0;) {
         if (!(families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)) continue;
         // A blit needs a graphics-capable queue, although it uses no graphics pipeline.
         VkBool32 presents = VK_FALSE;
