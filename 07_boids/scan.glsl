@@ -35,15 +35,17 @@ void scan_write(uint i, uvec4 quad)
 // Scans one tile, of which each invocation holds a column, from `start`. Returns the tile's sum.
 uint scan_tile(inout uvec4 quads[TILE_ROWS], uint start)
 {
-    uint column = 0, before;
-    [[unroll]] for (uint row = 0; row < TILE_ROWS; row++) column += quad_sum(quads[row]);
-    uint total = workgroup_sum(column, before);
-    start += before;
+    // A row's sum is read from its last invocation. A subgroupAdd for each row would say the same,
+    // but on NVIDIA's 580 driver it left out some invocations of a tile that is only partly full.
+    uint stretch = 0, before;
     [[unroll]] for (uint row = 0; row < TILE_ROWS; row++) {
         uvec4 q = quads[row], within = uvec4(0, q.x, q.x + q.y, q.x + q.y + q.z);
-        quads[row] = start + subgroupExclusiveAdd(quad_sum(q)) + within;
-        start += subgroupAdd(quad_sum(q));
+        uint through = subgroupInclusiveAdd(quad_sum(q));
+        quads[row] = stretch + through - quad_sum(q) + within;
+        stretch += subgroupBroadcast(through, SUBGROUP_SIZE - 1);
     }
+    uint total = sum_of_subgroups(stretch, before);
+    [[unroll]] for (uint row = 0; row < TILE_ROWS; row++) quads[row] += start + before;
     return total;
 }
 

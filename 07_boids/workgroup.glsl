@@ -4,6 +4,7 @@
 #ifndef WORKGROUP_GLSL
 #define WORKGROUP_GLSL
 #extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_shader_subgroup_ballot : require
 #extension GL_EXT_control_flow_attributes : require
 
 // Words are read as quads, four at a time: single words are too small to keep memory busy.
@@ -24,11 +25,10 @@ uint quad_index(uint tile, uint row)
 
 uint quad_sum(uvec4 quad) { return quad.x + quad.y + quad.z + quad.w; }
 
-// Returns the sum of every invocation's value, and in `before` that of the earlier subgroups.
+// Adds up one value from each subgroup, and leaves the share of the earlier ones in `before`.
 // It holds barriers, so the whole workgroup must call it together.
-uint workgroup_sum(uint value, out uint before)
+uint sum_of_subgroups(uint own, out uint before)
 {
-    uint own = subgroupAdd(value);
     if (subgroupElect()) subgroup_sums[gl_SubgroupID] = own;
     barrier();
     uint total = 0;
@@ -44,6 +44,6 @@ uint workgroup_sum(uint value, out uint before)
 uint workgroup_sum(uint value)
 {
     uint unused;
-    return workgroup_sum(value, unused);
+    return sum_of_subgroups(subgroupAdd(value), unused);
 }
 #endif
