@@ -3,30 +3,34 @@
 # shellcheck source=tests/headless.sh
 . "$ROOT/tests/headless.sh"
 export ASAN_OPTIONS=quarantine_size_mb=0:thread_local_quarantine_size_kb=0
+export GLIBC_TUNABLES=glibc.malloc.tcache_count=0 # with these caches, the heap settles at random
 
 resident_kib() { echo $(($(ps -o rss= -p "$RUN"))); }
 
-# grows_little BEFORE: a new lavapipe adds a mebibyte twice early in a run, and then stays level.
-grows_little() {
-    local after
-    after=$(resident_kib)
-    echo "from $1 KiB to $after KiB"
-    [ $((after - $1)) -lt 3072 ] || fail "it grew by $((after - $1)) KiB"
+# levels_off COMMAND...: it adds less than 500 KiB to the run. A driver may fill its pools for a
+# while, so there are five tries. A leak grows in all of them.
+levels_off() {
+    local before after
+    for _ in {1..5}; do
+        before=$(resident_kib)
+        "$@"
+        after=$(resident_kib)
+        echo "from $before KiB to $after KiB"
+        if [ $((after - before)) -lt 500 ]; then return; fi
+    done
+    fail "it keeps growing"
 }
 
 frames() {
-    start "$@" --no-validate --frames 20000
+    start "$@" --no-validate --frames 60000
     leap 1000
-    local before
-    before=$(resident_kib)
-    leap 10000
-    grows_little "$before"
+    levels_off leap 10000
     interrupt
 }
 test_flat_over_10000_frames() {
     shader "$(marks 0)" >shader.comp
     frames 04 shader.comp
-    frames 08 "$ROOT/tests/shaders/tally.comp" --raw
+    frames 08 "$ROOT/tests/shaders/tally.comp"
 }
 
 # saves N: each has 32 KiB of text and, in stage 08, a buffer of a new size. One in five follows a
@@ -42,19 +46,17 @@ saves() {
         shader "$padding" "${BUFFER:+$BUFFER$((65536 + FRAME))}" "// $FRAME" "$MAIN" >shader.comp
         step
     done
+    SAVES=$((SAVES + $1))
 }
 
 reloading() {
-    MAIN=$(marks 0) BUFFER=
+    MAIN=$(marks 0) BUFFER='' SAVES=0
     if [ "$1" = 08 ]; then BUFFER='//!buffer 1 '; fi
     shader "$MAIN" >shader.comp
-    start "$1" shader.comp --no-validate
+    start "$1" shader.comp --no-validate --frames 4000
     saves 50
-    local before
-    before=$(resident_kib)
-    saves 500
-    grows_little "$before"
+    levels_off saves 500
     interrupt
-    [ "$(grep -c '^reloaded' run.err)" -eq 550 ] || fail "not every save was taken up"
+    [ "$(grep -c '^reloaded' run.err)" -eq "$SAVES" ] || fail "not every save was taken up"
 }
 test_flat_over_500_reloads() { in_stages reloading 05 08; }
