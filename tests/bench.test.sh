@@ -73,7 +73,14 @@ test_ours_and_cuda_take_turns() {
 
 test_a_wrong_kernel_is_not_timed() {
     copy_checkout 'a "copy"'
-    replace 'a "copy"/07_boids/scan.comp' 'sums[i] = sum;' 'sums[i] = sum + uint(i == 100000);'
+    cat >>'a "copy"/07_boids/scan.comp' <<'END'
+//!pass spoil 1
+#ifdef PASS_SPOIL
+layout(local_size_x = 1) in;
+layout(binding = 1) buffer Spoiled { uint spoiled[]; };
+void main() { if (LENGTH > 100000) spoiled[LENGTH - 1]++; } // only at the largest size
+#endif
+END
     CHECKOUT='a "copy"' bench 1 words transpose
     has err '^check_words scan 163840 failed'
     has out '^words .* FAILED$'
