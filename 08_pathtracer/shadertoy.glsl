@@ -69,11 +69,11 @@ ivec2 vklab_site_textureSize(vklab_Channel c, int lod) { return ivec2(1); }
 #define VKLAB_DERIVATIVES(T) \
     T vklab_site_dFdx(T v) \
     { \
-        return (subgroupQuadSwapHorizontal(v) - v) * ((gl_LocalInvocationIndex & 1) == 0 ? 1 : -1); \
+        return (subgroupQuadSwapHorizontal(v) - v) * ((vklab_place().x & 1) == 0 ? 1 : -1); \
     } \
     T vklab_site_dFdy(T v) \
     { \
-        return (subgroupQuadSwapVertical(v) - v) * ((gl_LocalInvocationIndex & 2) == 0 ? 1 : -1); \
+        return (subgroupQuadSwapVertical(v) - v) * ((vklab_place().y & 1) == 0 ? 1 : -1); \
     } \
     T vklab_site_fwidth(T v) { return abs(vklab_site_dFdx(v)) + abs(vklab_site_dFdy(v)); }
 VKLAB_DERIVATIVES(float)
@@ -92,7 +92,8 @@ void vklab_store()
 }
 
 #define vklab_discard do { vklab_discarded = true; return; } while (false)
-#define vklab_discard_from(T) do { vklab_discarded = true; T vklab_none = {}; return vklab_none; } while (false)
+#define vklab_discard_from(T) \
+    do { vklab_discarded = true; T vklab_none = {}; return vklab_none; } while (false)
 #define gl_FragCoord vklab_frag_coord
 #define sampler2D vklab_Channel
 #define sampler3D vklab_Channel

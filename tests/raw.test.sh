@@ -9,13 +9,16 @@ test_every_frame_arrives_in_order() {
     ramp
     stage 08 ramp.frag --raw --frames 3 --size 2x2
     local frame expected=
-    for frame in 0 1 2; do expected+=" $frame 0 1 255 $frame 1 1 255 $frame 0 0 255 $frame 1 0 255"; done
+    for frame in 0 1 2; do
+        expected+=" $frame 0 1 255 $frame 1 1 255 $frame 0 0 255 $frame 1 0 255"
+    done
     [ "$(od -An -v -tu1 out | xargs)" = "${expected# }" ] || fail "$(od -An -v -tu1 out)"
 }
 
 test_a_closed_pipe_ends_the_run() {
     ramp
-    "$(program 08)" ramp.frag --validate --raw --frames 1000000000 --size 64x64 2>err | head -c 20000 >out
+    "$(program 08)" ramp.frag --validate --raw --frames 1000000000 --size 64x64 2>err |
+        head -c 20000 >out
     [ "$(wc -c <out)" -eq 20000 ] || fail "too little arrived"
     lacks err '^validation|^--raw'
 }
@@ -35,7 +38,8 @@ test_an_8k_still() {
 
 test_a_shipped_shader_by_name() {
     stage 08 warp --headless --frames 1 --size 32x18 --capture named.png
-    stage 08 "$ROOT/03_compute_image/warp.comp" --headless --frames 1 --size 32x18 --capture path.png
+    stage 08 "$ROOT/03_compute_image/warp.comp" --headless --frames 1 --size 32x18 \
+        --capture path.png
     same named.png path.png
     exits 2 "$(program 08)" nebula
     has err 'nebula.* galaxy'

@@ -36,7 +36,7 @@ run_page() {
             s/^build\\/(0[1-8])_[a-z_]+/small \\1/; s/^vklab/small 08/
             s/-video_size [0-9x]+/-video_size 32x18/" <<<"$line")
         case $line in
-        'make break-'*) [ -e "$ROOT/tests/breaks/${line#make break-}.patch" ] || fail "no such break" ;;
+        'make break-'*) has "$ROOT/tests/breaks/${line#make break-}.patch" '^Rule:' ;;
         make*) has "$ROOT/Makefile" "^$(cut -d ' ' -f 2 <<<"$line" | sed -E 's/-0[1-8]$/-%/'):" ;;
         small*) eval "$line" </dev/null >/dev/null || fail "that command failed" ;;
         *) fail "this test cannot run that command" ;;
@@ -81,7 +81,9 @@ test_functions_to_read_exist() {
         # shellcheck disable=SC2016
         sed '/^## Changed/,$d' "$stage/README.md" | grep -oE '`[a-z]+(_[a-z]+)+`' | tr -d '`' >names
         [ -s names ] || fail "$stage names no function"
-        while read -r name; do grep -rqw -- "$name" "$stage" --exclude=README.md || fail "$stage has no $name"; done <names
+        while read -r name; do
+            grep -rqw --exclude=README.md -- "$name" "$stage" || fail "$stage has no $name"
+        done <names
     done
 }
 

@@ -205,7 +205,8 @@ GLSL
 test_mouse_and_reload_in_a_window() {
     # shellcheck source=tests/window.sh
     . "$ROOT/tests/window.sh"
-    echo 'void mainImage(out vec4 o, vec2 u) { o = vec4(iMouse.xy, iMouse.z + 100., 1) / 255.; }' >toy.frag
+    echo 'void mainImage(out vec4 o, vec2 u) { o = vec4(iMouse.xy, iMouse.z + 100., 1) / 255.; }' \
+        >toy.frag
     trace_window 08 toy.frag --size 120x90
     point_at 30 20
     next_frames
