@@ -98,6 +98,16 @@ test_a_conflict_stops_it_loses_nothing_and_can_be_settled() {
     has 04_d/main.c 'return 2220;'
 }
 
+test_a_conflict_can_be_settled_for_the_later_stage() {
+    small_course
+    replace 01_a/main.c 'return 2;' 'return 222;'
+    exits 2 make carry-01
+    git checkout -q 03_c/main.c
+    exits 0 make carry-01
+    has 02_b/main.c 'return 222;'
+    git diff --exit-code 03_c 04_d
+}
+
 test_with_no_edits_no_git_or_no_such_stage_it_says_so() {
     small_course
     exits 0 make carry-01
@@ -137,6 +147,13 @@ test_diff_is_coloured_and_paged_on_a_terminal() {
     PAGER='cat >paged' script -qec 'make diff-03' /dev/null
     has paged $'^\e\\[32m\\+    return 20;'
     has paged $'^\e\\[31m-    return 2;'
+}
+
+test_a_dropped_section_goes_in_one_piece() {
+    exits 0 make -C "$ROOT" diff-03
+    sed -n '/^-.. ---- The transpose/,/^-    return status;/p' out >section
+    has section '^-static int transpose_run'
+    lacks section '^[ +]'
 }
 
 test_each_real_diff_turns_a_stage_into_the_next() {
