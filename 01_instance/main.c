@@ -167,8 +167,8 @@ static void instance_create(const Options *options, Instance *instance)
 
 static void instance_destroy(const Instance *instance)
 {
-    // Invariant children-first: nothing is freed for us. Whatever was made from an object is
-    // destroyed before that object.
+    // Invariant children-first: destroying an instance or a device does not destroy what was
+    // made from it. That has to go first.
     const PFN_vkDestroyDebugUtilsMessengerEXT destroy =
         (PFN_vkDestroyDebugUtilsMessengerEXT)vkGetInstanceProcAddr(
             instance->handle, "vkDestroyDebugUtilsMessengerEXT");

@@ -216,8 +216,8 @@ static void instance_create(const Options *options, Instance *instance)
 
 static void instance_destroy(const Instance *instance)
 {
-    // Invariant children-first: nothing is freed for us. Whatever was made from an object is
-    // destroyed before that object.
+    // Invariant children-first: destroying an instance or a device does not destroy what was
+    // made from it. That has to go first.
     const PFN_vkDestroyDebugUtilsMessengerEXT destroy =
         (PFN_vkDestroyDebugUtilsMessengerEXT)vkGetInstanceProcAddr(
             instance->handle, "vkDestroyDebugUtilsMessengerEXT");
@@ -248,7 +248,7 @@ static int gpu_consider(VkPhysicalDevice physical, Gpu *gpu)
     uint32_t count = MAX_FAMILIES;
     vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
     if (gpu->about.apiVersion < VK_API_VERSION_1_3) return 0;
-    // Drivers list compute-only families after the general one, and those cost less a submission.
+    // Backwards: a compute-only family is usually listed last, and on NVIDIA costs less a frame.
     for (uint32_t i = count; i-- > 0;) {
         if (!(families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)) continue;
         gpu->family = i;
@@ -365,7 +365,7 @@ static void commands_destroy(const Gpu *gpu, const Commands *commands)
 {
     vkDestroyQueryPool(gpu->device, commands->stamps, NULL);
     vkDestroyFence(gpu->device, commands->done, NULL);
-    vkDestroyCommandPool(gpu->device, commands->pool, NULL);
+    vkDestroyCommandPool(gpu->device, commands->pool, NULL); // and its command buffer
 }
 
 static VkCommandBuffer commands_begin(Commands *commands)
@@ -479,22 +479,23 @@ static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, VkMemory
                             VkDeviceMemory *memory)
 {
     // The host reads uncached memory very slowly, so staging looks for a cached type first.
-    const VkMemoryPropertyFlags bonus =
+    const VkMemoryPropertyFlags cached =
         place == STAGING_MEMORY ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0;
-    const uint32_t count = gpu->memory.memoryTypeCount;
-    for (uint32_t attempt = 0; attempt < 2 * count; attempt++) {
-        const VkMemoryPropertyFlags wanted = attempt < count ? place | bonus : place;
-        const VkMemoryAllocateInfo info = {
-            .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-            .allocationSize = needs.size,
-            .memoryTypeIndex = attempt < count ? attempt : attempt - count,
-        };
-        const VkMemoryType type = gpu->memory.memoryTypes[info.memoryTypeIndex];
-        if (needs.memoryTypeBits >> info.memoryTypeIndex & 1 &&
-            (type.propertyFlags & wanted) == wanted &&
-            needs.size <= gpu->memory.memoryHeaps[type.heapIndex].size &&
-            vkAllocateMemory(gpu->device, &info, NULL, memory) == VK_SUCCESS)
-            return true;
+    const VkMemoryPropertyFlags wishes[] = {place | cached, place};
+    for (uint32_t w = 0; w < LENGTH(wishes); w++) {
+        for (uint32_t i = 0; i < gpu->memory.memoryTypeCount; i++) {
+            const VkMemoryType type = gpu->memory.memoryTypes[i];
+            // memoryTypeBits has a bit for each type that this resource may live in.
+            if (!(needs.memoryTypeBits >> i & 1)) continue;
+            if ((type.propertyFlags & wishes[w]) != wishes[w]) continue;
+            if (needs.size > gpu->memory.memoryHeaps[type.heapIndex].size) continue;
+            const VkMemoryAllocateInfo info = {
+                .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                .allocationSize = needs.size,
+                .memoryTypeIndex = i,
+            };
+            if (vkAllocateMemory(gpu->device, &info, NULL, memory) == VK_SUCCESS) return true;
+        }
     }
     *memory = VK_NULL_HANDLE;
     return no_memory(needs.size);
@@ -676,8 +677,8 @@ static Layout layout_create(const Gpu *gpu, const Binding bindings[MAX_BINDINGS]
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
         .setLayoutCount = 1,
         .pSetLayouts = &layout.of_set,
-        .pushConstantRangeCount =
-            1, // values that travel in the command buffer: 128 bytes always fit
+        // Values that travel in the command buffer itself. 128 bytes fit on every device.
+        .pushConstantRangeCount = 1,
         .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_COMPUTE_BIT, 0, 128},
     };
     VK_CHECK(vkCreatePipelineLayout(gpu->device, &of_pipeline, NULL, &layout.of_pipeline));
@@ -701,7 +702,7 @@ static Layout layout_create(const Gpu *gpu, const Binding bindings[MAX_BINDINGS]
 
 static void layout_destroy(const Gpu *gpu, const Layout *layout)
 {
-    vkDestroyDescriptorPool(gpu->device, layout->pool, NULL);
+    vkDestroyDescriptorPool(gpu->device, layout->pool, NULL); // and its sets
     vkDestroyPipelineLayout(gpu->device, layout->of_pipeline, NULL);
     vkDestroyDescriptorSetLayout(gpu->device, layout->of_set, NULL);
 }
@@ -826,7 +827,7 @@ static int transpose_run(const Gpu *gpu, const Layout *layout, const Resource *m
                        &size);
     for (uint32_t run = 1; run <= WARM_UP_RUNS + TIMED_RUNS; run++) {
         vkCmdDispatch(cmd, groups_for(size.width, TILE), groups_for(size.height, TILE), 1);
-        barrier(cmd, SHADER_WRITE, SHADER_ACCESS);
+        barrier(cmd, SHADER_WRITE, SHADER_ACCESS); // the next run touches the same words
         if (run >= WARM_UP_RUNS) commands_stamp(gpu, &commands);
     }
     resource_read_back(cmd, &matrices[task == IN_PLACE ? 0 : 1], staging);

@@ -286,8 +286,8 @@ static void instance_create(const Options *options, Instance *instance)
 
 static void instance_destroy(const Instance *instance)
 {
-    // Invariant children-first: nothing is freed for us. Whatever was made from an object is
-    // destroyed before that object.
+    // Invariant children-first: destroying an instance or a device does not destroy what was
+    // made from it. That has to go first.
     const PFN_vkDestroyDebugUtilsMessengerEXT destroy =
         (PFN_vkDestroyDebugUtilsMessengerEXT)vkGetInstanceProcAddr(
             instance->handle, "vkDestroyDebugUtilsMessengerEXT");
@@ -318,7 +318,7 @@ static int gpu_consider(VkPhysicalDevice physical, VkSurfaceKHR surface, Gpu *gp
     uint32_t count = MAX_FAMILIES;
     vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
     if (gpu->about.apiVersion < VK_API_VERSION_1_3) return 0;
-    // Drivers list compute-only families after the general one, and those cost less a submission.
+    // Backwards: a compute-only family is usually listed last, and on NVIDIA costs less a frame.
     for (uint32_t i = count; i-- > 0;) {
         if (!(families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)) continue;
         // A blit needs a graphics-capable queue, although it uses no graphics pipeline.
@@ -457,7 +457,7 @@ static void commands_destroy(const Gpu *gpu, const Commands *commands)
 {
     vkDestroyQueryPool(gpu->device, commands->stamps, NULL);
     vkDestroyFence(gpu->device, commands->done, NULL);
-    vkDestroyCommandPool(gpu->device, commands->pool, NULL);
+    vkDestroyCommandPool(gpu->device, commands->pool, NULL); // and its command buffer
 }
 
 static VkCommandBuffer commands_begin(Commands *commands)
@@ -480,7 +480,7 @@ static void commands_stamp(const Gpu *gpu, Commands *commands)
                              commands->stamps, commands->stamp_count++);
 }
 
-// A fence tells the host that work is done; a semaphore tells other work. Either may be null.
+// A fence tells the host that work is done; a semaphore tells other work. Semaphores may be null.
 static void commands_submit(const Gpu *gpu, const Commands *commands, VkSemaphore before_transfers,
                             VkSemaphore when_done)
 {
@@ -635,22 +635,23 @@ static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, VkMemory
                             VkDeviceMemory *memory)
 {
     // The host reads uncached memory very slowly, so staging looks for a cached type first.
-    const VkMemoryPropertyFlags bonus =
+    const VkMemoryPropertyFlags cached =
         place == STAGING_MEMORY ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0;
-    const uint32_t count = gpu->memory.memoryTypeCount;
-    for (uint32_t attempt = 0; attempt < 2 * count; attempt++) {
-        const VkMemoryPropertyFlags wanted = attempt < count ? place | bonus : place;
-        const VkMemoryAllocateInfo info = {
-            .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-            .allocationSize = needs.size,
-            .memoryTypeIndex = attempt < count ? attempt : attempt - count,
-        };
-        const VkMemoryType type = gpu->memory.memoryTypes[info.memoryTypeIndex];
-        if (needs.memoryTypeBits >> info.memoryTypeIndex & 1 &&
-            (type.propertyFlags & wanted) == wanted &&
-            needs.size <= gpu->memory.memoryHeaps[type.heapIndex].size &&
-            vkAllocateMemory(gpu->device, &info, NULL, memory) == VK_SUCCESS)
-            return true;
+    const VkMemoryPropertyFlags wishes[] = {place | cached, place};
+    for (uint32_t w = 0; w < LENGTH(wishes); w++) {
+        for (uint32_t i = 0; i < gpu->memory.memoryTypeCount; i++) {
+            const VkMemoryType type = gpu->memory.memoryTypes[i];
+            // memoryTypeBits has a bit for each type that this resource may live in.
+            if (!(needs.memoryTypeBits >> i & 1)) continue;
+            if ((type.propertyFlags & wishes[w]) != wishes[w]) continue;
+            if (needs.size > gpu->memory.memoryHeaps[type.heapIndex].size) continue;
+            const VkMemoryAllocateInfo info = {
+                .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                .allocationSize = needs.size,
+                .memoryTypeIndex = i,
+            };
+            if (vkAllocateMemory(gpu->device, &info, NULL, memory) == VK_SUCCESS) return true;
+        }
     }
     *memory = VK_NULL_HANDLE;
     return no_memory(needs.size);
@@ -972,8 +973,8 @@ static Layout layout_create(const Gpu *gpu, const Binding bindings[MAX_BINDINGS]
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
         .setLayoutCount = 1,
         .pSetLayouts = &layout.of_set,
-        .pushConstantRangeCount =
-            1, // values that travel in the command buffer: 128 bytes always fit
+        // Values that travel in the command buffer itself. 128 bytes fit on every device.
+        .pushConstantRangeCount = 1,
         .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_COMPUTE_BIT, 0, 128},
     };
     VK_CHECK(vkCreatePipelineLayout(gpu->device, &of_pipeline, NULL, &layout.of_pipeline));
@@ -997,7 +998,7 @@ static Layout layout_create(const Gpu *gpu, const Binding bindings[MAX_BINDINGS]
 
 static void layout_destroy(const Gpu *gpu, const Layout *layout)
 {
-    vkDestroyDescriptorPool(gpu->device, layout->pool, NULL);
+    vkDestroyDescriptorPool(gpu->device, layout->pool, NULL); // and its sets
     vkDestroyPipelineLayout(gpu->device, layout->of_pipeline, NULL);
     vkDestroyDescriptorSetLayout(gpu->device, layout->of_set, NULL);
 }
@@ -1125,7 +1126,7 @@ static bool state_create(const Gpu *gpu, const Header *header, State *state)
     VkCommandBuffer cmd = commands_begin(&commands);
     bool ok = true;
     for (uint32_t b = 0; ok && b < LENGTH(state->resources); b++) {
-        const uint32_t slot = b % MAX_BINDINGS;
+        const uint32_t slot = b == SPARE_TARGET ? 0 : b;
         const Binding *const binding = &header->bindings[slot];
         Resource *const resource = &state->resources[b];
         if (binding->kind == BINDING_NONE) continue;
@@ -1134,8 +1135,8 @@ static bool state_create(const Gpu *gpu, const Header *header, State *state)
                  ? image_create(gpu, header->size, binding->format, size, resource)
                  : buffer_create(gpu, size, DEVICE_MEMORY, resource);
         if (!ok) break;
-        char name[16];
-        snprintf(name, sizeof name, "binding %u", slot);
+        char name[32];
+        snprintf(name, sizeof name, "made for binding %u", slot);
         gpu_label(gpu, VK_OBJECT_TYPE_IMAGE, (uint64_t)resource->image, name);
         gpu_label(gpu, VK_OBJECT_TYPE_BUFFER, (uint64_t)resource->buffer, name);
         // Invariant image-layout: an image starts UNDEFINED, and a shader may store only to
@@ -1146,7 +1147,7 @@ static bool state_create(const Gpu *gpu, const Header *header, State *state)
         resource_zero(cmd, resource);
     }
     barrier(cmd, TRANSFER_WRITE, SHADER_ACCESS);
-    barrier(cmd, TRANSFER_WRITE, TRANSFER_READ);
+    barrier(cmd, TRANSFER_WRITE, TRANSFER_READ); // a blit may read a target that no pass drew
     commands_finish(gpu, &commands);
     if (!ok) state_destroy(gpu, state);
     return ok;
@@ -1238,8 +1239,8 @@ typedef struct {
 static void clock_tick(Clock *clock, const Input *input)
 {
     const double now = seconds_now();
-    clock->wall_delta =
-        clock->wall > 0 ? fmin(now - clock->wall, 0.25) : 1.0 / 60; // no leap after a stall
+    // Capped, so that nothing leaps after a stall.
+    clock->wall_delta = clock->wall > 0 ? fmin(now - clock->wall, 0.25) : 1.0 / 60;
     clock->wall = now;
     if (input->since.pause) clock->paused = !clock->paused;
     if (input->since.restart) clock->started = false;
@@ -1669,6 +1670,7 @@ static void swapchain_blit(VkCommandBuffer cmd, const Resource *target, const Sw
     };
     vkCmdBlitImage(cmd, target->image, VK_IMAGE_LAYOUT_GENERAL, image, writable, 1, &whole,
                    VK_FILTER_NEAREST);
+    // No access follows on our side: the `ready` semaphore hands the pixels to the present.
     transition(cmd, image, TRANSFER_WRITE, writable, USE(ALL_COMMANDS, 0),
                VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
 }
@@ -1691,7 +1693,7 @@ static void swapchain_present(const Gpu *gpu, VkSemaphore ready, Swapchain *swap
 
 // ---- Frames -------------------------------------------------------------------------------------
 
-// The host records one frame while the GPU runs the last, so each slot has its own of everything.
+// The host records one frame while the GPU runs the last, so each slot has its own commands.
 typedef struct {
     Commands commands[FRAMES_IN_FLIGHT];
     VkSemaphore acquired[FRAMES_IN_FLIGHT];
