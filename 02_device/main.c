@@ -861,6 +861,11 @@ static int run(const Options *options, const Gpu *gpu)
             gpu->about.limits.maxStorageBufferRange);
         return EXIT_BAD_INPUT;
     }
+    if (!options->shader && gpu->about.limits.maxComputeWorkGroupInvocations < 256) {
+        SAY("transpose_tiled.comp needs workgroups of 256: set its ROWS to 4, and name it as "
+            "SHADER");
+        return EXIT_BAD_INPUT;
+    }
     const Binding bindings[MAX_BINDINGS] = {{BINDING_BUFFER, bytes}, {BINDING_BUFFER, bytes}};
     const Layout layout = layout_create(gpu, bindings);
     Resource matrices[MAX_BINDINGS] = {0}, staging = {0};

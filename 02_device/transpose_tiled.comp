@@ -4,7 +4,7 @@
 #version 460
 
 #ifndef ROWS
-#define ROWS 4 // rows of invocations in a workgroup: 1, 2, 4, 8, 16 or 32
+#define ROWS 8 // rows of invocations in a workgroup: 1, 2, 4, 8, 16 or 32; any device allows 4
 #endif
 
 const uint TILE = 32; // the host dispatches one workgroup for each 32x32 tile
@@ -22,10 +22,12 @@ shared uint tile[TILE][TILE + 1];
 
 void main()
 {
-    // Any workgroup may take any tile. Taking them down the source's columns makes workgroups that
-    // tend to run together write along the result's rows, which gains the last percent.
+    // Any workgroup may take any tile. Taking them down the source, two columns at a time, makes
+    // workgroups that tend to run together write along the result's rows: the last two percent.
     const uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
-    const uvec2 corner = TILE * uvec2(group / gl_NumWorkGroups.y, group % gl_NumWorkGroups.y);
+    const uint band = group / (2 * gl_NumWorkGroups.y), place = group % (2 * gl_NumWorkGroups.y);
+    const uint columns = min(2, gl_NumWorkGroups.x - 2 * band); // the last band may have only one
+    const uvec2 corner = TILE * uvec2(2 * band + place % columns, place / columns);
 
     // Reads past the edge are clamped, not skipped: with no branch between them, the loads all wait
     // for memory at the same time. The cells that they fill are never used.
