@@ -1876,7 +1876,7 @@ static bool check_workgroup(const VkPhysicalDeviceLimits *limits, const char *pa
             "%ux%ux%u",
             path, size[0], size[1], size[2], limits->maxComputeWorkGroupInvocations, most[0],
             most[1], most[2]);
-    if (isnan(shared))
+    if (isnan((float)shared))
         return REFUSE(
             "%s: the size of shared memory must be a plain constant, not a specialised one", path);
     return shared <= limits->maxComputeSharedMemorySize ||

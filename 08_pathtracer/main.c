@@ -1909,7 +1909,7 @@ static bool check_workgroup(const VkPhysicalDeviceLimits *limits, const char *pa
             "%ux%ux%u",
             path, size[0], size[1], size[2], limits->maxComputeWorkGroupInvocations, most[0],
             most[1], most[2]);
-    if (isnan(shared))
+    if (isnan((float)shared))
         return REFUSE(
             "%s: the size of shared memory must be a plain constant, not a specialised one", path);
     return shared <= limits->maxComputeSharedMemorySize ||
@@ -3471,7 +3471,9 @@ static void view_print(const View *view, const Header *header)
 static bool shipped_find(const char *program, const char *name, char path[MAX_PATH_BYTES],
                          Text *names)
 {
-    static const char *const stages[] = {"03_compute_image", "06_nbody", "07_boids", STAGE};
+    // The dots ask for folders: a build folder holds programs of the same names.
+    static const char *const stages[] = {"03_compute_image/.", "06_nbody/.", "07_boids/.",
+                                         STAGE "/."};
     for (uint32_t i = 0; i < LENGTH(stages); i++) {
         char folder[MAX_PATH_BYTES];
         DIR *const listing = opendir(shipped_path(program, stages[i], folder));
@@ -3481,7 +3483,8 @@ static bool shipped_find(const char *program, const char *name, char path[MAX_PA
             if (strcmp(entry->d_name + stem, ".comp") != 0) continue;
             text_add(names, " %.*s", (int)stem, entry->d_name);
             found = strlen(name) == stem && !strncmp(name, entry->d_name, stem) &&
-                    snprintf(path, MAX_PATH_BYTES, "%s/%s", folder, entry->d_name) < MAX_PATH_BYTES;
+                    snprintf(path, MAX_PATH_BYTES, "%.*s%s", (int)strlen(folder) - 1, folder,
+                             entry->d_name) < MAX_PATH_BYTES;
         }
         if (listing) closedir(listing);
         if (found) return true;

@@ -47,3 +47,11 @@ test_a_shipped_shader_by_name() {
     stage 08 warp --headless --frames 1 --size 32x18 --capture mine.png
     "$TOOLS/picture" flat mine.png 0 0 255
 }
+
+test_a_name_is_found_from_a_build_folder_inside_another() {
+    mkdir inner
+    cp "$(program 08)" inner/lab
+    touch 03_compute_image
+    exits 0 inner/lab warp --headless --frames 1 --size 32x18 --capture named.png
+    "$TOOLS/picture" varied named.png
+}
