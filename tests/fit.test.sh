@@ -112,6 +112,7 @@ macros() {
 test_device_macros_are_true() { in_stages macros 05 08; }
 
 test_the_tiled_transpose_on_a_device_with_small_workgroups() {
+    touch least
     exits 2 env LD_PRELOAD="$TOOLS/poor_device.so" "$(program 02)" --no-validate --size 8x8
     has err 'workgroups of 256.*ROWS to 4'
 }
