@@ -59,6 +59,12 @@ const vec4 vklab_black = vec4(0, 0, 0, 1);
     vec4 vklab_site_textureLod(vklab_Channel c, P p, float lod) { return vklab_black; } \
     vec4 vklab_site_textureGrad(vklab_Channel c, P p, P dx, P dy) { return vklab_black; } \
     vec4 vklab_site_textureOffset(vklab_Channel c, P p, ivec2 by) { return vklab_black; } \
+    vec4 vklab_site_textureProjLod(vklab_Channel c, P p, float lod) { return vklab_black; } \
+    vec4 vklab_site_textureLodOffset(vklab_Channel c, P p, float lod, ivec2 by) \
+    { \
+        return vklab_black; \
+    } \
+    vec4 vklab_site_texelFetchOffset(vklab_Channel c, P p, int l, ivec2 o) { return vklab_black; } \
     vec4 vklab_site_texelFetch(vklab_Channel c, P p, int lod) { return vklab_black; }
 VKLAB_LOOKUPS(vec2)
 VKLAB_LOOKUPS(vec3)

@@ -165,6 +165,8 @@ void mainImage(out vec4 color, vec2 at)
 {
     color = texture(iChannel0, at) + textureLod(iChannel1, at.xyy, 0.) + fetch(iChannel2) +
             texture2D(iChannel3, at, -1.) + vec4(0, textureSize(iChannel0, 0).x, 0, 0);
+    color += textureProjLod(iChannel0, at.xyy, 0.) + textureLodOffset(iChannel0, at, 0., ivec2(1)) +
+             texelFetchOffset(iChannel0, ivec2(at), 0, ivec2(1));
 }
 GLSL
     [ "$(grep -c 'warning.*iChannel' err)" -eq 1 ] || fail "$(cat err)"
