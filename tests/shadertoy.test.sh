@@ -176,7 +176,8 @@ test_main_image_from_a_macro_or_an_include() {
     passes -D GREEN=1. <<'GLSL'
 #define mainImage(color, at) color = vec4(0, GREEN, 0, 1)
 GLSL
-    printf '\xEF\xBB\xBFvoid mainImage(out vec4 o, vec2 u)\r\n{ o = vec4(0, 1, 0, 1); }' >"é b.glsl"
+    printf '\xEF\xBB\xBFvoid mainImage(out vec4 o, vec2 u)\r\n{ o = vec4(0, 1, 0, 1); }' \
+        >"é b.glsl"
     passes <<<'#include "é b.glsl"'
 }
 
