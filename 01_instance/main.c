@@ -9,47 +9,23 @@
 
 #include "../common/check.h"
 
-#define STAGE "01_instance"
-
-enum {
-    MAX_DEVICES = 32,
-    MAX_FAMILIES = 32,
-};
-
 // ---- Options ------------------------------------------------------------------------------------
 
 static const char HELP[] =
-    "usage: " STAGE
-    " [options]\n"
-    "  --help                    print this\n"
+    "usage: 01_instance [options]\n"
     "  --validate                fail if the validation layer is not installed\n"
-    "  --no-validate             run without the validation layer\n";
-
-typedef enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } Validation;
+    "  --no-validate             run without the validation layer\n"
+    "  --help                    print this\n";
 
 typedef struct {
-    Validation validation;
+    enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } validation;
 } Options;
-
-typedef struct {
-    const char *flag; // the option being read
-    char **rest;      // what follows it, up to a null pointer
-} Arguments;
-
-static _Noreturn void help(void)
-{
-    fputs(HELP, stdout);
-    exit(EXIT_SUCCESS);
-}
 
 static Options options_parse(char **argv)
 {
-    Options options = {
-        .validation = VALIDATE_IF_INSTALLED,
-    };
-    for (Arguments args = {.rest = argv + 1}; *args.rest;) {
-        const char *const flag = args.flag = *args.rest++;
-        if (!strcmp(flag, "--help")) help();
+    Options options = {0};
+    for (const char *flag; (flag = *++argv);) {
+        if (!strcmp(flag, "--help")) exit(fputs(HELP, stdout) == EOF);
         else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
         else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
         else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
@@ -64,12 +40,14 @@ static const char NO_DRIVER[] =
     "no Vulkan driver found: install your GPU's driver, or lavapipe to run on the CPU "
     "(mesa-vulkan-drivers on Debian and Fedora, vulkan-swrast on Arch, molten-vk on macOS)";
 
+// The loader does not export an extension's functions: they are looked up by name.
+#define LOOK_UP(instance, name) ((PFN_##name)vkGetInstanceProcAddr(instance, #name))
+
 typedef struct {
     VkInstance handle;
     VkDebugUtilsMessengerEXT messenger;
-    uint32_t errors; // how many the validation layer has reported
-    VkPhysicalDevice devices[MAX_DEVICES];
-    uint32_t device_count;
+    VkPhysicalDevice devices[32];
+    uint32_t device_count, errors; // errors: how many the validation layer has reported
 } Instance;
 
 // Drivers check almost nothing. The layer sits between us and the driver, and reports here.
@@ -85,9 +63,8 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlag
 }
 
 // Finds the layer and turns on its synchronization checks, whose switches changed names in 1.4.
-static bool validation_prepare(Validation wanted)
+static bool validation_prepare(const Options *options)
 {
-    if (wanted == VALIDATE_NEVER) return false;
     VkLayerProperties layers[128];
     uint32_t count = LENGTH(layers);
     VK_CHECK(vkEnumerateInstanceLayerProperties(&count, layers));
@@ -102,7 +79,7 @@ static bool validation_prepare(Validation wanted)
         return true;
     }
     SAY("no validation layer: install vulkan-validationlayers (or vulkan-validation-layers)");
-    if (wanted == VALIDATE_ALWAYS) exit(EXIT_RUN_FAILED);
+    if (options->validation == VALIDATE_ALWAYS) exit(EXIT_RUN_FAILED);
     return false;
 }
 
@@ -120,14 +97,14 @@ static bool has_extension(VkPhysicalDevice device, const char *name)
 
 static void instance_create(const Options *options, Instance *instance)
 {
-    const bool validate = validation_prepare(options->validation);
+    *instance = (Instance){.device_count = LENGTH(instance->devices)};
+    const bool validate = options->validation != VALIDATE_NEVER && validation_prepare(options);
     // Drivers that translate to another API, such as MoltenVK, are hidden unless we ask for them.
     const bool portable = has_extension(NULL, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
     const char *extensions[16];
     uint32_t count = 0;
     if (portable) extensions[count++] = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
     if (validate) extensions[count++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
-
     const VkDebugUtilsMessengerCreateInfoEXT messenger = {
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
         .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
@@ -150,30 +127,24 @@ static void instance_create(const Options *options, Instance *instance)
         .enabledExtensionCount = count,
         .ppEnabledExtensionNames = extensions,
     };
-    *instance = (Instance){.device_count = MAX_DEVICES};
-    VkResult result = vkCreateInstance(&info, NULL, &instance->handle);
+    VkInstance *const handle = &instance->handle;
+    VkResult result = vkCreateInstance(&info, NULL, handle);
     if (result == VK_SUCCESS)
-        result = vkEnumeratePhysicalDevices(instance->handle, &instance->device_count,
-                                            instance->devices);
+        result = vkEnumeratePhysicalDevices(*handle, &instance->device_count, instance->devices);
     if (result < VK_SUCCESS || instance->device_count == 0)
         FAIL(EXIT_RUN_FAILED, "%s [VkResult %d]", NO_DRIVER, (int)result);
-
-    // The loader does not export an extension's functions: they are looked up by name.
-    const PFN_vkCreateDebugUtilsMessengerEXT create =
-        (PFN_vkCreateDebugUtilsMessengerEXT)vkGetInstanceProcAddr(instance->handle,
-                                                                  "vkCreateDebugUtilsMessengerEXT");
-    if (validate) VK_CHECK(create(instance->handle, &messenger, NULL, &instance->messenger));
+    if (validate)
+        VK_CHECK(LOOK_UP(*handle, vkCreateDebugUtilsMessengerEXT)(*handle, &messenger, NULL,
+                                                                  &instance->messenger));
 }
 
 static void instance_destroy(const Instance *instance)
 {
-    // Invariant children-first: destroying an instance or a device does not destroy what was
-    // made from it. That has to go first.
-    const PFN_vkDestroyDebugUtilsMessengerEXT destroy =
-        (PFN_vkDestroyDebugUtilsMessengerEXT)vkGetInstanceProcAddr(
-            instance->handle, "vkDestroyDebugUtilsMessengerEXT");
-    if (instance->messenger) destroy(instance->handle, instance->messenger, NULL);
-    vkDestroyInstance(instance->handle, NULL);
+    // Invariant children-first: destroying a parent does not destroy what was made from it.
+    VkInstance handle = instance->handle;
+    if (instance->messenger)
+        LOOK_UP(handle, vkDestroyDebugUtilsMessengerEXT)(handle, instance->messenger, NULL);
+    vkDestroyInstance(handle, NULL);
 }
 
 // ---- The device list ----------------------------------------------------------------------------
@@ -206,8 +177,8 @@ static void print_limits(VkPhysicalDevice device, uint32_t index)
 
 static void print_queues_and_memory(VkPhysicalDevice device)
 {
-    VkQueueFamilyProperties families[MAX_FAMILIES];
-    uint32_t count = MAX_FAMILIES;
+    VkQueueFamilyProperties families[32];
+    uint32_t count = LENGTH(families);
     vkGetPhysicalDeviceQueueFamilyProperties(device, &count, families);
     for (uint32_t i = 0; i < count; i++)
         printf("  queue family %u: %u x%s%s%s\n", i, families[i].queueCount,

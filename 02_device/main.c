@@ -14,92 +14,61 @@
 
 #define STAGE "02_device"
 
-enum {
-    MAX_DEVICES = 32,
-    MAX_FAMILIES = 32,
-    MAX_SIDE = 16384,
-    MAX_PATH_BYTES = 4096,
-    MAX_SOURCE_BYTES = 4 << 20,
-    MAX_BINDINGS = 32,
-    MAX_PASSES = 64,
-    FRAMES_IN_FLIGHT = 1,
-};
+enum { MAX_SIDE = 16384, MAX_PATH_BYTES = 4096, MAX_SOURCE_BYTES = 4 << 20 };
+enum { MAX_BINDINGS = 32, MAX_STAMPS = 65 };
 
 // ---- Options ------------------------------------------------------------------------------------
 
 static const char HELP[] =
-    "usage: " STAGE
-    " [SHADER] [options]\n"
-    "  --help                    print this\n"
-    "  --validate                fail if the validation layer is not installed\n"
+    "usage: 02_device [SHADER] [options]\n"
     "  --device INDEX|NAME       which device (discrete, then integrated, then CPU)\n"
     "  --size WxH                the matrix (1024x1024)\n"
     "  --timeout S               give up on a submission after S seconds (60)\n"
-    "  --no-validate             run without the validation layer\n";
-
-typedef enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } Validation;
+    "  --validate                fail if the validation layer is not installed\n"
+    "  --no-validate             run without the validation layer\n"
+    "  --help                    print this\n";
 
 typedef struct {
-    Validation validation;
+    enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } validation;
     const char *program, *shader, *device;
     VkExtent2D size;
     double timeout;
 } Options;
 
-typedef struct {
-    const char *flag; // the option being read
-    char **rest;      // what follows it, up to a null pointer
-} Arguments;
-
-static const char *take_text(Arguments *args)
+static const char *as_text(const char *flag, const char *value)
 {
-    if (!*args->rest || !**args->rest || strncmp(*args->rest, "--", 2) == 0)
-        FAIL(EXIT_BAD_INPUT, "%s needs a value (see --help)", args->flag);
-    return *args->rest++;
+    if (value && *value && strncmp(value, "--", 2) != 0) return value;
+    FAIL(EXIT_BAD_INPUT, "%s needs a value (see --help)", flag);
 }
 
-static double take_number(Arguments *args, double low, double high)
+static double as_number(const char *flag, const char *value, double low, double high)
 {
-    const char *const text = take_text(args);
     char *end;
-    const double number = strtod(text, &end);
+    const double number = strtod(as_text(flag, value), &end);
     if (!*end && number >= low && number <= high) return number; // NaN fails both comparisons
-    FAIL(EXIT_BAD_INPUT, "%s %s: expected a number from %.10g to %.10g", args->flag, text, low,
-         high);
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected a number from %.10g to %.10g", flag, value, low, high);
 }
 
-static VkExtent2D take_size(Arguments *args)
+static VkExtent2D as_size(const char *flag, const char *value)
 {
-    const char *const text = take_text(args);
     char *end;
-    const long width = strtol(text, &end, 10), height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    const long width = strtol(as_text(flag, value), &end, 10);
+    const long height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
     if (*end || width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE)
-        FAIL(EXIT_BAD_INPUT, "%s %s: expected WxH, each from 1 to %d", args->flag, text, MAX_SIDE);
+        FAIL(EXIT_BAD_INPUT, "%s %s: expected WxH, each from 1 to %d", flag, value, MAX_SIDE);
     return (VkExtent2D){(uint32_t)width, (uint32_t)height};
-}
-
-static _Noreturn void help(void)
-{
-    fputs(HELP, stdout);
-    exit(EXIT_SUCCESS);
 }
 
 static Options options_parse(char **argv)
 {
-    Options options = {
-        .validation = VALIDATE_IF_INSTALLED,
-        .program = argv[0],
-        .size = {1024, 1024},
-        .timeout = 60,
-    };
-    for (Arguments args = {.rest = argv + 1}; *args.rest;) {
-        const char *const flag = args.flag = *args.rest++;
-        if (!strcmp(flag, "--help")) help();
+    Options options = {.program = argv[0], .size = {1024, 1024}, .timeout = 60};
+    for (const char *flag; (flag = *++argv);) {
+        if (!strcmp(flag, "--help")) exit(fputs(HELP, stdout) == EOF);
         else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
         else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
-        else if (!strcmp(flag, "--device")) options.device = take_text(&args);
-        else if (!strcmp(flag, "--size")) options.size = take_size(&args);
-        else if (!strcmp(flag, "--timeout")) options.timeout = take_number(&args, 1e-3, 1e9);
+        else if (!strcmp(flag, "--device")) options.device = as_text(flag, *++argv);
+        else if (!strcmp(flag, "--size")) options.size = as_size(flag, *++argv);
+        else if (!strcmp(flag, "--timeout")) options.timeout = as_number(flag, *++argv, 1e-3, 1e9);
         else if (flag[0] != '-' && !options.shader) options.shader = flag;
         else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
     }
@@ -113,12 +82,14 @@ static const char NO_DRIVER[] =
     "no Vulkan driver found: install your GPU's driver, or lavapipe to run on the CPU "
     "(mesa-vulkan-drivers on Debian and Fedora, vulkan-swrast on Arch, molten-vk on macOS)";
 
+// The loader does not export an extension's functions: they are looked up by name.
+#define LOOK_UP(instance, name) ((PFN_##name)vkGetInstanceProcAddr(instance, #name))
+
 typedef struct {
     VkInstance handle;
     VkDebugUtilsMessengerEXT messenger;
-    uint32_t errors; // how many the validation layer has reported
-    VkPhysicalDevice devices[MAX_DEVICES];
-    uint32_t device_count;
+    VkPhysicalDevice devices[32];
+    uint32_t device_count, errors; // errors: how many the validation layer has reported
 } Instance;
 
 // Drivers check almost nothing. The layer sits between us and the driver, and reports here.
@@ -134,9 +105,8 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlag
 }
 
 // Finds the layer and turns on its synchronization checks, whose switches changed names in 1.4.
-static bool validation_prepare(Validation wanted)
+static bool validation_prepare(const Options *options)
 {
-    if (wanted == VALIDATE_NEVER) return false;
     VkLayerProperties layers[128];
     uint32_t count = LENGTH(layers);
     VK_CHECK(vkEnumerateInstanceLayerProperties(&count, layers));
@@ -151,7 +121,7 @@ static bool validation_prepare(Validation wanted)
         return true;
     }
     SAY("no validation layer: install vulkan-validationlayers (or vulkan-validation-layers)");
-    if (wanted == VALIDATE_ALWAYS) exit(EXIT_RUN_FAILED);
+    if (options->validation == VALIDATE_ALWAYS) exit(EXIT_RUN_FAILED);
     return false;
 }
 
@@ -169,14 +139,14 @@ static bool has_extension(VkPhysicalDevice device, const char *name)
 
 static void instance_create(const Options *options, Instance *instance)
 {
-    const bool validate = validation_prepare(options->validation);
+    *instance = (Instance){.device_count = LENGTH(instance->devices)};
+    const bool validate = options->validation != VALIDATE_NEVER && validation_prepare(options);
     // Drivers that translate to another API, such as MoltenVK, are hidden unless we ask for them.
     const bool portable = has_extension(NULL, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
     const char *extensions[16];
     uint32_t count = 0;
     if (portable) extensions[count++] = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
     if (validate) extensions[count++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
-
     const VkDebugUtilsMessengerCreateInfoEXT messenger = {
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
         .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
@@ -199,30 +169,24 @@ static void instance_create(const Options *options, Instance *instance)
         .enabledExtensionCount = count,
         .ppEnabledExtensionNames = extensions,
     };
-    *instance = (Instance){.device_count = MAX_DEVICES};
-    VkResult result = vkCreateInstance(&info, NULL, &instance->handle);
+    VkInstance *const handle = &instance->handle;
+    VkResult result = vkCreateInstance(&info, NULL, handle);
     if (result == VK_SUCCESS)
-        result = vkEnumeratePhysicalDevices(instance->handle, &instance->device_count,
-                                            instance->devices);
+        result = vkEnumeratePhysicalDevices(*handle, &instance->device_count, instance->devices);
     if (result < VK_SUCCESS || instance->device_count == 0)
         FAIL(EXIT_RUN_FAILED, "%s [VkResult %d]", NO_DRIVER, (int)result);
-
-    // The loader does not export an extension's functions: they are looked up by name.
-    const PFN_vkCreateDebugUtilsMessengerEXT create =
-        (PFN_vkCreateDebugUtilsMessengerEXT)vkGetInstanceProcAddr(instance->handle,
-                                                                  "vkCreateDebugUtilsMessengerEXT");
-    if (validate) VK_CHECK(create(instance->handle, &messenger, NULL, &instance->messenger));
+    if (validate)
+        VK_CHECK(LOOK_UP(*handle, vkCreateDebugUtilsMessengerEXT)(*handle, &messenger, NULL,
+                                                                  &instance->messenger));
 }
 
 static void instance_destroy(const Instance *instance)
 {
-    // Invariant children-first: destroying an instance or a device does not destroy what was
-    // made from it. That has to go first.
-    const PFN_vkDestroyDebugUtilsMessengerEXT destroy =
-        (PFN_vkDestroyDebugUtilsMessengerEXT)vkGetInstanceProcAddr(
-            instance->handle, "vkDestroyDebugUtilsMessengerEXT");
-    if (instance->messenger) destroy(instance->handle, instance->messenger, NULL);
-    vkDestroyInstance(instance->handle, NULL);
+    // Invariant children-first: destroying a parent does not destroy what was made from it.
+    VkInstance handle = instance->handle;
+    if (instance->messenger)
+        LOOK_UP(handle, vkDestroyDebugUtilsMessengerEXT)(handle, instance->messenger, NULL);
+    vkDestroyInstance(handle, NULL);
 }
 
 // ---- Device -------------------------------------------------------------------------------------
@@ -230,7 +194,6 @@ static void instance_destroy(const Instance *instance)
 typedef struct {
     VkPhysicalDevice physical;
     VkPhysicalDeviceProperties about;
-    VkPhysicalDeviceMemoryProperties memory;
     VkDevice device;
     VkQueue queue;
     uint32_t family, timestamp_bits;
@@ -238,46 +201,33 @@ typedef struct {
     shaderc_compiler_t compiler; // kept, because a new one spends 150 ms on its first shader
 } Gpu;
 
-// Describes a device and ranks it: 0 if it cannot do the work.
-static int gpu_consider(VkPhysicalDevice physical, Gpu *gpu)
-{
-    *gpu = (Gpu){.physical = physical};
-    vkGetPhysicalDeviceProperties(physical, &gpu->about);
-    vkGetPhysicalDeviceMemoryProperties(physical, &gpu->memory);
-    VkQueueFamilyProperties families[MAX_FAMILIES];
-    uint32_t count = MAX_FAMILIES;
-    vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
-    if (gpu->about.apiVersion < VK_API_VERSION_1_3) return 0;
-    // Backwards: a compute-only family is usually listed last, and on NVIDIA costs less a frame.
-    for (uint32_t i = count; i-- > 0;) {
-        if (!(families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)) continue;
-        gpu->family = i;
-        gpu->timestamp_bits = families[i].timestampValidBits;
-        if (gpu->about.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU) return 3;
-        return gpu->about.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? 1 : 2;
-    }
-    return 0;
-}
-
 static Gpu gpu_choose(const Instance *instance, const char *wanted)
 {
-    Gpu best = {0}, gpu;
-    int best_rank = 0;
+    static const int rank[] = {2, 2, 3, 2, 1}; // by type: other, integrated, discrete, virtual, CPU
+    char *end = NULL;
+    const unsigned long index = wanted ? strtoul(wanted, &end, 10) : 0;
+    const bool by_name = wanted && (*end || index >= LENGTH(instance->devices));
+    Gpu best = {0};
     for (uint32_t i = 0; i < instance->device_count; i++) {
-        const int rank = gpu_consider(instance->devices[i], &gpu);
-        char *end = NULL;
-        const unsigned long index = wanted ? strtoul(wanted, &end, 10) : i;
-        const bool by_name = wanted && (*end || index >= MAX_DEVICES);
-        if (rank <= best_rank ||
-            !(by_name ? strstr(gpu.about.deviceName, wanted) != NULL : index == i))
-            continue;
-        best = gpu;
-        best_rank = rank;
+        Gpu gpu = {.physical = instance->devices[i]};
+        vkGetPhysicalDeviceProperties(gpu.physical, &gpu.about);
+        if (by_name ? !strstr(gpu.about.deviceName, wanted) : wanted && index != i) continue;
+        if (best.physical && rank[gpu.about.deviceType] <= rank[best.about.deviceType]) continue;
+        if (gpu.about.apiVersion < VK_API_VERSION_1_3) continue;
+        VkQueueFamilyProperties families[32];
+        uint32_t count = LENGTH(families);
+        vkGetPhysicalDeviceQueueFamilyProperties(gpu.physical, &count, families);
+        // The last family that fits is usually compute-only, which on NVIDIA costs less a frame.
+        for (; gpu.family < count; gpu.family++) {
+            const VkQueueFlags can = families[gpu.family].queueFlags;
+            gpu.timestamp_bits = families[gpu.family].timestampValidBits;
+            if (can & VK_QUEUE_COMPUTE_BIT) best = gpu;
+        }
     }
-    if (!best_rank && wanted)
+    if (!best.physical && wanted)
         FAIL(EXIT_BAD_INPUT, "--device %s: no such device can do this (01_instance lists them)",
              wanted);
-    if (!best_rank) FAIL(EXIT_RUN_FAILED, "no device has Vulkan 1.3 and a queue for this work");
+    if (!best.physical) FAIL(EXIT_RUN_FAILED, "no device has Vulkan 1.3 and a queue for this work");
     SAY("device: %s", best.about.deviceName);
     return best;
 }
@@ -286,12 +236,6 @@ static void gpu_create(const Options *options, Gpu *gpu)
 {
     const char *extensions[2] = {"VK_KHR_portability_subset"}; // required wherever it is offered
     const uint32_t count = has_extension(gpu->physical, extensions[0]) ? 1 : 0;
-    const VkDeviceQueueCreateInfo queue = {
-        .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-        .queueFamilyIndex = gpu->family,
-        .queueCount = 1,
-        .pQueuePriorities = &(float){1},
-    };
     // Robust access makes a shader's out-of-bounds write harmless to the rest of memory.
     const VkPhysicalDeviceFeatures basic = {.robustBufferAccess = VK_TRUE};
     const VkPhysicalDeviceVulkan13Features modern = {
@@ -299,16 +243,20 @@ static void gpu_create(const Options *options, Gpu *gpu)
         .synchronization2 = VK_TRUE,
         .maintenance4 = VK_TRUE, // some compilers state the workgroup size in a way that needs it
     };
-    const VkDeviceCreateInfo info = {
+    VK_CHECK(vkCreateDevice(gpu->physical, &(VkDeviceCreateInfo){
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = &modern,
         .pEnabledFeatures = &basic,
         .queueCreateInfoCount = 1,
-        .pQueueCreateInfos = &queue,
+        .pQueueCreateInfos = &(VkDeviceQueueCreateInfo){
+            .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+            .queueFamilyIndex = gpu->family,
+            .queueCount = 1,
+            .pQueuePriorities = &(float){1},
+        },
         .enabledExtensionCount = count,
         .ppEnabledExtensionNames = extensions,
-    };
-    VK_CHECK(vkCreateDevice(gpu->physical, &info, NULL, &gpu->device));
+    }, NULL, &gpu->device));
     vkGetDeviceQueue(gpu->device, gpu->family, 0, &gpu->queue);
     gpu->timeout = options->timeout;
     gpu->compiler = MEMORY_CHECK(shaderc_compiler_initialize());
@@ -323,59 +271,64 @@ static void gpu_destroy(const Gpu *gpu)
 // ---- Commands -----------------------------------------------------------------------------------
 
 // The GPU does nothing when we call vkCmd...: the work is recorded, submitted, and then awaited.
+// This is all that one submission needs, and none of it may be touched until the fence signals.
 typedef struct {
     VkCommandPool pool;
     VkCommandBuffer buffer;
     VkFence done;
+    VkDescriptorPool descriptors;
     VkQueryPool stamps;
     uint32_t stamp_count;
-    double ms[MAX_PASSES]; // from each timestamp to the next, as of the last wait
+    double ms[MAX_STAMPS]; // from each timestamp to the next, as of the last wait
 } Commands;
 
 static Commands commands_create(const Gpu *gpu)
 {
     Commands commands = {0};
-    const VkCommandPoolCreateInfo pool = {
+    VK_CHECK(vkCreateCommandPool(gpu->device, &(VkCommandPoolCreateInfo){
         .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-        .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, // so it can be recorded again
         .queueFamilyIndex = gpu->family,
-    };
-    VK_CHECK(vkCreateCommandPool(gpu->device, &pool, NULL, &commands.pool));
-    const VkCommandBufferAllocateInfo buffer = {
+    }, NULL, &commands.pool));
+    VK_CHECK(vkAllocateCommandBuffers(gpu->device, &(VkCommandBufferAllocateInfo){
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
         .commandPool = commands.pool,
         .commandBufferCount = 1,
-    };
-    VK_CHECK(vkAllocateCommandBuffers(gpu->device, &buffer, &commands.buffer));
-    const VkFenceCreateInfo fence = {
+    }, &commands.buffer));
+    VK_CHECK(vkCreateFence(gpu->device, &(VkFenceCreateInfo){
         .sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO,
-        .flags = VK_FENCE_CREATE_SIGNALED_BIT, // before the first submit there is nothing to await
+    }, NULL, &commands.done));
+    const VkDescriptorPoolSize room[] = {
+        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, MAX_BINDINGS},
     };
-    VK_CHECK(vkCreateFence(gpu->device, &fence, NULL, &commands.done));
-    const VkQueryPoolCreateInfo stamps = {
+    VK_CHECK(vkCreateDescriptorPool(gpu->device, &(VkDescriptorPoolCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+        .maxSets = 1,
+        .poolSizeCount = LENGTH(room),
+        .pPoolSizes = room,
+    }, NULL, &commands.descriptors));
+    VK_CHECK(vkCreateQueryPool(gpu->device, &(VkQueryPoolCreateInfo){
         .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
         .queryType = VK_QUERY_TYPE_TIMESTAMP,
-        .queryCount = MAX_PASSES + 1,
-    };
-    VK_CHECK(vkCreateQueryPool(gpu->device, &stamps, NULL, &commands.stamps));
+        .queryCount = MAX_STAMPS,
+    }, NULL, &commands.stamps));
     return commands;
 }
 
 static void commands_destroy(const Gpu *gpu, const Commands *commands)
 {
     vkDestroyQueryPool(gpu->device, commands->stamps, NULL);
+    vkDestroyDescriptorPool(gpu->device, commands->descriptors, NULL); // and its set
     vkDestroyFence(gpu->device, commands->done, NULL);
     vkDestroyCommandPool(gpu->device, commands->pool, NULL); // and its command buffer
 }
 
 static VkCommandBuffer commands_begin(Commands *commands)
 {
-    const VkCommandBufferBeginInfo info = {
+    VK_CHECK(vkBeginCommandBuffer(commands->buffer, &(VkCommandBufferBeginInfo){
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
         .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
-    };
-    VK_CHECK(vkBeginCommandBuffer(commands->buffer, &info));
-    vkCmdResetQueryPool(commands->buffer, commands->stamps, 0, MAX_PASSES + 1);
+    }));
+    vkCmdResetQueryPool(commands->buffer, commands->stamps, 0, MAX_STAMPS);
     commands->stamp_count = 0;
     return commands->buffer;
 }
@@ -391,34 +344,30 @@ static void commands_stamp(const Gpu *gpu, Commands *commands)
 static void commands_submit(const Gpu *gpu, const Commands *commands)
 {
     VK_CHECK(vkEndCommandBuffer(commands->buffer));
-    const VkCommandBufferSubmitInfo buffer = {
-        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
-        .commandBuffer = commands->buffer,
-    };
-    const VkSubmitInfo2 submit = {
+    VK_CHECK(vkQueueSubmit2(gpu->queue, 1, &(VkSubmitInfo2){
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
         .commandBufferInfoCount = 1,
-        .pCommandBufferInfos = &buffer,
-    };
-    VK_CHECK(vkResetFences(gpu->device, 1, &commands->done)); // only now is a signal sure to follow
-    VK_CHECK(vkQueueSubmit2(gpu->queue, 1, &submit, commands->done));
+        .pCommandBufferInfos = &(VkCommandBufferSubmitInfo){
+            .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
+            .commandBuffer = commands->buffer,
+        },
+    }, commands->done));
 }
 
 static void commands_wait(const Gpu *gpu, Commands *commands)
 {
-    const VkResult result =
-        vkWaitForFences(gpu->device, 1, &commands->done, VK_TRUE, (uint64_t)(gpu->timeout * 1e9));
+    const uint64_t patience = (uint64_t)(gpu->timeout * 1e9);
+    const VkResult result = vkWaitForFences(gpu->device, 1, &commands->done, VK_TRUE, patience);
     if (result == VK_TIMEOUT)
         FAIL(EXIT_RUN_FAILED, "the GPU did not finish within %g s (--timeout)", gpu->timeout);
     VK_CHECK(result);
-    if (commands->stamp_count == 0) return;
-    uint64_t ticks[MAX_PASSES + 1];
+    if (!gpu->timestamp_bits || commands->stamp_count == 0) return;
+    uint64_t ticks[MAX_STAMPS];
     VK_CHECK(vkGetQueryPoolResults(gpu->device, commands->stamps, 0, commands->stamp_count,
                                    sizeof ticks, ticks, sizeof *ticks, VK_QUERY_RESULT_64_BIT));
-    for (uint32_t i = 0; i + 1 < commands->stamp_count; i++) {
-        const uint64_t passed =
-            (ticks[i + 1] - ticks[i]) & UINT64_MAX >> (64 - gpu->timestamp_bits);
-        commands->ms[i] = (double)passed * gpu->about.limits.timestampPeriod / 1e6;
+    for (uint32_t i = 1; i < commands->stamp_count; i++) {
+        const uint64_t span = (ticks[i] - ticks[i - 1]) & UINT64_MAX >> (64 - gpu->timestamp_bits);
+        commands->ms[i - 1] = (double)span * gpu->about.limits.timestampPeriod / 1e6;
     }
 }
 
@@ -440,87 +389,80 @@ typedef struct {
 // submission, and makes what it wrote visible to every later `after`.
 static void barrier(VkCommandBuffer cmd, Use before, Use after)
 {
-    const VkMemoryBarrier2 memory = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
-        .srcStageMask = before.stage,
-        .srcAccessMask = before.access,
-        .dstStageMask = after.stage,
-        .dstAccessMask = after.access,
-    };
-    const VkDependencyInfo dependency = {
+    vkCmdPipelineBarrier2(cmd, &(VkDependencyInfo){
         .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
         .memoryBarrierCount = 1,
-        .pMemoryBarriers = &memory,
-    };
-    vkCmdPipelineBarrier2(cmd, &dependency);
+        .pMemoryBarriers = &(VkMemoryBarrier2){
+            .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
+            .srcStageMask = before.stage,
+            .srcAccessMask = before.access,
+            .dstStageMask = after.stage,
+            .dstAccessMask = after.access,
+        },
+    });
 }
 
 // ---- Resources ----------------------------------------------------------------------------------
 
-// Shaders work in the device's own memory. The host reaches it by copying through staging memory.
-enum {
-    DEVICE_MEMORY = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
-    STAGING_MEMORY = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-};
-
+// A resource is first described, by the fields above `memory`, and then created.
 typedef struct {
+    VkDeviceSize size; // 0 for none
+    bool staging;      // in memory that the host can map, to copy to and from the device's own
     VkDeviceMemory memory;
-    VkDeviceSize size;
     VkBuffer buffer;
-    void *mapped; // staging memory, as the host sees it
+    void *mapped;
 } Resource;
 
-static bool no_memory(VkDeviceSize size)
-{
-    return REFUSE("out of device memory: cannot allocate %.1f MiB", (double)size / (1 << 20));
-}
+#define DEVICE_LOCAL VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
+#define MAPPABLE (VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)
+#define CACHED VK_MEMORY_PROPERTY_HOST_CACHED_BIT
+#define NO_MEMORY(size) \
+    REFUSE("out of device memory: cannot allocate %.1f MiB", (double)(size) / (1 << 20))
 
-static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, VkMemoryPropertyFlags place,
-                            VkDeviceMemory *memory)
+static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, Resource *resource)
 {
+    VkPhysicalDeviceMemoryProperties has;
+    vkGetPhysicalDeviceMemoryProperties(gpu->physical, &has);
+    const VkMemoryPropertyFlags must = resource->staging ? MAPPABLE : DEVICE_LOCAL;
     // The host reads uncached memory very slowly, so staging looks for a cached type first.
-    const VkMemoryPropertyFlags cached =
-        place == STAGING_MEMORY ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0;
-    const VkMemoryPropertyFlags wishes[] = {place | cached, place};
+    const VkMemoryPropertyFlags wishes[] = {resource->staging ? must | CACHED : must, must};
     for (uint32_t w = 0; w < LENGTH(wishes); w++) {
-        for (uint32_t i = 0; i < gpu->memory.memoryTypeCount; i++) {
-            const VkMemoryType type = gpu->memory.memoryTypes[i];
-            // memoryTypeBits has a bit for each type that this resource may live in.
-            if (!(needs.memoryTypeBits >> i & 1)) continue;
-            if ((type.propertyFlags & wishes[w]) != wishes[w]) continue;
-            if (needs.size > gpu->memory.memoryHeaps[type.heapIndex].size) continue;
+        for (uint32_t i = 0; i < has.memoryTypeCount; i++) {
+            if (!(needs.memoryTypeBits >> i & 1)) continue; // a bit for each type that it may use
+            if ((has.memoryTypes[i].propertyFlags & wishes[w]) != wishes[w]) continue;
+            if (needs.size > has.memoryHeaps[has.memoryTypes[i].heapIndex].size) continue;
             const VkMemoryAllocateInfo info = {
                 .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                 .allocationSize = needs.size,
                 .memoryTypeIndex = i,
             };
-            if (vkAllocateMemory(gpu->device, &info, NULL, memory) == VK_SUCCESS) return true;
+            if (vkAllocateMemory(gpu->device, &info, NULL, &resource->memory) == VK_SUCCESS)
+                return true;
         }
     }
-    *memory = VK_NULL_HANDLE;
-    return no_memory(needs.size);
+    resource->memory = VK_NULL_HANDLE;
+    return NO_MEMORY(needs.size);
 }
 
 // Whether or not this succeeds, resource_destroy cleans up.
-static bool buffer_create(const Gpu *gpu, VkDeviceSize size, VkMemoryPropertyFlags place,
-                          Resource *resource)
+static bool buffer_create(const Gpu *gpu, Resource *resource)
 {
-    *resource = (Resource){.size = size};
     const VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-        .size = (size + 3) / 4 * 4, // fills and shaders work in whole words
+        .size = (resource->size + 3) / 4 * 4, // fills and shaders work in whole words
         .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                  VK_BUFFER_USAGE_TRANSFER_DST_BIT,
     };
     VkBuffer buffer;
-    if (vkCreateBuffer(gpu->device, &info, NULL, &buffer) != VK_SUCCESS) return no_memory(size);
+    if (vkCreateBuffer(gpu->device, &info, NULL, &buffer) != VK_SUCCESS)
+        return NO_MEMORY(resource->size);
     resource->buffer = buffer;
     VkMemoryRequirements needs;
-    vkGetBufferMemoryRequirements(gpu->device, resource->buffer, &needs);
-    if (!memory_allocate(gpu, needs, place, &resource->memory)) return false;
-    VK_CHECK(vkBindBufferMemory(gpu->device, resource->buffer, resource->memory, 0));
-    if (place == STAGING_MEMORY)
-        VK_CHECK(vkMapMemory(gpu->device, resource->memory, 0, size, 0, &resource->mapped));
+    vkGetBufferMemoryRequirements(gpu->device, buffer, &needs);
+    if (!memory_allocate(gpu, needs, resource)) return false;
+    VK_CHECK(vkBindBufferMemory(gpu->device, buffer, resource->memory, 0));
+    if (resource->staging)
+        VK_CHECK(vkMapMemory(gpu->device, resource->memory, 0, info.size, 0, &resource->mapped));
     return true;
 }
 
@@ -530,47 +472,20 @@ static void resource_destroy(const Gpu *gpu, const Resource *resource)
     vkFreeMemory(gpu->device, resource->memory, NULL);
 }
 
-static void resource_zero(VkCommandBuffer cmd, const Resource *resource)
-{
-    if (resource->buffer) vkCmdFillBuffer(cmd, resource->buffer, 0, VK_WHOLE_SIZE, 0);
-}
-
-static void resource_copy(VkCommandBuffer cmd, const Resource *from, const Resource *to)
-{
-    if (from->buffer && to->buffer)
-        vkCmdCopyBuffer(cmd, from->buffer, to->buffer, 1, &(VkBufferCopy){.size = from->size});
-}
-
-static void resource_read_back(VkCommandBuffer cmd, const Resource *from, const Resource *staging)
-{
-    barrier(cmd, SHADER_WRITE, TRANSFER_READ);
-    resource_copy(cmd, from, staging);
-    // Invariant host-barrier: the fence says that the copy is over, but only this barrier makes
-    // its bytes visible to the host.
-    barrier(cmd, TRANSFER_WRITE, HOST_READ);
-}
-
 // ---- Source -------------------------------------------------------------------------------------
 
 #ifndef SHADER_ROOT
 #define SHADER_ROOT "."
 #endif
-#ifndef SHADER_ROOT_NEAR
-#define SHADER_ROOT_NEAR ".."
-#endif
 
 // A shipped shader lies near the program, or else where the build saw it.
 static const char *shipped_path(const char *program, const char *name, char path[MAX_PATH_BYTES])
 {
-    const char *const slash = strrchr(program, '/');
-    const int folder = slash ? (int)(slash + 1 - program) : 0;
-    snprintf(path, MAX_PATH_BYTES, "%.*s%s/%s", folder, program, SHADER_ROOT_NEAR, name);
-    if (!slash || stat(path, &(struct stat){0}) != 0)
-        snprintf(path, MAX_PATH_BYTES, "%s/%s", SHADER_ROOT, name);
+    const int folder = strrchr(program, '/') ? (int)(strrchr(program, '/') + 1 - program) : 0;
+    snprintf(path, MAX_PATH_BYTES, "%.*s../%s", folder, program, name);
+    if (!folder || access(path, F_OK)) snprintf(path, MAX_PATH_BYTES, "%s/%s", SHADER_ROOT, name);
     return path;
 }
-
-static const char EMPTY_FILE[] = "the file is empty";
 
 // Returns NULL, or why the file is no shader. Either way the caller frees the text.
 static const char *file_read(const char *path, char **text)
@@ -578,8 +493,8 @@ static const char *file_read(const char *path, char **text)
     *text = MEMORY_CHECK(calloc(1, 1));
     struct stat about;
     if (stat(path, &about) != 0) return strerror(errno);
-    if (!S_ISREG(about.st_mode))
-        return S_ISDIR(about.st_mode) ? "is a folder" : "is not a plain file";
+    if (S_ISDIR(about.st_mode)) return "is a folder";
+    if (!S_ISREG(about.st_mode)) return "is not a plain file";
     if (about.st_size > MAX_SOURCE_BYTES) return "is too large: the limit is 4 MiB";
     FILE *const file = fopen(path, "rb");
     if (!file) return strerror(errno);
@@ -588,26 +503,15 @@ static const char *file_read(const char *path, char **text)
     const size_t size = fread(bytes, 1, (size_t)about.st_size, file);
     fclose(file);
     const bool marked = !memcmp(bytes, "\xFF\xFE", 2) || !memcmp(bytes, "\xFE\xFF", 2);
-    if (marked ||
-        (size >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3]))
-        return "is UTF-16: save it as UTF-8";
+    const bool wide = !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3];
+    if (marked || (size >= 4 && wide)) return "is UTF-16: save it as UTF-8";
     if (strlen(bytes) != size) return "is a binary file, not GLSL text";
     for (char *at = bytes; (at = strchr(at, '\r')); at++) // a lone CR ends a line too
         if (at[1] != '\n') *at = '\n';
     // Invariant no-bom: some editors open a file with three invisible bytes that GLSL forbids.
     if (!memcmp(bytes, "\xEF\xBB\xBF", 3)) memmove(bytes, bytes + 3, size - 2);
-    return bytes[strspn(bytes, " \t\r\n")] ? NULL : EMPTY_FILE;
+    return bytes[strspn(bytes, " \t\r\n")] ? NULL : "the file is empty";
 }
-
-// ---- Header -------------------------------------------------------------------------------------
-
-typedef enum { BINDING_NONE, BINDING_BUFFER } BindingKind;
-
-// A numbered slot through which a shader reaches a resource.
-typedef struct {
-    BindingKind kind;
-    VkDeviceSize size;
-} Binding;
 
 // ---- SPIR-V -------------------------------------------------------------------------------------
 
@@ -617,7 +521,7 @@ typedef struct {
     size_t count;
 } Spirv;
 
-static shaderc_compile_options_t settings_create(void)
+static bool spirv_compile(const Gpu *gpu, const char *path, const char *text, Spirv *spirv)
 {
     shaderc_compile_options_t settings = MEMORY_CHECK(shaderc_compile_options_initialize());
     shaderc_compile_options_set_target_env(settings, shaderc_target_env_vulkan,
@@ -625,109 +529,86 @@ static shaderc_compile_options_t settings_create(void)
     // Whatever the #version line says or lacks: an old one makes shaderc print its built-ins.
     shaderc_compile_options_set_forced_version_profile(settings, 460, shaderc_profile_none);
     shaderc_compile_options_set_suppress_warnings(settings);
-    return settings;
-}
-
-static bool spirv_compile(const Gpu *gpu, const char *path, const char *text,
-                          shaderc_compile_options_t settings, Spirv *spirv)
-{
     shaderc_compilation_result_t result = MEMORY_CHECK(shaderc_compile_into_spv(
         gpu->compiler, text, strlen(text), shaderc_compute_shader, path, "main", settings));
     const bool ok =
         shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success;
     const size_t size = shaderc_result_get_length(result);
-    *spirv = (Spirv){.count = size / 4};
-    if (ok)
-        spirv->words = memcpy(MEMORY_CHECK(malloc(size)), shaderc_result_get_bytes(result), size);
+    *spirv = (Spirv){MEMORY_CHECK(calloc(size / 4 + 1, 4)), size / 4};
+    if (ok) memcpy(spirv->words, shaderc_result_get_bytes(result), size);
     else fputs(shaderc_result_get_error_message(result), stderr);
     shaderc_result_release(result);
+    shaderc_compile_options_release(settings);
     return ok;
 }
 
 // ---- Pipelines ----------------------------------------------------------------------------------
 
-// The layout says what kind of thing is at each binding. A descriptor set says which thing.
+// A layout says what kind of thing is at each binding. A pipeline is a shader as machine code.
 typedef struct {
-    VkDescriptorSetLayout of_set;
-    VkPipelineLayout of_pipeline;
-    VkDescriptorPool pool;
-    VkDescriptorSet sets[FRAMES_IN_FLIGHT];
-} Layout;
+    VkDescriptorSetLayout set_layout;
+    VkPipelineLayout layout;
+    VkPipeline pipeline;
+} Program;
 
-static Layout layout_create(const Gpu *gpu, const Binding bindings[MAX_BINDINGS])
+static Program program_create(const Gpu *gpu, const Resource resources[MAX_BINDINGS])
 {
     VkDescriptorSetLayoutBinding slots[MAX_BINDINGS];
-    VkDescriptorPoolSize room[MAX_BINDINGS];
     uint32_t count = 0;
-    for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
-        if (bindings[b].kind == BINDING_NONE) continue;
-        const VkDescriptorType type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-        slots[count] =
-            (VkDescriptorSetLayoutBinding){b, type, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
-        room[count++] = (VkDescriptorPoolSize){type, FRAMES_IN_FLIGHT};
-    }
-    Layout layout;
-    const VkDescriptorSetLayoutCreateInfo of_set = {
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++)
+        if (resources[b].size)
+            slots[count++] = (VkDescriptorSetLayoutBinding){b, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
+                                                            VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+    Program program = {0};
+    VK_CHECK(vkCreateDescriptorSetLayout(gpu->device, &(VkDescriptorSetLayoutCreateInfo){
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
         .bindingCount = count,
         .pBindings = slots,
-    };
-    VK_CHECK(vkCreateDescriptorSetLayout(gpu->device, &of_set, NULL, &layout.of_set));
-    const VkPipelineLayoutCreateInfo of_pipeline = {
+    }, NULL, &program.set_layout));
+    VK_CHECK(vkCreatePipelineLayout(gpu->device, &(VkPipelineLayoutCreateInfo){
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
         .setLayoutCount = 1,
-        .pSetLayouts = &layout.of_set,
-        // Values that travel in the command buffer itself. 128 bytes fit on every device.
-        .pushConstantRangeCount = 1,
+        .pSetLayouts = &program.set_layout,
+        .pushConstantRangeCount = 1, // values sent with the commands: 128 bytes fit on any device
         .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_COMPUTE_BIT, 0, 128},
-    };
-    VK_CHECK(vkCreatePipelineLayout(gpu->device, &of_pipeline, NULL, &layout.of_pipeline));
-    const VkDescriptorPoolCreateInfo pool = {
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-        .maxSets = FRAMES_IN_FLIGHT,
-        .poolSizeCount = count,
-        .pPoolSizes = room,
-    };
-    VK_CHECK(vkCreateDescriptorPool(gpu->device, &pool, NULL, &layout.pool));
-    const VkDescriptorSetAllocateInfo set = {
+    }, NULL, &program.layout));
+    return program;
+}
+
+static void program_destroy(const Gpu *gpu, const Program *program)
+{
+    vkDestroyPipeline(gpu->device, program->pipeline, NULL);
+    vkDestroyPipelineLayout(gpu->device, program->layout, NULL);
+    vkDestroyDescriptorSetLayout(gpu->device, program->set_layout, NULL);
+}
+
+// A descriptor set says which resource is at each binding, for the dispatches that follow.
+static void program_bind(const Gpu *gpu, const Commands *commands, const Program *program,
+                         const Resource resources[MAX_BINDINGS])
+{
+    VkDescriptorSet set;
+    VK_CHECK(vkAllocateDescriptorSets(gpu->device, &(VkDescriptorSetAllocateInfo){
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-        .descriptorPool = layout.pool,
+        .descriptorPool = commands->descriptors,
         .descriptorSetCount = 1,
-        .pSetLayouts = &layout.of_set,
-    };
-    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++)
-        VK_CHECK(vkAllocateDescriptorSets(gpu->device, &set, &layout.sets[i]));
-    return layout;
-}
-
-static void layout_destroy(const Gpu *gpu, const Layout *layout)
-{
-    vkDestroyDescriptorPool(gpu->device, layout->pool, NULL); // and its sets
-    vkDestroyPipelineLayout(gpu->device, layout->of_pipeline, NULL);
-    vkDestroyDescriptorSetLayout(gpu->device, layout->of_set, NULL);
-}
-
-// Points a set, which the GPU must be done with, at the resources, and binds it.
-static void layout_bind(const Gpu *gpu, VkCommandBuffer cmd, const Layout *layout, uint32_t set,
-                        const Resource resources[MAX_BINDINGS])
-{
+        .pSetLayouts = &program->set_layout,
+    }, &set));
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
         const VkWriteDescriptorSet write = {
             .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-            .dstSet = layout->sets[set],
+            .dstSet = set,
             .dstBinding = b,
             .descriptorCount = 1,
             .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
             .pBufferInfo = &(VkDescriptorBufferInfo){resources[b].buffer, 0, VK_WHOLE_SIZE},
         };
-        if (resources[b].memory) vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
+        if (resources[b].size) vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
     }
-    vkCmdBindDescriptorSets(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, layout->of_pipeline, 0, 1,
-                            &layout->sets[set], 0, NULL);
+    vkCmdBindDescriptorSets(commands->buffer, VK_PIPELINE_BIND_POINT_COMPUTE, program->layout, 0, 1,
+                            &set, 0, NULL);
 }
 
-// Here the driver turns SPIR-V into the GPU's own machine code.
-static bool pipeline_create(const Gpu *gpu, const Layout *layout, const Spirv *spirv,
+static bool pipeline_create(const Gpu *gpu, VkPipelineLayout layout, const Spirv *spirv,
                             VkPipeline *pipeline)
 {
     const VkShaderModuleCreateInfo code = {
@@ -745,7 +626,7 @@ static bool pipeline_create(const Gpu *gpu, const Layout *layout, const Spirv *s
         .stage.stage = VK_SHADER_STAGE_COMPUTE_BIT,
         .stage.module = module,
         .stage.pName = "main",
-        .layout = layout->of_pipeline,
+        .layout = layout,
     };
     result = vkCreateComputePipelines(gpu->device, VK_NULL_HANDLE, 1, &info, NULL, pipeline);
     vkDestroyShaderModule(gpu->device, module, NULL);
@@ -758,94 +639,88 @@ static uint32_t groups_for(uint32_t threads, uint32_t group_size)
     return threads / group_size + (threads % group_size != 0);
 }
 
-// ---- The transpose ------------------------------------------------------------------------------
-
-enum { TILE = 32, WARM_UP_RUNS = 4, TIMED_RUNS = 7 }; // an odd total, or in place would undo itself
-
-typedef enum { COPY, TRANSPOSE, IN_PLACE } Task;
-
-// All different, and none 0, so a misplaced or unwritten element cannot pass.
-static uint32_t element(uint32_t index)
-{
-    return (index + 1) * 2654435761u;
-}
-
-static bool kernel_create(const Gpu *gpu, const Layout *layout, const char *path,
-                          VkPipeline *pipeline)
+static bool program_compile(const Gpu *gpu, const char *path, Program *program)
 {
     char *text;
     const char *const cause = file_read(path, &text);
-    shaderc_compile_options_t settings = settings_create();
     Spirv spirv = {0};
-    const bool ok = cause ? REFUSE("%s: %s", path, cause)
-                          : spirv_compile(gpu, path, text, settings, &spirv) &&
-                                pipeline_create(gpu, layout, &spirv, pipeline);
-    shaderc_compile_options_release(settings);
+    bool ok = cause ? REFUSE("%s: %s", path, cause) : spirv_compile(gpu, path, text, &spirv);
+    ok = ok && pipeline_create(gpu, program->layout, &spirv, &program->pipeline);
     free(spirv.words);
     free(text);
     return ok;
 }
 
-// Runs while the GPU works. Whatever goes wrong here, the GPU is awaited before anything is freed.
-static bool transpose_check(const Gpu *gpu, Commands *commands, const char *name, Task task,
-                            VkExtent2D size, const uint32_t *result)
+// ---- The transpose ------------------------------------------------------------------------------
+
+enum { TILE = 32, WARM_UP_RUNS = 4, TIMED_RUNS = 7 }; // an odd total, or in place would undo itself
+typedef enum { COPY, TRANSPOSE, IN_PLACE } Task;
+
+// All different, and none 0, so a misplaced or unwritten element cannot pass.
+#define ELEMENT(index) (((index) + 1) * 2654435761u)
+
+static bool transpose_fits(const VkPhysicalDeviceLimits *limits, const Options *options,
+                           VkDeviceSize bytes)
 {
-    const uint32_t count = size.width * size.height,
-                   columns = task == COPY ? size.width : size.height;
-    uint32_t *const expected = malloc(count * sizeof *expected);
-    for (uint32_t i = 0; expected && i < count; i++)
-        expected[i] = element(task == COPY ? i : i % columns * size.width + i / columns);
-    // Invariant wait-before-free: submitted work uses its buffers until its fence signals.
-    commands_wait(gpu, commands);
-    if (!expected) return REFUSE("out of host memory for the CPU reference");
-    uint32_t i = 0;
-    while (i < count && result[i] == expected[i]) i++;
-    if (i < count)
-        SAY("%s: wrong at row %u, column %u: got %u, expected %u", name, i / columns, i % columns,
-            result[i], expected[i]);
-    free(expected);
-    return i == count;
+    if (bytes > limits->maxStorageBufferRange)
+        return REFUSE("--size: past the device's limit of %u bytes a buffer",
+                      limits->maxStorageBufferRange);
+    if (options->shader || limits->maxComputeWorkGroupInvocations >= 256) return true;
+    return REFUSE(
+        "transpose_tiled.comp needs workgroups of 256: set its ROWS to 4, and name it as SHADER");
 }
 
-static int transpose_run(const Gpu *gpu, const Layout *layout, const Resource *matrices,
-                         const Resource *staging, VkExtent2D size, const char *path, Task task)
+static void transpose_submit(const Gpu *gpu, Commands *commands, const Program *program,
+                             const Resource *matrices, const Resource *staging, VkExtent2D size,
+                             Task task)
 {
-    VkPipeline pipeline;
-    if (!kernel_create(gpu, layout, path, &pipeline)) return EXIT_BAD_INPUT;
-    for (uint32_t i = 0; i < size.width * size.height; i++)
-        ((uint32_t *)staging->mapped)[i] = element(i);
-
-    Commands commands = commands_create(gpu);
-    VkCommandBuffer cmd = commands_begin(&commands);
-    resource_copy(cmd, staging, &matrices[0]);
-    resource_zero(cmd, &matrices[1]);
+    for (uint32_t i = 0; i < staging->size / 4; i++) ((uint32_t *)staging->mapped)[i] = ELEMENT(i);
+    VkCommandBuffer cmd = commands_begin(commands);
+    const VkBufferCopy all = {.size = staging->size};
+    vkCmdCopyBuffer(cmd, staging->buffer, matrices[0].buffer, 1, &all);
+    vkCmdFillBuffer(cmd, matrices[1].buffer, 0, VK_WHOLE_SIZE, 0);
     // Invariant upload-barrier: without it the shader may start before the copy has ended.
     barrier(cmd, TRANSFER_WRITE, SHADER_ACCESS);
-    layout_bind(gpu, cmd, layout, 0, matrices);
-    vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-    vkCmdPushConstants(cmd, layout->of_pipeline, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof size,
-                       &size);
+    program_bind(gpu, commands, program, matrices);
+    vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, program->pipeline);
+    vkCmdPushConstants(cmd, program->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof size, &size);
     for (uint32_t run = 1; run <= WARM_UP_RUNS + TIMED_RUNS; run++) {
         vkCmdDispatch(cmd, groups_for(size.width, TILE), groups_for(size.height, TILE), 1);
         barrier(cmd, SHADER_WRITE, SHADER_ACCESS); // the next run touches the same words
-        if (run >= WARM_UP_RUNS) commands_stamp(gpu, &commands);
+        if (run >= WARM_UP_RUNS) commands_stamp(gpu, commands);
     }
-    resource_read_back(cmd, &matrices[task == IN_PLACE ? 0 : 1], staging);
-    commands_submit(gpu, &commands);
+    barrier(cmd, SHADER_WRITE, TRANSFER_READ);
+    vkCmdCopyBuffer(cmd, matrices[task == IN_PLACE ? 0 : 1].buffer, staging->buffer, 1, &all);
+    // Invariant host-barrier: the fence says that the copy is over, but only this makes it visible.
+    barrier(cmd, TRANSFER_WRITE, HOST_READ);
+    commands_submit(gpu, commands);
+}
 
+// Works out the answer while the GPU does, compares the two, and prints the GPU's times.
+static bool transpose_check(const Gpu *gpu, Commands *commands, const char *path, Task task,
+                            VkExtent2D size, const uint32_t *result)
+{
+    const uint32_t count = size.width * size.height, wide = task == COPY ? size.width : size.height;
+    uint32_t *const expected = malloc(count * sizeof *expected);
+    for (uint32_t i = 0; expected && i < count; i++)
+        expected[i] = ELEMENT(task == COPY ? i : i % wide * size.width + i / wide);
+    // Invariant wait-before-free: submitted work uses its buffers until its fence signals.
+    commands_wait(gpu, commands);
+    if (!expected) return REFUSE("out of host memory for the CPU reference");
     const char *const name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    const bool ok = transpose_check(gpu, &commands, name, task, size, staging->mapped);
-    if (ok) {
-        double total = 0; // each run reads the matrix once and writes it once
-        for (uint32_t run = 0; run < TIMED_RUNS; run++) total += commands.ms[run];
-        printf("%-24s ok %8.1f GB/s  ms:", name,
-               total > 0 ? 2e-6 * TIMED_RUNS * (double)staging->size / total : 0);
-        for (uint32_t run = 0; run < TIMED_RUNS; run++) printf(" %.4f", commands.ms[run]);
-        putchar('\n');
-    }
-    commands_destroy(gpu, &commands);
-    vkDestroyPipeline(gpu->device, pipeline, NULL);
-    return ok ? EXIT_SUCCESS : EXIT_RUN_FAILED;
+    uint32_t at = 0;
+    while (at < count && result[at] == expected[at]) at++;
+    if (at < count)
+        SAY("%s: wrong at row %u, column %u: got %u, expected %u", name, at / wide, at % wide,
+            result[at], expected[at]);
+    free(expected);
+    if (at < count) return false;
+    double ms = 0; // each run reads 4 bytes an element and writes 4
+    for (uint32_t run = 0; run < TIMED_RUNS; run++) ms += commands->ms[run] / TIMED_RUNS;
+    printf("%-24s ok %8.1f GB/s  ms:", name, ms > 0 ? 8e-6 * count / ms : 0);
+    for (uint32_t run = 0; run < TIMED_RUNS; run++) printf(" %.4f", commands->ms[run]);
+    putchar('\n');
+    return true;
 }
 
 static int run(const Options *options, const Gpu *gpu)
@@ -856,37 +731,28 @@ static int run(const Options *options, const Gpu *gpu)
     static const Task tasks[] = {COPY, TRANSPOSE, TRANSPOSE, IN_PLACE};
     const VkExtent2D size = options->size;
     const VkDeviceSize bytes = 4 * (VkDeviceSize)size.width * size.height;
-    if (bytes > gpu->about.limits.maxStorageBufferRange) {
-        SAY("--size: past the device's limit of %u bytes a buffer",
-            gpu->about.limits.maxStorageBufferRange);
-        return EXIT_BAD_INPUT;
-    }
-    if (!options->shader && gpu->about.limits.maxComputeWorkGroupInvocations < 256) {
-        SAY("transpose_tiled.comp needs workgroups of 256: set its ROWS to 4, and name it as "
-            "SHADER");
-        return EXIT_BAD_INPUT;
-    }
-    const Binding bindings[MAX_BINDINGS] = {{BINDING_BUFFER, bytes}, {BINDING_BUFFER, bytes}};
-    const Layout layout = layout_create(gpu, bindings);
-    Resource matrices[MAX_BINDINGS] = {0}, staging = {0};
-    int status = buffer_create(gpu, bindings[0].size, DEVICE_MEMORY, &matrices[0]) &&
-                         buffer_create(gpu, bindings[1].size, DEVICE_MEMORY, &matrices[1]) &&
-                         buffer_create(gpu, bytes, STAGING_MEMORY, &staging)
-                     ? EXIT_SUCCESS
-                     : EXIT_RUN_FAILED;
+    if (!transpose_fits(&gpu->about.limits, options, bytes)) return EXIT_BAD_INPUT;
+    Resource matrices[MAX_BINDINGS] = {{.size = bytes}, {.size = bytes}};
+    Resource staging = {.size = bytes, .staging = true};
+    bool ok = buffer_create(gpu, &staging), compiled = true;
+    for (uint32_t b = 0; b < 2; b++) ok = ok && buffer_create(gpu, &matrices[b]);
     const uint32_t count = options->shader ? 1 : size.width == size.height ? 4 : 3;
-    for (uint32_t i = 0; i < count && status == EXIT_SUCCESS; i++) {
+    for (uint32_t i = 0; i < count && ok; i++) {
         char shipped[MAX_PATH_BYTES];
         const char *const path =
             options->shader ? options->shader : shipped_path(options->program, shaders[i], shipped);
-        status = transpose_run(gpu, &layout, matrices, &staging, size, path,
-                               options->shader ? TRANSPOSE : tasks[i]);
+        const Task task = options->shader ? TRANSPOSE : tasks[i];
+        Program program = program_create(gpu, matrices);
+        Commands commands = commands_create(gpu);
+        compiled = program_compile(gpu, path, &program);
+        if (compiled) transpose_submit(gpu, &commands, &program, matrices, &staging, size, task);
+        ok = compiled && transpose_check(gpu, &commands, path, task, size, staging.mapped);
+        commands_destroy(gpu, &commands);
+        program_destroy(gpu, &program);
     }
     resource_destroy(gpu, &staging);
-    resource_destroy(gpu, &matrices[1]);
-    resource_destroy(gpu, &matrices[0]);
-    layout_destroy(gpu, &layout);
-    return status;
+    for (uint32_t b = 0; b < 2; b++) resource_destroy(gpu, &matrices[b]);
+    return ok ? EXIT_SUCCESS : compiled ? EXIT_RUN_FAILED : EXIT_BAD_INPUT;
 }
 
 // ---- Main ---------------------------------------------------------------------------------------

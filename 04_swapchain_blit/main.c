@@ -10,7 +10,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
-#include <unistd.h>
 
 #include <shaderc/shaderc.h>
 #include <vulkan/vulkan.h>
@@ -25,25 +24,14 @@
 #define STAGE "04_swapchain_blit"
 #define DEFAULT_SHADER STAGE "/mandelbrot.comp"
 
-enum {
-    MAX_DEVICES = 32,
-    MAX_FAMILIES = 32,
-    MAX_SIDE = 16384,
-    MAX_PATH_BYTES = 4096,
-    MAX_SOURCE_BYTES = 4 << 20,
-    MAX_BINDINGS = 32,
-    MAX_PASSES = 64,
-    FRAMES_IN_FLIGHT = 2,
-    MAX_SWAPCHAIN_IMAGES = 16,
-};
+enum { MAX_SIDE = 16384, MAX_PATH_BYTES = 4096, MAX_SOURCE_BYTES = 4 << 20 };
+enum { MAX_BINDINGS = 32, MAX_STAMPS = 65 };
+enum { FRAMES_IN_FLIGHT = 2, MAX_SWAPCHAIN_IMAGES = 16 };
 
 // ---- Options ------------------------------------------------------------------------------------
 
 static const char HELP[] =
-    "usage: " STAGE
-    " [SHADER] [options]\n"
-    "  --help                    print this\n"
-    "  --validate                fail if the validation layer is not installed\n"
+    "usage: 04_swapchain_blit [SHADER] [options]\n"
     "  --device INDEX|NAME       which device (discrete, then integrated, then CPU)\n"
     "  --size WxH                the picture (1280x720)\n"
     "  --timeout S               give up on a submission after S seconds (60)\n"
@@ -54,9 +42,9 @@ static const char HELP[] =
     "  --exit-after-capture      close the window after that frame\n"
     "  --headless                run that many frames with no window, and exit\n"
     "  --max-zoom Z              how far scrolling zooms; -1 for no ceiling\n"
-    "  --no-validate             run without the validation layer\n";
-
-static const char KEYS[] =
+    "  --validate                fail if the validation layer is not installed\n"
+    "  --no-validate             run without the validation layer\n"
+    "  --help                    print this\n"
     "keys:\n"
     "  drag, scroll              pan, zoom\n"
     "  Home                      reset the view\n"
@@ -65,10 +53,8 @@ static const char KEYS[] =
     "  F12                       save a screenshot\n"
     "  Esc                       quit\n";
 
-typedef enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } Validation;
-
 typedef struct {
-    Validation validation;
+    enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } validation;
     const char *program, *shader, *device;
     VkExtent2D size;
     double timeout;
@@ -79,90 +65,62 @@ typedef struct {
     double max_zoom; // 0: derived from float precision
 } Options;
 
-typedef struct {
-    const char *flag; // the option being read
-    char **rest;      // what follows it, up to a null pointer
-} Arguments;
-
-static const char *take_text(Arguments *args)
+static const char *as_text(const char *flag, const char *value)
 {
-    if (!*args->rest || !**args->rest || strncmp(*args->rest, "--", 2) == 0)
-        FAIL(EXIT_BAD_INPUT, "%s needs a value (see --help)", args->flag);
-    return *args->rest++;
+    if (value && *value && strncmp(value, "--", 2) != 0) return value;
+    FAIL(EXIT_BAD_INPUT, "%s needs a value (see --help)", flag);
 }
 
-static double take_number(Arguments *args, double low, double high)
+static double as_number(const char *flag, const char *value, double low, double high)
 {
-    const char *const text = take_text(args);
     char *end;
-    const double number = strtod(text, &end);
+    const double number = strtod(as_text(flag, value), &end);
     if (!*end && number >= low && number <= high) return number; // NaN fails both comparisons
-    FAIL(EXIT_BAD_INPUT, "%s %s: expected a number from %.10g to %.10g", args->flag, text, low,
-         high);
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected a number from %.10g to %.10g", flag, value, low, high);
 }
 
-static VkExtent2D take_size(Arguments *args)
+static VkExtent2D as_size(const char *flag, const char *value)
 {
-    const char *const text = take_text(args);
     char *end;
-    const long width = strtol(text, &end, 10), height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    const long width = strtol(as_text(flag, value), &end, 10);
+    const long height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
     if (*end || width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE)
-        FAIL(EXIT_BAD_INPUT, "%s %s: expected WxH, each from 1 to %d", args->flag, text, MAX_SIDE);
+        FAIL(EXIT_BAD_INPUT, "%s %s: expected WxH, each from 1 to %d", flag, value, MAX_SIDE);
     return (VkExtent2D){(uint32_t)width, (uint32_t)height};
 }
 
-static void take_numbers(Arguments *args, double *numbers, uint32_t count)
+static uint32_t as_count(const char *flag, const char *value)
 {
-    for (uint32_t i = 0; i < count; i++) numbers[i] = take_number(args, -1e30, 1e30);
+    const double number = as_number(flag, value, 1, UINT32_MAX);
+    if (number == floor(number)) return (uint32_t)number;
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected a whole number", flag, value);
 }
 
-static uint32_t take_count(Arguments *args)
+static double as_max_zoom(const char *flag, const char *value)
 {
-    const double number = take_number(args, 1, UINT32_MAX);
-    if (number != floor(number))
-        FAIL(EXIT_BAD_INPUT, "%s %s: expected a whole number", args->flag, args->rest[-1]);
-    return (uint32_t)number;
-}
-
-static double take_max_zoom(Arguments *args)
-{
-    const double zoom = take_number(args, -1, 1e30);
-    if (zoom <= 0 && zoom != -1)
-        FAIL(EXIT_BAD_INPUT, "%s %s: expected a zoom above 0, or -1", args->flag, args->rest[-1]);
-    return zoom == -1 ? 1e30 : zoom;
-}
-
-static _Noreturn void help(void)
-{
-    fputs(HELP, stdout);
-    fputs(KEYS, stdout);
-    exit(EXIT_SUCCESS);
+    const double zoom = as_number(flag, value, -1, 1e30);
+    if (zoom > 0 || zoom == -1) return zoom > 0 ? zoom : 1e30;
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected a zoom above 0, or -1", flag, value);
 }
 
 static Options options_parse(char **argv)
 {
-    Options options = {
-        .validation = VALIDATE_IF_INSTALLED,
-        .program = argv[0],
-        .size = {1280, 720},
-        .timeout = 60,
-        .zoom = 1,
-    };
-    for (Arguments args = {.rest = argv + 1}; *args.rest;) {
-        const char *const flag = args.flag = *args.rest++;
-        if (!strcmp(flag, "--help")) help();
+    Options options = {.program = argv[0], .size = {1280, 720}, .timeout = 60, .zoom = 1};
+    for (const char *flag; (flag = *++argv);) {
+        if (!strcmp(flag, "--help")) exit(fputs(HELP, stdout) == EOF);
         else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
         else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
-        else if (!strcmp(flag, "--device")) options.device = take_text(&args);
-        else if (!strcmp(flag, "--size")) options.size = take_size(&args);
-        else if (!strcmp(flag, "--timeout")) options.timeout = take_number(&args, 1e-3, 1e9);
-        else if (!strcmp(flag, "--capture")) options.capture = take_text(&args);
-        else if (!strcmp(flag, "--center")) take_numbers(&args, options.center, 2);
-        else if (!strcmp(flag, "--zoom")) options.zoom = take_number(&args, 1e-30, 1e30);
-        else if (!strcmp(flag, "--frames")) options.frames = take_count(&args);
+        else if (!strcmp(flag, "--device")) options.device = as_text(flag, *++argv);
+        else if (!strcmp(flag, "--size")) options.size = as_size(flag, *++argv);
+        else if (!strcmp(flag, "--timeout")) options.timeout = as_number(flag, *++argv, 1e-3, 1e9);
+        else if (!strcmp(flag, "--capture")) options.capture = as_text(flag, *++argv);
+        else if (!strcmp(flag, "--center"))
+            for (int i = 0; i < 2; i++) options.center[i] = as_number(flag, *++argv, -1e30, 1e30);
+        else if (!strcmp(flag, "--zoom")) options.zoom = as_number(flag, *++argv, 1e-30, 1e30);
+        else if (!strcmp(flag, "--frames")) options.frames = as_count(flag, *++argv);
         else if (!strcmp(flag, "--exit-after-capture")) options.stop_at_last_frame = true;
         else if (!strcmp(flag, "--headless")) options.headless = true;
-        else if (!strcmp(flag, "--max-zoom")) options.max_zoom = take_max_zoom(&args);
+        else if (!strcmp(flag, "--max-zoom")) options.max_zoom = as_max_zoom(flag, *++argv);
         else if (flag[0] != '-' && !options.shader) options.shader = flag;
         else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
     }
@@ -179,12 +137,14 @@ static const char NO_DRIVER[] =
     "no Vulkan driver found: install your GPU's driver, or lavapipe to run on the CPU "
     "(mesa-vulkan-drivers on Debian and Fedora, vulkan-swrast on Arch, molten-vk on macOS)";
 
+// The loader does not export an extension's functions: they are looked up by name.
+#define LOOK_UP(instance, name) ((PFN_##name)vkGetInstanceProcAddr(instance, #name))
+
 typedef struct {
     VkInstance handle;
     VkDebugUtilsMessengerEXT messenger;
-    uint32_t errors; // how many the validation layer has reported
-    VkPhysicalDevice devices[MAX_DEVICES];
-    uint32_t device_count;
+    VkPhysicalDevice devices[32];
+    uint32_t device_count, errors; // errors: how many the validation layer has reported
 } Instance;
 
 // Drivers check almost nothing. The layer sits between us and the driver, and reports here.
@@ -200,9 +160,8 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlag
 }
 
 // Finds the layer and turns on its synchronization checks, whose switches changed names in 1.4.
-static bool validation_prepare(Validation wanted)
+static bool validation_prepare(const Options *options)
 {
-    if (wanted == VALIDATE_NEVER) return false;
     VkLayerProperties layers[128];
     uint32_t count = LENGTH(layers);
     VK_CHECK(vkEnumerateInstanceLayerProperties(&count, layers));
@@ -217,7 +176,7 @@ static bool validation_prepare(Validation wanted)
         return true;
     }
     SAY("no validation layer: install vulkan-validationlayers (or vulkan-validation-layers)");
-    if (wanted == VALIDATE_ALWAYS) exit(EXIT_RUN_FAILED);
+    if (options->validation == VALIDATE_ALWAYS) exit(EXIT_RUN_FAILED);
     return false;
 }
 
@@ -235,7 +194,8 @@ static bool has_extension(VkPhysicalDevice device, const char *name)
 
 static void instance_create(const Options *options, Instance *instance)
 {
-    const bool validate = validation_prepare(options->validation);
+    *instance = (Instance){.device_count = LENGTH(instance->devices)};
+    const bool validate = options->validation != VALIDATE_NEVER && validation_prepare(options);
     // Drivers that translate to another API, such as MoltenVK, are hidden unless we ask for them.
     const bool portable = has_extension(NULL, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
     const char *extensions[16];
@@ -246,7 +206,6 @@ static void instance_create(const Options *options, Instance *instance)
     if (needed) memcpy((void *)extensions, (const void *)needed, count * sizeof *needed);
     if (portable) extensions[count++] = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
     if (validate) extensions[count++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
-
     const VkDebugUtilsMessengerCreateInfoEXT messenger = {
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
         .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
@@ -269,30 +228,24 @@ static void instance_create(const Options *options, Instance *instance)
         .enabledExtensionCount = count,
         .ppEnabledExtensionNames = extensions,
     };
-    *instance = (Instance){.device_count = MAX_DEVICES};
-    VkResult result = vkCreateInstance(&info, NULL, &instance->handle);
+    VkInstance *const handle = &instance->handle;
+    VkResult result = vkCreateInstance(&info, NULL, handle);
     if (result == VK_SUCCESS)
-        result = vkEnumeratePhysicalDevices(instance->handle, &instance->device_count,
-                                            instance->devices);
+        result = vkEnumeratePhysicalDevices(*handle, &instance->device_count, instance->devices);
     if (result < VK_SUCCESS || instance->device_count == 0)
         FAIL(EXIT_RUN_FAILED, "%s [VkResult %d]", NO_DRIVER, (int)result);
-
-    // The loader does not export an extension's functions: they are looked up by name.
-    const PFN_vkCreateDebugUtilsMessengerEXT create =
-        (PFN_vkCreateDebugUtilsMessengerEXT)vkGetInstanceProcAddr(instance->handle,
-                                                                  "vkCreateDebugUtilsMessengerEXT");
-    if (validate) VK_CHECK(create(instance->handle, &messenger, NULL, &instance->messenger));
+    if (validate)
+        VK_CHECK(LOOK_UP(*handle, vkCreateDebugUtilsMessengerEXT)(*handle, &messenger, NULL,
+                                                                  &instance->messenger));
 }
 
 static void instance_destroy(const Instance *instance)
 {
-    // Invariant children-first: destroying an instance or a device does not destroy what was
-    // made from it. That has to go first.
-    const PFN_vkDestroyDebugUtilsMessengerEXT destroy =
-        (PFN_vkDestroyDebugUtilsMessengerEXT)vkGetInstanceProcAddr(
-            instance->handle, "vkDestroyDebugUtilsMessengerEXT");
-    if (instance->messenger) destroy(instance->handle, instance->messenger, NULL);
-    vkDestroyInstance(instance->handle, NULL);
+    // Invariant children-first: destroying a parent does not destroy what was made from it.
+    VkInstance handle = instance->handle;
+    if (instance->messenger)
+        LOOK_UP(handle, vkDestroyDebugUtilsMessengerEXT)(handle, instance->messenger, NULL);
+    vkDestroyInstance(handle, NULL);
 }
 
 // ---- Device -------------------------------------------------------------------------------------
@@ -300,7 +253,6 @@ static void instance_destroy(const Instance *instance)
 typedef struct {
     VkPhysicalDevice physical;
     VkPhysicalDeviceProperties about;
-    VkPhysicalDeviceMemoryProperties memory;
     VkDevice device;
     VkQueue queue;
     uint32_t family, timestamp_bits;
@@ -308,51 +260,38 @@ typedef struct {
     shaderc_compiler_t compiler; // kept, because a new one spends 150 ms on its first shader
 } Gpu;
 
-// Describes a device and ranks it: 0 if it cannot do the work.
-static int gpu_consider(VkPhysicalDevice physical, VkSurfaceKHR surface, Gpu *gpu)
-{
-    *gpu = (Gpu){.physical = physical};
-    vkGetPhysicalDeviceProperties(physical, &gpu->about);
-    vkGetPhysicalDeviceMemoryProperties(physical, &gpu->memory);
-    VkQueueFamilyProperties families[MAX_FAMILIES];
-    uint32_t count = MAX_FAMILIES;
-    vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
-    if (gpu->about.apiVersion < VK_API_VERSION_1_3) return 0;
-    // Backwards: a compute-only family is usually listed last, and on NVIDIA costs less a frame.
-    for (uint32_t i = count; i-- > 0;) {
-        if (!(families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)) continue;
-        // A blit needs a graphics-capable queue, although it uses no graphics pipeline.
-        VkBool32 presents = VK_FALSE;
-        if (surface)
-            VK_CHECK(vkGetPhysicalDeviceSurfaceSupportKHR(physical, i, surface, &presents));
-        if (surface && !(presents && families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT)) continue;
-        gpu->family = i;
-        gpu->timestamp_bits = families[i].timestampValidBits;
-        if (gpu->about.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU) return 3;
-        return gpu->about.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? 1 : 2;
-    }
-    return 0;
-}
-
 static Gpu gpu_choose(const Instance *instance, const char *wanted, VkSurfaceKHR surface)
 {
-    Gpu best = {0}, gpu;
-    int best_rank = 0;
+    static const int rank[] = {2, 2, 3, 2, 1}; // by type: other, integrated, discrete, virtual, CPU
+    char *end = NULL;
+    const unsigned long index = wanted ? strtoul(wanted, &end, 10) : 0;
+    const bool by_name = wanted && (*end || index >= LENGTH(instance->devices));
+    Gpu best = {0};
     for (uint32_t i = 0; i < instance->device_count; i++) {
-        const int rank = gpu_consider(instance->devices[i], surface, &gpu);
-        char *end = NULL;
-        const unsigned long index = wanted ? strtoul(wanted, &end, 10) : i;
-        const bool by_name = wanted && (*end || index >= MAX_DEVICES);
-        if (rank <= best_rank ||
-            !(by_name ? strstr(gpu.about.deviceName, wanted) != NULL : index == i))
-            continue;
-        best = gpu;
-        best_rank = rank;
+        Gpu gpu = {.physical = instance->devices[i]};
+        vkGetPhysicalDeviceProperties(gpu.physical, &gpu.about);
+        if (by_name ? !strstr(gpu.about.deviceName, wanted) : wanted && index != i) continue;
+        if (best.physical && rank[gpu.about.deviceType] <= rank[best.about.deviceType]) continue;
+        if (gpu.about.apiVersion < VK_API_VERSION_1_3) continue;
+        VkQueueFamilyProperties families[32];
+        uint32_t count = LENGTH(families);
+        vkGetPhysicalDeviceQueueFamilyProperties(gpu.physical, &count, families);
+        // The last family that fits is usually compute-only, which on NVIDIA costs less a frame.
+        for (; gpu.family < count; gpu.family++) {
+            const VkQueueFlags can = families[gpu.family].queueFlags;
+            VkBool32 presents = VK_FALSE;
+            if (surface && can & VK_QUEUE_GRAPHICS_BIT) // a blit needs such a queue
+                VK_CHECK(vkGetPhysicalDeviceSurfaceSupportKHR(gpu.physical, gpu.family, surface,
+                                                              &presents));
+            if (surface && !presents) continue;
+            gpu.timestamp_bits = families[gpu.family].timestampValidBits;
+            if (can & VK_QUEUE_COMPUTE_BIT) best = gpu;
+        }
     }
-    if (!best_rank && wanted)
+    if (!best.physical && wanted)
         FAIL(EXIT_BAD_INPUT, "--device %s: no such device can do this (01_instance lists them)",
              wanted);
-    if (!best_rank) FAIL(EXIT_RUN_FAILED, "no device has Vulkan 1.3 and a queue for this work");
+    if (!best.physical) FAIL(EXIT_RUN_FAILED, "no device has Vulkan 1.3 and a queue for this work");
     SAY("device: %s", best.about.deviceName);
     return best;
 }
@@ -362,12 +301,6 @@ static void gpu_create(const Options *options, Gpu *gpu)
     const char *extensions[2] = {"VK_KHR_portability_subset"}; // required wherever it is offered
     uint32_t count = has_extension(gpu->physical, extensions[0]) ? 1 : 0;
     if (!options->headless) extensions[count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
-    const VkDeviceQueueCreateInfo queue = {
-        .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-        .queueFamilyIndex = gpu->family,
-        .queueCount = 1,
-        .pQueuePriorities = &(float){1},
-    };
     // Robust access makes a shader's out-of-bounds write harmless to the rest of memory.
     const VkPhysicalDeviceFeatures basic = {.robustBufferAccess = VK_TRUE};
     const VkPhysicalDeviceVulkan13Features modern = {
@@ -376,16 +309,20 @@ static void gpu_create(const Options *options, Gpu *gpu)
         .synchronization2 = VK_TRUE,
         .maintenance4 = VK_TRUE, // some compilers state the workgroup size in a way that needs it
     };
-    const VkDeviceCreateInfo info = {
+    VK_CHECK(vkCreateDevice(gpu->physical, &(VkDeviceCreateInfo){
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = &modern,
         .pEnabledFeatures = &basic,
         .queueCreateInfoCount = 1,
-        .pQueueCreateInfos = &queue,
+        .pQueueCreateInfos = &(VkDeviceQueueCreateInfo){
+            .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+            .queueFamilyIndex = gpu->family,
+            .queueCount = 1,
+            .pQueuePriorities = &(float){1},
+        },
         .enabledExtensionCount = count,
         .ppEnabledExtensionNames = extensions,
-    };
-    VK_CHECK(vkCreateDevice(gpu->physical, &info, NULL, &gpu->device));
+    }, NULL, &gpu->device));
     vkGetDeviceQueue(gpu->device, gpu->family, 0, &gpu->queue);
     gpu->timeout = options->timeout;
     gpu->compiler = MEMORY_CHECK(shaderc_compiler_initialize());
@@ -397,77 +334,70 @@ static void gpu_destroy(const Gpu *gpu)
     vkDestroyDevice(gpu->device, NULL);
 }
 
-// Names an object in the validation layer's messages.
-static void gpu_label(const Gpu *gpu, VkObjectType type, uint64_t handle, const char *name)
-{
-    const PFN_vkSetDebugUtilsObjectNameEXT label =
-        (PFN_vkSetDebugUtilsObjectNameEXT)vkGetDeviceProcAddr(gpu->device,
-                                                              "vkSetDebugUtilsObjectNameEXT");
-    const VkDebugUtilsObjectNameInfoEXT info = {
-        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
-        .objectType = type,
-        .objectHandle = handle,
-        .pObjectName = name,
-    };
-    if (label && handle) VK_CHECK(label(gpu->device, &info));
-}
-
 // ---- Commands -----------------------------------------------------------------------------------
 
 // The GPU does nothing when we call vkCmd...: the work is recorded, submitted, and then awaited.
+// This is all that one submission needs, and none of it may be touched until the fence signals.
 typedef struct {
     VkCommandPool pool;
     VkCommandBuffer buffer;
     VkFence done;
+    VkDescriptorPool descriptors;
     VkQueryPool stamps;
     uint32_t stamp_count;
-    double ms[MAX_PASSES]; // from each timestamp to the next, as of the last wait
+    double ms[MAX_STAMPS]; // from each timestamp to the next, as of the last wait
 } Commands;
 
 static Commands commands_create(const Gpu *gpu)
 {
     Commands commands = {0};
-    const VkCommandPoolCreateInfo pool = {
+    VK_CHECK(vkCreateCommandPool(gpu->device, &(VkCommandPoolCreateInfo){
         .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
         .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, // so it can be recorded again
         .queueFamilyIndex = gpu->family,
-    };
-    VK_CHECK(vkCreateCommandPool(gpu->device, &pool, NULL, &commands.pool));
-    const VkCommandBufferAllocateInfo buffer = {
+    }, NULL, &commands.pool));
+    VK_CHECK(vkAllocateCommandBuffers(gpu->device, &(VkCommandBufferAllocateInfo){
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
         .commandPool = commands.pool,
         .commandBufferCount = 1,
-    };
-    VK_CHECK(vkAllocateCommandBuffers(gpu->device, &buffer, &commands.buffer));
-    const VkFenceCreateInfo fence = {
+    }, &commands.buffer));
+    VK_CHECK(vkCreateFence(gpu->device, &(VkFenceCreateInfo){
         .sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO,
-        .flags = VK_FENCE_CREATE_SIGNALED_BIT, // before the first submit there is nothing to await
+        .flags = VK_FENCE_CREATE_SIGNALED_BIT, // the first frame has nothing to wait for
+    }, NULL, &commands.done));
+    const VkDescriptorPoolSize room[] = {
+        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, MAX_BINDINGS},
+        {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, MAX_BINDINGS},
     };
-    VK_CHECK(vkCreateFence(gpu->device, &fence, NULL, &commands.done));
-    const VkQueryPoolCreateInfo stamps = {
+    VK_CHECK(vkCreateDescriptorPool(gpu->device, &(VkDescriptorPoolCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+        .maxSets = 1,
+        .poolSizeCount = LENGTH(room),
+        .pPoolSizes = room,
+    }, NULL, &commands.descriptors));
+    VK_CHECK(vkCreateQueryPool(gpu->device, &(VkQueryPoolCreateInfo){
         .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
         .queryType = VK_QUERY_TYPE_TIMESTAMP,
-        .queryCount = MAX_PASSES + 1,
-    };
-    VK_CHECK(vkCreateQueryPool(gpu->device, &stamps, NULL, &commands.stamps));
+        .queryCount = MAX_STAMPS,
+    }, NULL, &commands.stamps));
     return commands;
 }
 
 static void commands_destroy(const Gpu *gpu, const Commands *commands)
 {
     vkDestroyQueryPool(gpu->device, commands->stamps, NULL);
+    vkDestroyDescriptorPool(gpu->device, commands->descriptors, NULL); // and its set
     vkDestroyFence(gpu->device, commands->done, NULL);
     vkDestroyCommandPool(gpu->device, commands->pool, NULL); // and its command buffer
 }
 
 static VkCommandBuffer commands_begin(Commands *commands)
 {
-    const VkCommandBufferBeginInfo info = {
+    VK_CHECK(vkBeginCommandBuffer(commands->buffer, &(VkCommandBufferBeginInfo){
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
         .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
-    };
-    VK_CHECK(vkBeginCommandBuffer(commands->buffer, &info));
-    vkCmdResetQueryPool(commands->buffer, commands->stamps, 0, MAX_PASSES + 1);
+    }));
+    vkCmdResetQueryPool(commands->buffer, commands->stamps, 0, MAX_STAMPS);
     commands->stamp_count = 0;
     return commands->buffer;
 }
@@ -485,48 +415,43 @@ static void commands_submit(const Gpu *gpu, const Commands *commands, VkSemaphor
                             VkSemaphore when_done)
 {
     VK_CHECK(vkEndCommandBuffer(commands->buffer));
-    const VkCommandBufferSubmitInfo buffer = {
-        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
-        .commandBuffer = commands->buffer,
-    };
-    const VkSemaphoreSubmitInfo wait = {
-        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
-        .semaphore = before_transfers,
-        .stageMask = VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT, // shaders may start earlier
-    };
-    const VkSemaphoreSubmitInfo signal = {
-        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
-        .semaphore = when_done,
-        .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
-    };
-    const VkSubmitInfo2 submit = {
+    VK_CHECK(vkResetFences(gpu->device, 1, &commands->done)); // only now is a signal sure to follow
+    VK_CHECK(vkQueueSubmit2(gpu->queue, 1, &(VkSubmitInfo2){
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
         .commandBufferInfoCount = 1,
-        .pCommandBufferInfos = &buffer,
+        .pCommandBufferInfos = &(VkCommandBufferSubmitInfo){
+            .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
+            .commandBuffer = commands->buffer,
+        },
         .waitSemaphoreInfoCount = before_transfers ? 1 : 0,
-        .pWaitSemaphoreInfos = &wait,
+        .pWaitSemaphoreInfos = &(VkSemaphoreSubmitInfo){
+            .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
+            .semaphore = before_transfers,
+            .stageMask = VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT, // shaders may start earlier
+        },
         .signalSemaphoreInfoCount = when_done ? 1 : 0,
-        .pSignalSemaphoreInfos = &signal,
-    };
-    VK_CHECK(vkResetFences(gpu->device, 1, &commands->done)); // only now is a signal sure to follow
-    VK_CHECK(vkQueueSubmit2(gpu->queue, 1, &submit, commands->done));
+        .pSignalSemaphoreInfos = &(VkSemaphoreSubmitInfo){
+            .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
+            .semaphore = when_done,
+            .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+        },
+    }, commands->done));
 }
 
 static void commands_wait(const Gpu *gpu, Commands *commands)
 {
-    const VkResult result =
-        vkWaitForFences(gpu->device, 1, &commands->done, VK_TRUE, (uint64_t)(gpu->timeout * 1e9));
+    const uint64_t patience = (uint64_t)(gpu->timeout * 1e9);
+    const VkResult result = vkWaitForFences(gpu->device, 1, &commands->done, VK_TRUE, patience);
     if (result == VK_TIMEOUT)
         FAIL(EXIT_RUN_FAILED, "the GPU did not finish within %g s (--timeout)", gpu->timeout);
     VK_CHECK(result);
-    if (commands->stamp_count == 0) return;
-    uint64_t ticks[MAX_PASSES + 1];
+    if (!gpu->timestamp_bits || commands->stamp_count == 0) return;
+    uint64_t ticks[MAX_STAMPS];
     VK_CHECK(vkGetQueryPoolResults(gpu->device, commands->stamps, 0, commands->stamp_count,
                                    sizeof ticks, ticks, sizeof *ticks, VK_QUERY_RESULT_64_BIT));
-    for (uint32_t i = 0; i + 1 < commands->stamp_count; i++) {
-        const uint64_t passed =
-            (ticks[i + 1] - ticks[i]) & UINT64_MAX >> (64 - gpu->timestamp_bits);
-        commands->ms[i] = (double)passed * gpu->about.limits.timestampPeriod / 1e6;
+    for (uint32_t i = 1; i < commands->stamp_count; i++) {
+        const uint64_t span = (ticks[i] - ticks[i - 1]) & UINT64_MAX >> (64 - gpu->timestamp_bits);
+        commands->ms[i - 1] = (double)span * gpu->about.limits.timestampPeriod / 1e6;
     }
 }
 
@@ -566,19 +491,17 @@ typedef struct {
 // submission, and makes what it wrote visible to every later `after`.
 static void barrier(VkCommandBuffer cmd, Use before, Use after)
 {
-    const VkMemoryBarrier2 memory = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
-        .srcStageMask = before.stage,
-        .srcAccessMask = before.access,
-        .dstStageMask = after.stage,
-        .dstAccessMask = after.access,
-    };
-    const VkDependencyInfo dependency = {
+    vkCmdPipelineBarrier2(cmd, &(VkDependencyInfo){
         .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
         .memoryBarrierCount = 1,
-        .pMemoryBarriers = &memory,
-    };
-    vkCmdPipelineBarrier2(cmd, &dependency);
+        .pMemoryBarriers = &(VkMemoryBarrier2){
+            .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
+            .srcStageMask = before.stage,
+            .srcAccessMask = before.access,
+            .dstStageMask = after.stage,
+            .dstAccessMask = after.access,
+        },
+    });
 }
 
 static const VkImageSubresourceRange WHOLE_IMAGE = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
@@ -589,106 +512,98 @@ static const VkImageSubresourceLayers COLOR_LAYER = {VK_IMAGE_ASPECT_COLOR_BIT, 
 static void transition(VkCommandBuffer cmd, VkImage image, Use before, VkImageLayout from,
                        Use after, VkImageLayout to)
 {
-    const VkImageMemoryBarrier2 change = {
-        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
-        .srcStageMask = before.stage,
-        .srcAccessMask = before.access,
-        .dstStageMask = after.stage,
-        .dstAccessMask = after.access,
-        .oldLayout = from,
-        .newLayout = to,
-        .image = image,
-        .subresourceRange = WHOLE_IMAGE,
-    };
-    const VkDependencyInfo dependency = {
+    vkCmdPipelineBarrier2(cmd, &(VkDependencyInfo){
         .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
         .imageMemoryBarrierCount = 1,
-        .pImageMemoryBarriers = &change,
-    };
-    vkCmdPipelineBarrier2(cmd, &dependency);
+        .pImageMemoryBarriers = &(VkImageMemoryBarrier2){
+            .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
+            .srcStageMask = before.stage,
+            .srcAccessMask = before.access,
+            .dstStageMask = after.stage,
+            .dstAccessMask = after.access,
+            .oldLayout = from,
+            .newLayout = to,
+            .image = image,
+            .subresourceRange = WHOLE_IMAGE,
+        },
+    });
 }
 
 // ---- Resources ----------------------------------------------------------------------------------
 
-// Shaders work in the device's own memory. The host reaches it by copying through staging memory.
-enum {
-    DEVICE_MEMORY = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
-    STAGING_MEMORY = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-};
-
+// A resource is first described, by the fields above `memory`, and then created.
 typedef struct {
-    VkDeviceMemory memory;
-    VkDeviceSize size;
-    VkBuffer buffer;
-    void *mapped;  // staging memory, as the host sees it
-    VkImage image; // a resource is a buffer or an image
-    VkImageView view;
+    VkDeviceSize size; // 0 for none
+    bool staging;      // in memory that the host can map, to copy to and from the device's own
+    VkFormat format;   // an image's; UNDEFINED for a buffer
     VkExtent2D extent;
+    VkDeviceMemory memory;
+    VkBuffer buffer;
+    void *mapped;
+    VkImage image;
+    VkImageView view;
 } Resource;
 
-static bool no_memory(VkDeviceSize size)
-{
-    return REFUSE("out of device memory: cannot allocate %.1f MiB", (double)size / (1 << 20));
-}
+#define DEVICE_LOCAL VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
+#define MAPPABLE (VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)
+#define CACHED VK_MEMORY_PROPERTY_HOST_CACHED_BIT
+#define NO_MEMORY(size) \
+    REFUSE("out of device memory: cannot allocate %.1f MiB", (double)(size) / (1 << 20))
 
-static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, VkMemoryPropertyFlags place,
-                            VkDeviceMemory *memory)
+static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, Resource *resource)
 {
+    VkPhysicalDeviceMemoryProperties has;
+    vkGetPhysicalDeviceMemoryProperties(gpu->physical, &has);
+    const VkMemoryPropertyFlags must = resource->staging ? MAPPABLE : DEVICE_LOCAL;
     // The host reads uncached memory very slowly, so staging looks for a cached type first.
-    const VkMemoryPropertyFlags cached =
-        place == STAGING_MEMORY ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0;
-    const VkMemoryPropertyFlags wishes[] = {place | cached, place};
+    const VkMemoryPropertyFlags wishes[] = {resource->staging ? must | CACHED : must, must};
     for (uint32_t w = 0; w < LENGTH(wishes); w++) {
-        for (uint32_t i = 0; i < gpu->memory.memoryTypeCount; i++) {
-            const VkMemoryType type = gpu->memory.memoryTypes[i];
-            // memoryTypeBits has a bit for each type that this resource may live in.
-            if (!(needs.memoryTypeBits >> i & 1)) continue;
-            if ((type.propertyFlags & wishes[w]) != wishes[w]) continue;
-            if (needs.size > gpu->memory.memoryHeaps[type.heapIndex].size) continue;
+        for (uint32_t i = 0; i < has.memoryTypeCount; i++) {
+            if (!(needs.memoryTypeBits >> i & 1)) continue; // a bit for each type that it may use
+            if ((has.memoryTypes[i].propertyFlags & wishes[w]) != wishes[w]) continue;
+            if (needs.size > has.memoryHeaps[has.memoryTypes[i].heapIndex].size) continue;
             const VkMemoryAllocateInfo info = {
                 .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                 .allocationSize = needs.size,
                 .memoryTypeIndex = i,
             };
-            if (vkAllocateMemory(gpu->device, &info, NULL, memory) == VK_SUCCESS) return true;
+            if (vkAllocateMemory(gpu->device, &info, NULL, &resource->memory) == VK_SUCCESS)
+                return true;
         }
     }
-    *memory = VK_NULL_HANDLE;
-    return no_memory(needs.size);
+    resource->memory = VK_NULL_HANDLE;
+    return NO_MEMORY(needs.size);
 }
 
 // Whether or not this succeeds, resource_destroy cleans up.
-static bool buffer_create(const Gpu *gpu, VkDeviceSize size, VkMemoryPropertyFlags place,
-                          Resource *resource)
+static bool buffer_create(const Gpu *gpu, Resource *resource)
 {
-    *resource = (Resource){.size = size};
     const VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-        .size = (size + 3) / 4 * 4, // fills and shaders work in whole words
+        .size = (resource->size + 3) / 4 * 4, // fills and shaders work in whole words
         .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                  VK_BUFFER_USAGE_TRANSFER_DST_BIT,
     };
     VkBuffer buffer;
-    if (vkCreateBuffer(gpu->device, &info, NULL, &buffer) != VK_SUCCESS) return no_memory(size);
+    if (vkCreateBuffer(gpu->device, &info, NULL, &buffer) != VK_SUCCESS)
+        return NO_MEMORY(resource->size);
     resource->buffer = buffer;
     VkMemoryRequirements needs;
-    vkGetBufferMemoryRequirements(gpu->device, resource->buffer, &needs);
-    if (!memory_allocate(gpu, needs, place, &resource->memory)) return false;
-    VK_CHECK(vkBindBufferMemory(gpu->device, resource->buffer, resource->memory, 0));
-    if (place == STAGING_MEMORY)
-        VK_CHECK(vkMapMemory(gpu->device, resource->memory, 0, size, 0, &resource->mapped));
+    vkGetBufferMemoryRequirements(gpu->device, buffer, &needs);
+    if (!memory_allocate(gpu, needs, resource)) return false;
+    VK_CHECK(vkBindBufferMemory(gpu->device, buffer, resource->memory, 0));
+    if (resource->staging)
+        VK_CHECK(vkMapMemory(gpu->device, resource->memory, 0, info.size, 0, &resource->mapped));
     return true;
 }
 
-static bool image_create(const Gpu *gpu, VkExtent2D extent, VkFormat format, VkDeviceSize size,
-                         Resource *resource)
+static bool image_create(const Gpu *gpu, Resource *resource)
 {
-    *resource = (Resource){.size = size, .extent = extent};
     const VkImageCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .imageType = VK_IMAGE_TYPE_2D,
-        .format = format,
-        .extent = {extent.width, extent.height, 1},
+        .format = resource->format,
+        .extent = {resource->extent.width, resource->extent.height, 1},
         .mipLevels = 1,
         .arrayLayers = 1,
         .samples = VK_SAMPLE_COUNT_1_BIT,
@@ -697,20 +612,20 @@ static bool image_create(const Gpu *gpu, VkExtent2D extent, VkFormat format, VkD
                  VK_IMAGE_USAGE_TRANSFER_DST_BIT,
     };
     VkImage image;
-    if (vkCreateImage(gpu->device, &info, NULL, &image) != VK_SUCCESS) return no_memory(size);
+    if (vkCreateImage(gpu->device, &info, NULL, &image) != VK_SUCCESS)
+        return NO_MEMORY(resource->size);
     resource->image = image;
     VkMemoryRequirements needs;
-    vkGetImageMemoryRequirements(gpu->device, resource->image, &needs);
-    if (!memory_allocate(gpu, needs, DEVICE_MEMORY, &resource->memory)) return false;
-    VK_CHECK(vkBindImageMemory(gpu->device, resource->image, resource->memory, 0));
-    const VkImageViewCreateInfo view = {
+    vkGetImageMemoryRequirements(gpu->device, image, &needs);
+    if (!memory_allocate(gpu, needs, resource)) return false;
+    VK_CHECK(vkBindImageMemory(gpu->device, image, resource->memory, 0));
+    VK_CHECK(vkCreateImageView(gpu->device, &(VkImageViewCreateInfo){
         .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-        .image = resource->image,
+        .image = image,
         .viewType = VK_IMAGE_VIEW_TYPE_2D,
-        .format = format,
+        .format = resource->format,
         .subresourceRange = WHOLE_IMAGE,
-    };
-    VK_CHECK(vkCreateImageView(gpu->device, &view, NULL, &resource->view));
+    }, NULL, &resource->view));
     return true;
 }
 
@@ -724,7 +639,6 @@ static void resource_destroy(const Gpu *gpu, const Resource *resource)
 
 static void resource_zero(VkCommandBuffer cmd, const Resource *resource)
 {
-    if (resource->buffer) vkCmdFillBuffer(cmd, resource->buffer, 0, VK_WHOLE_SIZE, 0);
     if (resource->image)
         vkCmdClearColorImage(cmd, resource->image, VK_IMAGE_LAYOUT_GENERAL, &(VkClearColorValue){0},
                              1, &WHOLE_IMAGE);
@@ -732,34 +646,25 @@ static void resource_zero(VkCommandBuffer cmd, const Resource *resource)
 
 static void resource_copy(VkCommandBuffer cmd, const Resource *from, const Resource *to)
 {
-    if (from->buffer && to->buffer)
-        vkCmdCopyBuffer(cmd, from->buffer, to->buffer, 1, &(VkBufferCopy){.size = from->size});
-    const VkExtent2D extent = from->image ? from->extent : to->extent;
+    const VkExtent2D size = from->image ? from->extent : to->extent;
     const VkBufferImageCopy rows = {
         .imageSubresource = COLOR_LAYER,
-        .imageExtent = {extent.width, extent.height, 1},
+        .imageExtent = {size.width, size.height, 1},
     };
     if (from->image)
         vkCmdCopyImageToBuffer(cmd, from->image, VK_IMAGE_LAYOUT_GENERAL, to->buffer, 1, &rows);
 }
 
-static void resource_read_back(VkCommandBuffer cmd, const Resource *from, const Resource *staging)
-{
-    barrier(cmd, SHADER_WRITE, TRANSFER_READ);
-    resource_copy(cmd, from, staging);
-    // Invariant host-barrier: the fence says that the copy is over, but only this barrier makes
-    // its bytes visible to the host.
-    barrier(cmd, TRANSFER_WRITE, HOST_READ);
-}
-
 // Brings a resource's bytes to a new staging buffer, which the caller destroys.
 static bool resource_download(const Gpu *gpu, const Resource *from, Resource *staging)
 {
-    if (!buffer_create(gpu, from->size, STAGING_MEMORY, staging)) return false;
+    *staging = (Resource){.size = from->size, .staging = true};
+    if (!buffer_create(gpu, staging)) return false;
     Commands commands = commands_create(gpu);
     VkCommandBuffer cmd = commands_begin(&commands);
-    barrier(cmd, TRANSFER_WRITE, TRANSFER_READ); // a clear may have been the last to write it
-    resource_read_back(cmd, from, staging);
+    barrier(cmd, SHADER_WRITE, TRANSFER_READ);
+    resource_copy(cmd, from, staging);
+    barrier(cmd, TRANSFER_WRITE, HOST_READ);
     commands_finish(gpu, &commands);
     return true;
 }
@@ -769,22 +674,15 @@ static bool resource_download(const Gpu *gpu, const Resource *from, Resource *st
 #ifndef SHADER_ROOT
 #define SHADER_ROOT "."
 #endif
-#ifndef SHADER_ROOT_NEAR
-#define SHADER_ROOT_NEAR ".."
-#endif
 
 // A shipped shader lies near the program, or else where the build saw it.
 static const char *shipped_path(const char *program, const char *name, char path[MAX_PATH_BYTES])
 {
-    const char *const slash = strrchr(program, '/');
-    const int folder = slash ? (int)(slash + 1 - program) : 0;
-    snprintf(path, MAX_PATH_BYTES, "%.*s%s/%s", folder, program, SHADER_ROOT_NEAR, name);
-    if (!slash || stat(path, &(struct stat){0}) != 0)
-        snprintf(path, MAX_PATH_BYTES, "%s/%s", SHADER_ROOT, name);
+    const int folder = strrchr(program, '/') ? (int)(strrchr(program, '/') + 1 - program) : 0;
+    snprintf(path, MAX_PATH_BYTES, "%.*s../%s", folder, program, name);
+    if (!folder || access(path, F_OK)) snprintf(path, MAX_PATH_BYTES, "%s/%s", SHADER_ROOT, name);
     return path;
 }
-
-static const char EMPTY_FILE[] = "the file is empty";
 
 // Returns NULL, or why the file is no shader. Either way the caller frees the text.
 static const char *file_read(const char *path, char **text)
@@ -792,8 +690,8 @@ static const char *file_read(const char *path, char **text)
     *text = MEMORY_CHECK(calloc(1, 1));
     struct stat about;
     if (stat(path, &about) != 0) return strerror(errno);
-    if (!S_ISREG(about.st_mode))
-        return S_ISDIR(about.st_mode) ? "is a folder" : "is not a plain file";
+    if (S_ISDIR(about.st_mode)) return "is a folder";
+    if (!S_ISREG(about.st_mode)) return "is not a plain file";
     if (about.st_size > MAX_SOURCE_BYTES) return "is too large: the limit is 4 MiB";
     FILE *const file = fopen(path, "rb");
     if (!file) return strerror(errno);
@@ -802,58 +700,14 @@ static const char *file_read(const char *path, char **text)
     const size_t size = fread(bytes, 1, (size_t)about.st_size, file);
     fclose(file);
     const bool marked = !memcmp(bytes, "\xFF\xFE", 2) || !memcmp(bytes, "\xFE\xFF", 2);
-    if (marked ||
-        (size >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3]))
-        return "is UTF-16: save it as UTF-8";
+    const bool wide = !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3];
+    if (marked || (size >= 4 && wide)) return "is UTF-16: save it as UTF-8";
     if (strlen(bytes) != size) return "is a binary file, not GLSL text";
     for (char *at = bytes; (at = strchr(at, '\r')); at++) // a lone CR ends a line too
         if (at[1] != '\n') *at = '\n';
     // Invariant no-bom: some editors open a file with three invisible bytes that GLSL forbids.
     if (!memcmp(bytes, "\xEF\xBB\xBF", 3)) memmove(bytes, bytes + 3, size - 2);
-    return bytes[strspn(bytes, " \t\r\n")] ? NULL : EMPTY_FILE;
-}
-
-// ---- Header -------------------------------------------------------------------------------------
-
-typedef enum { BINDING_NONE, BINDING_BUFFER, BINDING_IMAGE } BindingKind;
-
-// A numbered slot through which a shader reaches a resource.
-typedef struct {
-    BindingKind kind;
-    VkDeviceSize size;
-    VkFormat format; // images only, whose size is that of one texel
-} Binding;
-
-// One compilation of the shader, and its dispatch.
-typedef struct {
-    char name[64];
-} Pass;
-
-// All that the host knows of a shader: which resources to make, and which passes to run.
-typedef struct {
-    VkExtent2D size;
-    Binding bindings[MAX_BINDINGS];
-    Pass passes[MAX_PASSES];
-    uint32_t pass_count;
-} Header;
-
-static Header header_blank(VkExtent2D size)
-{
-    return (Header){
-        .size = size,
-        .bindings[0] = {.kind = BINDING_IMAGE, .size = 4, .format = VK_FORMAT_R8G8B8A8_UNORM}};
-}
-
-static VkDeviceSize header_bytes(const Header *header, uint32_t binding)
-{
-    const VkDeviceSize pixels = (VkDeviceSize)header->size.width * header->size.height;
-    return header->bindings[binding].size *
-           (header->bindings[binding].kind == BINDING_IMAGE ? pixels : 1);
-}
-
-static void header_default_passes(Header *header)
-{
-    header->passes[header->pass_count++] = (Pass){.name = "pixel"};
+    return bytes[strspn(bytes, " \t\r\n")] ? NULL : "the file is empty";
 }
 
 // ---- SPIR-V -------------------------------------------------------------------------------------
@@ -864,7 +718,7 @@ typedef struct {
     size_t count;
 } Spirv;
 
-static shaderc_compile_options_t settings_create(void)
+static bool spirv_compile(const Gpu *gpu, const char *path, const char *text, Spirv *spirv)
 {
     shaderc_compile_options_t settings = MEMORY_CHECK(shaderc_compile_options_initialize());
     shaderc_compile_options_set_target_env(settings, shaderc_target_env_vulkan,
@@ -872,22 +726,16 @@ static shaderc_compile_options_t settings_create(void)
     // Whatever the #version line says or lacks: an old one makes shaderc print its built-ins.
     shaderc_compile_options_set_forced_version_profile(settings, 460, shaderc_profile_none);
     shaderc_compile_options_set_suppress_warnings(settings);
-    return settings;
-}
-
-static bool spirv_compile(const Gpu *gpu, const char *path, const char *text,
-                          shaderc_compile_options_t settings, Spirv *spirv)
-{
     shaderc_compilation_result_t result = MEMORY_CHECK(shaderc_compile_into_spv(
         gpu->compiler, text, strlen(text), shaderc_compute_shader, path, "main", settings));
     const bool ok =
         shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success;
     const size_t size = shaderc_result_get_length(result);
-    *spirv = (Spirv){.count = size / 4};
-    if (ok)
-        spirv->words = memcpy(MEMORY_CHECK(malloc(size)), shaderc_result_get_bytes(result), size);
+    *spirv = (Spirv){MEMORY_CHECK(calloc(size / 4 + 1, 4)), size / 4};
+    if (ok) memcpy(spirv->words, shaderc_result_get_bytes(result), size);
     else fputs(shaderc_result_get_error_message(result), stderr);
     shaderc_result_release(result);
+    shaderc_compile_options_release(settings);
     return ok;
 }
 
@@ -897,136 +745,102 @@ enum {
     OP_EXECUTION_MODE = 16,
     OP_CONSTANT = 43,
     OP_SPEC_CONSTANT = 50,
-    OP_EXECUTION_MODE_ID = 331,
-    MODE_LOCAL_SIZE = 17,
-    MODE_LOCAL_SIZE_ID = 38,
+    OP_EXECUTION_MODE_ID = 331
 };
-
-// An instruction's first words, padded with zeros, so that a short one is safe to read.
-typedef struct {
-    uint32_t opcode, length, word[10];
-    const uint32_t *all;
-} Instruction;
-
-static bool spirv_next(const Spirv *spirv, size_t *at, Instruction *instruction)
-{
-    const uint32_t length = *at < spirv->count ? spirv->words[*at] >> 16 : 0;
-    if (length == 0 || length > spirv->count - *at) return false;
-    *instruction = (Instruction){
-        .opcode = spirv->words[*at] & 0xFFFF, .length = length, .all = spirv->words + *at};
-    for (uint32_t i = 0; i < length && i < LENGTH(instruction->word); i++)
-        instruction->word[i] = instruction->all[i];
-    *at += length;
-    return true;
-}
+enum { LOCAL_SIZE = 17, LOCAL_SIZE_ID = 38 };
 
 // The workgroup size stands either as three numbers or as the ids of three constants.
 static void spirv_local_size(const Spirv *spirv, uint32_t size[3])
 {
     uint32_t ids[3] = {0};
     size[0] = size[1] = size[2] = 1;
-    Instruction op;
-    for (size_t at = 5; spirv_next(spirv, &at, &op);) {
-        const bool constant = op.opcode == OP_CONSTANT || op.opcode == OP_SPEC_CONSTANT;
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            if (op.opcode == OP_EXECUTION_MODE && op.word[2] == MODE_LOCAL_SIZE)
-                size[axis] = op.word[3 + axis];
-            if (op.opcode == OP_EXECUTION_MODE_ID && op.word[2] == MODE_LOCAL_SIZE_ID)
-                ids[axis] = op.word[3 + axis];
-            if (constant && op.word[2] == ids[axis]) size[axis] = op.word[3];
+    for (size_t at = 5; at + 6 <= spirv->count && spirv->words[at] >> 16;
+         at += spirv->words[at] >> 16) {
+        const uint32_t *const word = spirv->words + at, op = word[0] & 0xFFFF;
+        for (uint32_t i = 0; i < 3; i++) {
+            if (op == OP_EXECUTION_MODE && word[2] == LOCAL_SIZE) size[i] = word[3 + i];
+            if (op == OP_EXECUTION_MODE_ID && word[2] == LOCAL_SIZE_ID) ids[i] = word[3 + i];
+            if ((op == OP_CONSTANT || op == OP_SPEC_CONSTANT) && word[2] == ids[i])
+                size[i] = word[3];
         }
     }
 }
 
 // ---- Pipelines ----------------------------------------------------------------------------------
 
-// The layout says what kind of thing is at each binding. A descriptor set says which thing.
+// A layout says what kind of thing is at each binding. A pipeline is a shader as machine code.
 typedef struct {
-    VkDescriptorSetLayout of_set;
-    VkPipelineLayout of_pipeline;
-    VkDescriptorPool pool;
-    VkDescriptorSet sets[FRAMES_IN_FLIGHT];
-} Layout;
+    VkDescriptorSetLayout set_layout;
+    VkPipelineLayout layout;
+    VkPipeline pipeline;
+    uint32_t local_size[3];
+} Program;
 
-static Layout layout_create(const Gpu *gpu, const Binding bindings[MAX_BINDINGS])
+static VkDescriptorType descriptor_type(const Resource *resource)
+{
+    return resource->format ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+}
+
+static Program program_create(const Gpu *gpu, const Resource resources[MAX_BINDINGS])
 {
     VkDescriptorSetLayoutBinding slots[MAX_BINDINGS];
-    VkDescriptorPoolSize room[MAX_BINDINGS];
     uint32_t count = 0;
-    for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
-        if (bindings[b].kind == BINDING_NONE) continue;
-        const VkDescriptorType type = bindings[b].kind == BINDING_IMAGE
-                                          ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
-                                          : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-        slots[count] =
-            (VkDescriptorSetLayoutBinding){b, type, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
-        room[count++] = (VkDescriptorPoolSize){type, FRAMES_IN_FLIGHT};
-    }
-    Layout layout;
-    const VkDescriptorSetLayoutCreateInfo of_set = {
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++)
+        if (resources[b].size)
+            slots[count++] = (VkDescriptorSetLayoutBinding){b, descriptor_type(&resources[b]), 1,
+                                                            VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+    Program program = {0};
+    VK_CHECK(vkCreateDescriptorSetLayout(gpu->device, &(VkDescriptorSetLayoutCreateInfo){
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
         .bindingCount = count,
         .pBindings = slots,
-    };
-    VK_CHECK(vkCreateDescriptorSetLayout(gpu->device, &of_set, NULL, &layout.of_set));
-    const VkPipelineLayoutCreateInfo of_pipeline = {
+    }, NULL, &program.set_layout));
+    VK_CHECK(vkCreatePipelineLayout(gpu->device, &(VkPipelineLayoutCreateInfo){
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
         .setLayoutCount = 1,
-        .pSetLayouts = &layout.of_set,
-        // Values that travel in the command buffer itself. 128 bytes fit on every device.
-        .pushConstantRangeCount = 1,
+        .pSetLayouts = &program.set_layout,
+        .pushConstantRangeCount = 1, // values sent with the commands: 128 bytes fit on any device
         .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_COMPUTE_BIT, 0, 128},
-    };
-    VK_CHECK(vkCreatePipelineLayout(gpu->device, &of_pipeline, NULL, &layout.of_pipeline));
-    const VkDescriptorPoolCreateInfo pool = {
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-        .maxSets = FRAMES_IN_FLIGHT,
-        .poolSizeCount = count,
-        .pPoolSizes = room,
-    };
-    VK_CHECK(vkCreateDescriptorPool(gpu->device, &pool, NULL, &layout.pool));
-    const VkDescriptorSetAllocateInfo set = {
+    }, NULL, &program.layout));
+    return program;
+}
+
+static void program_destroy(const Gpu *gpu, const Program *program)
+{
+    vkDestroyPipeline(gpu->device, program->pipeline, NULL);
+    vkDestroyPipelineLayout(gpu->device, program->layout, NULL);
+    vkDestroyDescriptorSetLayout(gpu->device, program->set_layout, NULL);
+}
+
+// A descriptor set says which resource is at each binding, for the dispatches that follow.
+static void program_bind(const Gpu *gpu, const Commands *commands, const Program *program,
+                         const Resource resources[MAX_BINDINGS])
+{
+    VK_CHECK(vkResetDescriptorPool(gpu->device, commands->descriptors, 0)); // frees the last set
+    VkDescriptorSet set;
+    VK_CHECK(vkAllocateDescriptorSets(gpu->device, &(VkDescriptorSetAllocateInfo){
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-        .descriptorPool = layout.pool,
+        .descriptorPool = commands->descriptors,
         .descriptorSetCount = 1,
-        .pSetLayouts = &layout.of_set,
-    };
-    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++)
-        VK_CHECK(vkAllocateDescriptorSets(gpu->device, &set, &layout.sets[i]));
-    return layout;
-}
-
-static void layout_destroy(const Gpu *gpu, const Layout *layout)
-{
-    vkDestroyDescriptorPool(gpu->device, layout->pool, NULL); // and its sets
-    vkDestroyPipelineLayout(gpu->device, layout->of_pipeline, NULL);
-    vkDestroyDescriptorSetLayout(gpu->device, layout->of_set, NULL);
-}
-
-// Points a set, which the GPU must be done with, at the resources, and binds it.
-static void layout_bind(const Gpu *gpu, VkCommandBuffer cmd, const Layout *layout, uint32_t set,
-                        const Resource resources[MAX_BINDINGS])
-{
+        .pSetLayouts = &program->set_layout,
+    }, &set));
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
         const VkWriteDescriptorSet write = {
             .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-            .dstSet = layout->sets[set],
+            .dstSet = set,
             .dstBinding = b,
             .descriptorCount = 1,
-            .descriptorType = resources[b].image ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
-                                                 : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-            .pImageInfo =
-                &(VkDescriptorImageInfo){NULL, resources[b].view, VK_IMAGE_LAYOUT_GENERAL},
+            .descriptorType = descriptor_type(&resources[b]),
+            .pImageInfo = &(VkDescriptorImageInfo){0, resources[b].view, VK_IMAGE_LAYOUT_GENERAL},
             .pBufferInfo = &(VkDescriptorBufferInfo){resources[b].buffer, 0, VK_WHOLE_SIZE},
         };
-        if (resources[b].memory) vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
+        if (resources[b].size) vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
     }
-    vkCmdBindDescriptorSets(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, layout->of_pipeline, 0, 1,
-                            &layout->sets[set], 0, NULL);
+    vkCmdBindDescriptorSets(commands->buffer, VK_PIPELINE_BIND_POINT_COMPUTE, program->layout, 0, 1,
+                            &set, 0, NULL);
 }
 
-// Here the driver turns SPIR-V into the GPU's own machine code.
-static bool pipeline_create(const Gpu *gpu, const Layout *layout, const Spirv *spirv,
+static bool pipeline_create(const Gpu *gpu, VkPipelineLayout layout, const Spirv *spirv,
                             VkPipeline *pipeline)
 {
     const VkShaderModuleCreateInfo code = {
@@ -1044,7 +858,7 @@ static bool pipeline_create(const Gpu *gpu, const Layout *layout, const Spirv *s
         .stage.stage = VK_SHADER_STAGE_COMPUTE_BIT,
         .stage.module = module,
         .stage.pName = "main",
-        .layout = layout->of_pipeline,
+        .layout = layout,
     };
     result = vkCreateComputePipelines(gpu->device, VK_NULL_HANDLE, 1, &info, NULL, pipeline);
     vkDestroyShaderModule(gpu->device, module, NULL);
@@ -1057,41 +871,16 @@ static uint32_t groups_for(uint32_t threads, uint32_t group_size)
     return threads / group_size + (threads % group_size != 0);
 }
 
-typedef struct {
-    VkPipeline pipeline;
-    uint32_t local_size[3];
-} Kernel;
-
-// A header's passes, compiled.
-typedef struct {
-    Layout layout;
-    Kernel kernels[MAX_PASSES];
-} Program;
-
-static void program_destroy(const Gpu *gpu, const Program *program)
+static bool program_compile(const Gpu *gpu, const char *path, Program *program)
 {
-    for (uint32_t i = 0; i < MAX_PASSES; i++)
-        vkDestroyPipeline(gpu->device, program->kernels[i].pipeline, NULL);
-    layout_destroy(gpu, &program->layout);
-}
-
-static bool program_create(const Gpu *gpu, const char *path, const char *text, const Header *header,
-                           Program *program)
-{
-    *program = (Program){.layout = layout_create(gpu, header->bindings)};
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < header->pass_count; i++) {
-        Kernel *const kernel = &program->kernels[i];
-        shaderc_compile_options_t settings = settings_create();
-        Spirv spirv = {0};
-        ok = spirv_compile(gpu, path, text, settings, &spirv);
-        ok = ok && pipeline_create(gpu, &program->layout, &spirv, &kernel->pipeline);
-        if (ok) spirv_local_size(&spirv, kernel->local_size);
-        gpu_label(gpu, VK_OBJECT_TYPE_PIPELINE, (uint64_t)kernel->pipeline, header->passes[i].name);
-        free(spirv.words);
-        shaderc_compile_options_release(settings);
-    }
-    if (!ok) program_destroy(gpu, program);
+    char *text;
+    const char *const cause = file_read(path, &text);
+    Spirv spirv = {0};
+    bool ok = cause ? REFUSE("%s: %s", path, cause) : spirv_compile(gpu, path, text, &spirv);
+    ok = ok && pipeline_create(gpu, program->layout, &spirv, &program->pipeline);
+    spirv_local_size(&spirv, program->local_size);
+    free(spirv.words);
+    free(text);
     return ok;
 }
 
@@ -1101,10 +890,42 @@ static bool program_create(const Gpu *gpu, const char *path, const char *text, c
 // drawing. So there are two targets, which trade places; the idle one waits past the last binding.
 enum { SPARE_TARGET = MAX_BINDINGS };
 
-// The resources that a header asks for, by binding.
+// A shader's resources, by binding. The one at binding 0 is the target, which it draws on.
 typedef struct {
+    VkExtent2D size;
     Resource resources[MAX_BINDINGS + 1];
 } State;
+
+static State state_describe(VkExtent2D size)
+{
+    const VkDeviceSize bytes = 4 * (VkDeviceSize)size.width * size.height;
+    const Resource target = {.size = bytes, .format = VK_FORMAT_R8G8B8A8_UNORM, .extent = size};
+    return (State){size, {[0] = target, [SPARE_TARGET] = target}};
+}
+
+// Makes what is only described so far, zeroed. Whether or not it succeeds, state_destroy cleans up.
+static bool state_create(const Gpu *gpu, State *state)
+{
+    Commands commands = commands_create(gpu);
+    VkCommandBuffer cmd = commands_begin(&commands);
+    bool ok = true;
+    for (uint32_t b = 0; b < LENGTH(state->resources); b++) {
+        Resource *const resource = &state->resources[b];
+        if (!resource->size || resource->memory) continue;
+        ok = resource->format ? image_create(gpu, resource) : buffer_create(gpu, resource);
+        if (!ok) break;
+        // Invariant image-layout: an image starts UNDEFINED, and a shader may store only to
+        // GENERAL. Copies and blits accept GENERAL too, so it stays there.
+        if (resource->image)
+            transition(cmd, resource->image, NO_USE, VK_IMAGE_LAYOUT_UNDEFINED, TRANSFER_WRITE,
+                       VK_IMAGE_LAYOUT_GENERAL);
+        resource_zero(cmd, resource);
+    }
+    barrier(cmd, TRANSFER_WRITE, SHADER_ACCESS);
+    barrier(cmd, TRANSFER_WRITE, TRANSFER_READ); // a target that no shader drew on may be read
+    commands_finish(gpu, &commands);
+    return ok;
+}
 
 static void state_destroy(const Gpu *gpu, const State *state)
 {
@@ -1119,40 +940,6 @@ static bool size_fits(const Gpu *gpu, VkExtent2D size)
            REFUSE("--size %ux%u: the device's limit is %u a side", size.width, size.height, side);
 }
 
-static bool state_create(const Gpu *gpu, const Header *header, State *state)
-{
-    *state = (State){0};
-    Commands commands = commands_create(gpu);
-    VkCommandBuffer cmd = commands_begin(&commands);
-    bool ok = true;
-    for (uint32_t b = 0; ok && b < LENGTH(state->resources); b++) {
-        const uint32_t slot = b == SPARE_TARGET ? 0 : b;
-        const Binding *const binding = &header->bindings[slot];
-        Resource *const resource = &state->resources[b];
-        if (binding->kind == BINDING_NONE) continue;
-        const VkDeviceSize size = header_bytes(header, slot);
-        ok = binding->kind == BINDING_IMAGE
-                 ? image_create(gpu, header->size, binding->format, size, resource)
-                 : buffer_create(gpu, size, DEVICE_MEMORY, resource);
-        if (!ok) break;
-        char name[32];
-        snprintf(name, sizeof name, "made for binding %u", slot);
-        gpu_label(gpu, VK_OBJECT_TYPE_IMAGE, (uint64_t)resource->image, name);
-        gpu_label(gpu, VK_OBJECT_TYPE_BUFFER, (uint64_t)resource->buffer, name);
-        // Invariant image-layout: an image starts UNDEFINED, and a shader may store only to
-        // GENERAL. Copies and blits accept GENERAL too, so it stays there.
-        if (resource->image)
-            transition(cmd, resource->image, NO_USE, VK_IMAGE_LAYOUT_UNDEFINED, TRANSFER_WRITE,
-                       VK_IMAGE_LAYOUT_GENERAL);
-        resource_zero(cmd, resource);
-    }
-    barrier(cmd, TRANSFER_WRITE, SHADER_ACCESS);
-    barrier(cmd, TRANSFER_WRITE, TRANSFER_READ); // a blit may read a target that no pass drew
-    commands_finish(gpu, &commands);
-    if (!ok) state_destroy(gpu, state);
-    return ok;
-}
-
 static void state_swap(State *state, uint32_t a, uint32_t b)
 {
     const Resource held = state->resources[a];
@@ -1164,49 +951,18 @@ static void state_swap(State *state, uint32_t a, uint32_t b)
 
 // A shader, ready to run.
 typedef struct {
-    Header header;
-    Program program;
     State state;
-} Job;
-
-// A job starts with a black picture and no passes.
-static bool job_create(const Gpu *gpu, VkExtent2D size, Job *job)
-{
-    *job = (Job){.header = header_blank(size)};
-    return state_create(gpu, &job->header, &job->state);
-}
-
-static void job_destroy(const Gpu *gpu, const Job *job)
-{
-    program_destroy(gpu, &job->program);
-    state_destroy(gpu, &job->state);
-}
-
-static bool job_load(const Gpu *gpu, const char *path, Job *job)
-{
-    char *text;
-    const char *const cause = file_read(path, &text);
-    header_default_passes(&job->header);
     Program program;
-    const bool ok = cause ? REFUSE("%s: %s", path, cause)
-                          : program_create(gpu, path, text, &job->header, &program);
-    if (ok) job->program = program;
-    free(text);
-    return ok;
-}
+} Job;
 
 // If the new size cannot be had, the old picture goes on, stretched.
 static void job_resize(const Gpu *gpu, VkExtent2D size, Job *job)
 {
-    if (size.width == job->header.size.width && size.height == job->header.size.height) return;
-    if (!size_fits(gpu, size)) return;
-    Header header = job->header;
-    header.size = size;
-    State state;
-    if (!state_create(gpu, &header, &state)) return;
-    state_destroy(gpu, &job->state);
-    job->state = state;
-    job->header = header;
+    if (!memcmp(&size, &job->state.size, sizeof size) || !size_fits(gpu, size)) return;
+    State state = state_describe(size);
+    const bool ok = state_create(gpu, &state);
+    state_destroy(gpu, ok ? &job->state : &state);
+    if (ok) job->state = state;
 }
 
 // ---- View ---------------------------------------------------------------------------------------
@@ -1225,7 +981,7 @@ typedef struct {
     bool dragging;
     struct {
         double drag[2], scroll;
-        bool home, restart, pause, screenshot;
+        uint8_t presses[GLFW_KEY_LAST + 1];
     } since;
 } Input;
 
@@ -1242,8 +998,8 @@ static void clock_tick(Clock *clock, const Input *input)
     // Capped, so that nothing leaps after a stall.
     clock->wall_delta = clock->wall > 0 ? fmin(now - clock->wall, 0.25) : 1.0 / 60;
     clock->wall = now;
-    if (input->since.pause) clock->paused = !clock->paused;
-    if (input->since.restart) clock->started = false;
+    if (input->since.presses[GLFW_KEY_P] % 2) clock->paused = !clock->paused;
+    if (input->since.presses[GLFW_KEY_SPACE]) clock->started = false;
     clock->delta = clock->paused ? 0 : clock->fixed ? 1.0 / 60 : clock->wall_delta;
     clock->frame = clock->started ? clock->frame + !clock->paused : 0;
     clock->time =
@@ -1257,27 +1013,25 @@ typedef struct {
 } Framing;
 
 typedef struct {
-    Framing shown;
-    Framing goal;
+    Framing shown, goal;
 } View;
 
 static View view_home(const Options *options)
 {
-    View view = {.shown = {{options->center[0], options->center[1]}, 1 / options->zoom}};
-    view.goal = view.shown;
-    return view;
+    const Framing start = {{options->center[0], options->center[1]}, 1 / options->zoom};
+    return (View){start, start};
 }
 
 // Neighbouring pixels must be at least one float apart, and floats near p are |p| / 2^23 apart.
 // Shaders add offsets of their own, so |p| counts as at least a quarter.
-static double zoom_ceiling(const Options *options, const Header *header, const double point[2])
+static double zoom_ceiling(const Options *options, const Job *job, const double point[2])
 {
     if (options->max_zoom > 0) return options->max_zoom;
-    return 0x1p23 / (header->size.height * fmax(fmax(fabs(point[0]), fabs(point[1])), 0.25));
+    return 0x1p23 / (job->state.size.height * fmax(fmax(fabs(point[0]), fabs(point[1])), 0.25));
 }
 
 static void view_pan_and_zoom(View *view, const Input *input, const Options *options,
-                              const Header *header, double seconds)
+                              const Job *job, double seconds)
 {
     Framing *const shown = &view->shown, *const goal = &view->goal;
     double anchor[2]; // what is under the cursor now, in the view as shown
@@ -1287,7 +1041,7 @@ static void view_pan_and_zoom(View *view, const Input *input, const Options *opt
         anchor[axis] = shown->center[axis] + input->cursor[axis] * shown->scale;
     }
     if (input->since.scroll != 0) {
-        const double least = fmin(goal->scale, 1 / zoom_ceiling(options, header, anchor));
+        const double least = fmin(goal->scale, 1 / zoom_ceiling(options, job, anchor));
         goal->scale =
             fmin(fmax(goal->scale * pow(0.8, input->since.scroll), least), fmax(goal->scale, 1e3));
         for (int axis = 0; axis < 2; axis++)
@@ -1299,13 +1053,6 @@ static void view_pan_and_zoom(View *view, const Input *input, const Options *opt
     for (int axis = 0; axis < 2; axis++)
         shown->center[axis] += ease * (goal->center[axis] - shown->center[axis]);
     shown->scale += ease * (goal->scale - shown->scale);
-}
-
-static void view_steer(View *view, const Input *input, const Options *options, const Header *header,
-                       double seconds)
-{
-    if (input->since.home) *view = view_home(options);
-    view_pan_and_zoom(view, input, options, header, seconds);
 }
 
 // ---- Push constants -----------------------------------------------------------------------------
@@ -1338,48 +1085,44 @@ _Static_assert(sizeof(Push) == 128, "Vulkan guarantees 128 bytes of push constan
 
 static Push push_fill(const Job *job, const View *view, const Clock *clock, const Input *input)
 {
+    const double *const center = view->shown.center, zoom = 1 / view->shown.scale;
     Push push = {
-        .resolution = {(float)job->header.size.width, (float)job->header.size.height},
-        .zoom = (float)(1 / view->shown.scale),
+        .resolution = {(float)job->state.size.width, (float)job->state.size.height},
+        .center = {(float)center[0], (float)center[1]},
+        .zoom = (float)zoom,
         .mouse = {(float)input->mouse[0], (float)input->mouse[1]},
         .time = (float)clock->time,
         .delta_time = (float)clock->delta,
         .frame = clock->frame,
     };
-    for (int axis = 0; axis < 2; axis++) {
-        push.center[axis] = (float)view->shown.center[axis];
-        // Through a volatile, or an optimiser may skip the rounding that is being measured.
-        const volatile float rounded = push.center[axis];
-        push.center_low[axis] = (float)(view->shown.center[axis] - rounded);
-    }
+    // Through a volatile, or an optimiser may skip the rounding that is being measured.
+    const volatile float *const rounded = push.center;
+    for (int i = 0; i < 2; i++) push.center_low[i] = (float)(center[i] - rounded[i]);
     return push;
 }
 
 // ---- Passes -------------------------------------------------------------------------------------
 
-static void pass_record(VkCommandBuffer cmd, const Job *job, uint32_t index, Push push)
+static void pass_record(VkCommandBuffer cmd, const Job *job, Push push)
 {
-    const Kernel *const kernel = &job->program.kernels[index];
-    const VkExtent2D threads = job->header.size;
-    vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, kernel->pipeline);
-    vkCmdPushConstants(cmd, job->program.layout.of_pipeline, VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                       sizeof push, &push);
-    vkCmdDispatch(cmd, groups_for(threads.width, kernel->local_size[0]),
-                  groups_for(threads.height, kernel->local_size[1]), 1);
+    const VkExtent2D threads = job->state.size;
+    const uint32_t *const group = job->program.local_size;
+    vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, job->program.pipeline);
+    vkCmdPushConstants(cmd, job->program.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof push,
+                       &push);
+    vkCmdDispatch(cmd, groups_for(threads.width, group[0]), groups_for(threads.height, group[1]),
+                  1);
 }
 
-// Records one frame's passes, with a timestamp before them and after each.
-static void job_record(const Gpu *gpu, Commands *commands, uint32_t set, Push push, Job *job)
+// Records one frame's dispatch, between two timestamps.
+static void job_record(const Gpu *gpu, Commands *commands, Push push, Job *job)
 {
     VkCommandBuffer cmd = commands_begin(commands);
-    const Header *const header = &job->header;
     state_swap(&job->state, 0, SPARE_TARGET);
-    layout_bind(gpu, cmd, &job->program.layout, set, job->state.resources);
+    program_bind(gpu, commands, &job->program, job->state.resources);
     commands_stamp(gpu, commands);
-    for (uint32_t i = 0; i < header->pass_count; i++) {
-        pass_record(cmd, job, i, push);
-        commands_stamp(gpu, commands);
-    }
+    pass_record(cmd, job, push);
+    commands_stamp(gpu, commands);
 }
 
 // ---- Output -------------------------------------------------------------------------------------
@@ -1400,17 +1143,13 @@ static void screenshot_save(const Gpu *gpu, const Job *job)
     char path[32];
     uint32_t number = 1;
     do snprintf(path, sizeof path, "screenshot-%03u.png", number++);
-    while (stat(path, &(struct stat){0}) == 0);
+    while (access(path, F_OK) == 0);
     picture_save(gpu, job, path);
 }
 
-// A path that cannot be written should cost a second, not the night's run.
-static bool outputs_probe(const Options *options)
-{
-    return !options->capture || output_probe(options->capture);
-}
-
 // ---- Window -------------------------------------------------------------------------------------
+
+#define TRY_HEADLESS "try --headless --capture FILE"
 
 // With --headless the handle is null, and the input stays at rest.
 typedef struct {
@@ -1421,15 +1160,10 @@ typedef struct {
     uint32_t frames_since_title;
 } Window;
 
-static Input *window_input(GLFWwindow *handle)
-{
-    return &((Window *)glfwGetWindowUserPointer(handle))->input;
-}
-
 // The cursor comes in window units, which on a scaled display are not pixels.
 static void on_cursor(GLFWwindow *handle, double x, double y)
 {
-    Input *const input = window_input(handle);
+    Input *const input = glfwGetWindowUserPointer(handle);
     int width, height;
     glfwGetWindowSize(handle, &width, &height);
     if (width == 0 || height == 0) return;
@@ -1446,26 +1180,23 @@ static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
 {
     (void)modifiers;
     if (button != GLFW_MOUSE_BUTTON_LEFT) return;
-    Input *const input = window_input(handle);
+    Input *const input = glfwGetWindowUserPointer(handle);
     input->dragging = action == GLFW_PRESS; // only later motion moves the view
 }
 
 static void on_scroll(GLFWwindow *handle, double x, double y)
 {
     (void)x;
-    window_input(handle)->since.scroll += y;
+    ((Input *)glfwGetWindowUserPointer(handle))->since.scroll += y;
 }
 
 static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers)
 {
     (void)scancode, (void)modifiers;
-    Input *const input = window_input(handle);
-    if (action != GLFW_PRESS) return;
-    if (key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(handle, GLFW_TRUE);
-    if (key == GLFW_KEY_HOME) input->since.home = true;
-    if (key == GLFW_KEY_SPACE) input->since.restart = true;
-    if (key == GLFW_KEY_P) input->since.pause = !input->since.pause;
-    if (key == GLFW_KEY_F12) input->since.screenshot = true;
+    Input *const input = glfwGetWindowUserPointer(handle);
+    if (key == GLFW_KEY_UNKNOWN) return;
+    if (action == GLFW_PRESS) input->since.presses[key]++;
+    if (action == GLFW_PRESS && key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(handle, GLFW_TRUE);
 }
 
 static void on_glfw_error(int code, const char *message)
@@ -1480,13 +1211,12 @@ static void window_create(const Options *options, Window *window)
     *window = (Window){0};
     if (options->headless) return;
     glfwSetErrorCallback(on_glfw_error);
-    if (!glfwInit()) FAIL(EXIT_RUN_FAILED, "no display: try --headless --capture FILE");
+    if (!glfwInit()) FAIL(EXIT_RUN_FAILED, "no display: " TRY_HEADLESS);
     glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API); // no OpenGL context
     window->handle =
         glfwCreateWindow((int)options->size.width, (int)options->size.height, STAGE, NULL, NULL);
-    if (!window->handle)
-        FAIL(EXIT_RUN_FAILED, "cannot open a window: try --headless --capture FILE");
-    glfwSetWindowUserPointer(window->handle, window);
+    if (!window->handle) FAIL(EXIT_RUN_FAILED, "cannot open a window: " TRY_HEADLESS);
+    glfwSetWindowUserPointer(window->handle, &window->input);
     glfwSetCursorPosCallback(window->handle, on_cursor);
     glfwSetMouseButtonCallback(window->handle, on_button);
     glfwSetScrollCallback(window->handle, on_scroll);
@@ -1503,33 +1233,37 @@ static void window_destroy(const Instance *instance, const Window *window)
     glfwDestroyWindow(window->handle);
 }
 
-static Input window_take_input(Window *window)
-{
-    const Input input = window->input;
-    memset(&window->input.since, 0, sizeof window->input.since);
-    return input;
-}
-
 // Four times a second: in the title, or as a progress line if a headless run is on a terminal.
-static void window_report(Window *window, const char *path, const Header *header,
-                          const Commands *timed, uint32_t frames_left)
+static void window_report(Window *window, const char *path, const Commands *timed,
+                          uint32_t frames_left)
 {
     const double now = seconds_now();
     window->frames_since_title++;
     if (window->titled_at == 0) window->titled_at = now;
     if (now < window->titled_at + 0.25) return;
-    char title[MAX_PATH_BYTES + 96 * (MAX_PASSES + 1)];
+    char title[MAX_PATH_BYTES + 96 * MAX_STAMPS];
     const char *const name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     int length = sprintf(title, "%.4000s | %.0f fps", name,
                          window->frames_since_title / (now - window->titled_at));
-    for (uint32_t i = 0; i < header->pass_count && i + 1 < timed->stamp_count; i++) {
-        length += sprintf(title + length, " | %s %.2f ms", header->passes[i].name,
-                          fmin(timed->ms[i], 1e9));
-    }
+    if (timed->stamp_count) sprintf(title + length, " | pixel %.2f ms", fmin(timed->ms[0], 1e9));
     if (window->handle) glfwSetWindowTitle(window->handle, title);
     else if (isatty(STDERR_FILENO)) fprintf(stderr, "%u frames to go\033[K\r", frames_left);
     window->titled_at = now;
     window->frames_since_title = 0;
+}
+
+// The one mutable global: a signal handler has nowhere else to leave word.
+static volatile sig_atomic_t interrupted;
+
+static void on_signal(int number)
+{
+    interrupted = 1;
+    signal(number, SIG_DFL); // a second Ctrl-C does not wait for the GPU
+}
+
+static bool should_stop(const Window *window)
+{
+    return interrupted || (window->handle && glfwWindowShouldClose(window->handle));
 }
 
 // ---- Swapchain ----------------------------------------------------------------------------------
@@ -1542,18 +1276,11 @@ typedef struct {
     bool fresh, stale;    // has shown nothing yet; must be made again
     uint32_t count, current;
     VkImage images[MAX_SWAPCHAIN_IMAGES];
+    VkSemaphore acquired[FRAMES_IN_FLIGHT];
     // Invariant present-semaphore: a present has no fence, so only acquiring the same image again
     // proves that its semaphore is free. Hence one per image, not one per frame.
     VkSemaphore ready[MAX_SWAPCHAIN_IMAGES];
 } Swapchain;
-
-static VkSemaphore semaphore_create(const Gpu *gpu)
-{
-    VkSemaphore semaphore;
-    const VkSemaphoreCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
-    VK_CHECK(vkCreateSemaphore(gpu->device, &info, NULL, &semaphore));
-    return semaphore;
-}
 
 // Invariant unorm-surface: the target already holds display-encoded colour, and a blit to an _SRGB
 // format would encode it again.
@@ -1571,20 +1298,17 @@ static VkSurfaceFormatKHR surface_format(const Gpu *gpu, VkSurfaceKHR surface)
                 offered[i].colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR)
                 return offered[i];
     FAIL(EXIT_RUN_FAILED,
-         "the window offers no UNORM format, and an sRGB one would show wrong colours: try "
-         "--headless --capture FILE");
+         "the window offers no UNORM format, and an sRGB one would show wrong "
+         "colours: " TRY_HEADLESS);
 }
 
 static void swapchain_destroy(const Gpu *gpu, const Swapchain *swapchain)
 {
+    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++)
+        vkDestroySemaphore(gpu->device, swapchain->acquired[i], NULL);
     for (uint32_t i = 0; i < swapchain->count; i++)
         vkDestroySemaphore(gpu->device, swapchain->ready[i], NULL);
     if (swapchain->handle) vkDestroySwapchainKHR(gpu->device, swapchain->handle, NULL);
-}
-
-static uint32_t clamp_side(int side, uint32_t least, uint32_t most)
-{
-    return (uint32_t)side < least ? least : (uint32_t)side > most ? most : (uint32_t)side;
 }
 
 // Replaces the swapchain, unless the surface has no area.
@@ -1596,24 +1320,22 @@ static bool swapchain_create(const Gpu *gpu, VkSurfaceKHR surface, const int pix
     VkSurfaceCapabilitiesKHR can;
     VK_CHECK(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(gpu->physical, surface, &can));
     if (!(can.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_DST_BIT))
-        FAIL(EXIT_RUN_FAILED,
-             "the window cannot be blitted to (no TRANSFER_DST): try --headless --capture FILE");
-    Swapchain next = {.extent = can.currentExtent,
-                      .window_pixels = {pixels[0], pixels[1]},
-                      .fresh = true,
-                      .count = MAX_SWAPCHAIN_IMAGES};
-    if (next.extent.width == UINT32_MAX) // Wayland leaves the size to us
-        next.extent = (VkExtent2D){
-            clamp_side(pixels[0], can.minImageExtent.width, can.maxImageExtent.width),
-            clamp_side(pixels[1], can.minImageExtent.height, can.maxImageExtent.height)};
-    if (next.extent.width == 0 || next.extent.height == 0) return false;
-    const VkSwapchainCreateInfoKHR info = {
+        FAIL(EXIT_RUN_FAILED, "the window cannot be blitted to (no TRANSFER_DST): " TRY_HEADLESS);
+    VkExtent2D size = can.currentExtent;
+    if (size.width == UINT32_MAX) { // Wayland leaves the size to us
+        const VkExtent2D least = can.minImageExtent, most = can.maxImageExtent;
+        size.width = (uint32_t)fmin(fmax(pixels[0], least.width), most.width);
+        size.height = (uint32_t)fmin(fmax(pixels[1], least.height), most.height);
+    }
+    if (size.width == 0 || size.height == 0) return false;
+    Swapchain next = {.extent = size, .window_pixels = {pixels[0], pixels[1]}, .fresh = true};
+    VK_CHECK(vkCreateSwapchainKHR(gpu->device, &(VkSwapchainCreateInfoKHR){
         .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
         .surface = surface,
         .minImageCount = can.minImageCount + (can.minImageCount != can.maxImageCount),
         .imageFormat = format.format,
         .imageColorSpace = format.colorSpace,
-        .imageExtent = next.extent,
+        .imageExtent = size,
         .imageArrayLayers = 1,
         .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
         .preTransform = can.currentTransform,
@@ -1621,17 +1343,21 @@ static bool swapchain_create(const Gpu *gpu, VkSurfaceKHR surface, const int pix
         .compositeAlpha = can.supportedCompositeAlpha & (0 - can.supportedCompositeAlpha),
         .presentMode = VK_PRESENT_MODE_FIFO_KHR, // in step with the display, and always offered
         .oldSwapchain = swapchain->handle,
-    };
-    VK_CHECK(vkCreateSwapchainKHR(gpu->device, &info, NULL, &next.handle));
+    }, NULL, &next.handle));
+    next.count = LENGTH(next.images);
     VK_CHECK(vkGetSwapchainImagesKHR(gpu->device, next.handle, &next.count, next.images));
-    for (uint32_t i = 0; i < next.count; i++) next.ready[i] = semaphore_create(gpu);
+    const VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++)
+        VK_CHECK(vkCreateSemaphore(gpu->device, &semaphore, NULL, &next.acquired[i]));
+    for (uint32_t i = 0; i < next.count; i++)
+        VK_CHECK(vkCreateSemaphore(gpu->device, &semaphore, NULL, &next.ready[i]));
     swapchain_destroy(gpu, swapchain);
     *swapchain = next;
     return true;
 }
 
 // Handles events and borrows an image. If it returns false there is none: try again.
-static bool swapchain_acquire(const Gpu *gpu, const Window *window, VkSemaphore acquired,
+static bool swapchain_acquire(const Gpu *gpu, const Window *window, uint32_t slot,
                               Swapchain *swapchain)
 {
     glfwPollEvents();
@@ -1645,8 +1371,9 @@ static bool swapchain_acquire(const Gpu *gpu, const Window *window, VkSemaphore 
         glfwWaitEventsTimeout(0.25); // asleep, but not deaf to Ctrl-C
         return false;
     }
-    const VkResult result = vkAcquireNextImageKHR(gpu->device, swapchain->handle, 250000000,
-                                                  acquired, VK_NULL_HANDLE, &swapchain->current);
+    const VkResult result =
+        vkAcquireNextImageKHR(gpu->device, swapchain->handle, 250000000, swapchain->acquired[slot],
+                              VK_NULL_HANDLE, &swapchain->current);
     swapchain->stale = result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR;
     if (!swapchain->stale) VK_CHECK(result);
     return result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR; // a suboptimal image is still ours
@@ -1675,8 +1402,13 @@ static void swapchain_blit(VkCommandBuffer cmd, const Resource *target, const Sw
                VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
 }
 
-static void swapchain_present(const Gpu *gpu, VkSemaphore ready, Swapchain *swapchain)
+// Ends a frame's commands with the blit, submits them, and hands the image back to be shown.
+static void swapchain_present(const Gpu *gpu, Commands *commands, uint32_t slot,
+                              const Resource *target, Swapchain *swapchain)
 {
+    VkSemaphore ready = swapchain->ready[swapchain->current];
+    swapchain_blit(commands->buffer, target, swapchain);
+    commands_submit(gpu, commands, swapchain->acquired[slot], ready);
     const VkPresentInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
         .waitSemaphoreCount = 1,
@@ -1691,106 +1423,49 @@ static void swapchain_present(const Gpu *gpu, VkSemaphore ready, Swapchain *swap
     else VK_CHECK(result);
 }
 
-// ---- Frames -------------------------------------------------------------------------------------
-
-// The host records one frame while the GPU runs the last, so each slot has its own commands.
-typedef struct {
-    Commands commands[FRAMES_IN_FLIGHT];
-    VkSemaphore acquired[FRAMES_IN_FLIGHT];
-    uint32_t slot;
-    Swapchain swapchain; // stays empty without a window
-} Frames;
-
-static Frames frames_create(const Gpu *gpu)
-{
-    Frames frames = {0};
-    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) {
-        frames.commands[i] = commands_create(gpu);
-        frames.acquired[i] = semaphore_create(gpu);
-    }
-    return frames;
-}
-
-static void frames_destroy(const Gpu *gpu, const Frames *frames)
-{
-    gpu_idle(gpu);
-    swapchain_destroy(gpu, &frames->swapchain);
-    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) {
-        vkDestroySemaphore(gpu->device, frames->acquired[i], NULL);
-        commands_destroy(gpu, &frames->commands[i]);
-    }
-}
-
-// Waits until the slot is free. Returns its commands, or NULL if the window has no image for us.
-static Commands *frame_begin(const Gpu *gpu, const Window *window, Frames *frames)
-{
-    commands_wait(gpu, &frames->commands[frames->slot]);
-    if (window->handle &&
-        !swapchain_acquire(gpu, window, frames->acquired[frames->slot], &frames->swapchain))
-        return NULL;
-    return &frames->commands[frames->slot];
-}
-
-static void frame_end(const Gpu *gpu, const Resource *target, Frames *frames)
-{
-    Commands *const commands = &frames->commands[frames->slot];
-    Swapchain *const swapchain = &frames->swapchain;
-    if (swapchain->handle) {
-        VkSemaphore ready = swapchain->ready[swapchain->current];
-        swapchain_blit(commands->buffer, target, swapchain);
-        commands_submit(gpu, commands, frames->acquired[frames->slot], ready);
-        swapchain_present(gpu, ready, swapchain);
-    } else {
-        commands_submit(gpu, commands, VK_NULL_HANDLE, VK_NULL_HANDLE);
-    }
-    frames->slot = (frames->slot + 1) % FRAMES_IN_FLIGHT;
-}
-
-// The one mutable global: a signal handler has nowhere else to leave word.
-static volatile sig_atomic_t interrupted;
-
-static void on_signal(int number)
-{
-    interrupted = 1;
-    signal(number, SIG_DFL); // a second Ctrl-C does not wait for the GPU
-}
-
-static bool should_stop(const Window *window)
-{
-    return interrupted || (window->handle && glfwWindowShouldClose(window->handle));
-}
-
 // ---- Main ---------------------------------------------------------------------------------------
 
 // Each frame: input, push constants, passes, target, and then the window or a file.
 static bool draw(const Options *options, const Gpu *gpu, Window *window, const char *path, Job *job)
 {
-    Frames frames = frames_create(gpu);
+    // The host records one frame while the GPU runs the last, so they take turns in two slots.
+    Commands slots[FRAMES_IN_FLIGHT] = {commands_create(gpu), commands_create(gpu)};
+    Swapchain swapchain = {0}; // stays empty without a window
     View view = view_home(options);
     Clock clock = {.fixed = options->fixed_clock};
     uint64_t drawn = 0;
     bool ok = true, done = false;
-    while (ok && !done && !should_stop(window)) {
-        Commands *const commands = frame_begin(gpu, window, &frames);
-        if (!commands) continue; // not a frame: nothing is drawn, counted or captured
-        if (frames.swapchain.fresh) job_resize(gpu, frames.swapchain.extent, job);
-        const Input input = window_take_input(window);
-        window_report(window, path, &job->header, commands, (uint32_t)(options->frames - drawn));
+    for (uint32_t slot = 0; ok && !done && !should_stop(window);) {
+        Commands *const commands = &slots[slot];
+        commands_wait(gpu, commands);
+        // With no image this is not a frame: nothing is drawn, counted or captured.
+        if (window->handle && !swapchain_acquire(gpu, window, slot, &swapchain)) continue;
+        if (swapchain.fresh) job_resize(gpu, swapchain.extent, job);
+        const Input input = window->input;
+        const uint8_t *const pressed = input.since.presses;
+        memset(&window->input.since, 0, sizeof input.since);
+        window_report(window, path, commands, (uint32_t)(options->frames - drawn));
 
         clock_tick(&clock, &input);
-        view_steer(&view, &input, options, &job->header, clock.wall_delta);
+        if (pressed[GLFW_KEY_HOME]) view = view_home(options);
+        view_pan_and_zoom(&view, &input, options, job, clock.wall_delta);
         const Push push = push_fill(job, &view, &clock, &input);
-        job_record(gpu, commands, frames.slot, push, job);
-        frame_end(gpu, &job->state.resources[0], &frames);
+        job_record(gpu, commands, push, job);
+        if (window->handle)
+            swapchain_present(gpu, commands, slot, &job->state.resources[0], &swapchain);
+        else commands_submit(gpu, commands, VK_NULL_HANDLE, VK_NULL_HANDLE);
+        slot = (slot + 1) % FRAMES_IN_FLIGHT;
 
-        drawn++;
-        done = options->stop_at_last_frame && drawn == options->frames;
-        const bool capture = options->capture && drawn == options->frames;
-        if (capture || input.since.screenshot) commands_wait(gpu, commands);
+        const bool last = ++drawn == options->frames;
+        done = last && options->stop_at_last_frame;
+        const bool capture = last && options->capture;
+        if (capture || pressed[GLFW_KEY_F12]) commands_wait(gpu, commands);
         if (capture) ok = ok && picture_save(gpu, job, options->capture);
-        if (input.since.screenshot) screenshot_save(gpu, job);
+        if (pressed[GLFW_KEY_F12]) screenshot_save(gpu, job);
     }
-    frames_destroy(gpu, &frames);
+    gpu_idle(gpu);
+    swapchain_destroy(gpu, &swapchain);
+    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) commands_destroy(gpu, &slots[i]);
     fputs(erase_line(), stderr);
     if (ok && options->capture && drawn < options->frames)
         return REFUSE("%s was not written: stopped before frame %u", options->capture,
@@ -1804,12 +1479,14 @@ static int run(const Options *options, const Gpu *gpu, Window *window)
     const char *const path =
         options->shader ? options->shader : shipped_path(options->program, DEFAULT_SHADER, shipped);
     if (!size_fits(gpu, options->size)) return EXIT_BAD_INPUT;
-    Job job;
-    if (!job_create(gpu, options->size, &job)) return EXIT_RUN_FAILED;
-    int status = EXIT_BAD_INPUT;
-    if (job_load(gpu, path, &job))
+    Job job = {.state = state_describe(options->size)};
+    const bool made = state_create(gpu, &job.state);
+    int status = made ? EXIT_BAD_INPUT : EXIT_RUN_FAILED;
+    job.program = program_create(gpu, job.state.resources);
+    if (made && program_compile(gpu, path, &job.program))
         status = draw(options, gpu, window, path, &job) ? EXIT_SUCCESS : EXIT_RUN_FAILED;
-    job_destroy(gpu, &job);
+    program_destroy(gpu, &job.program);
+    state_destroy(gpu, &job.state);
     return status;
 }
 
@@ -1817,7 +1494,8 @@ int main(int argc, char **argv)
 {
     if (argc < 1) return EXIT_BAD_INPUT;
     const Options options = options_parse(argv);
-    if (!outputs_probe(&options)) return EXIT_RUN_FAILED;
+    // A path that cannot be written should cost a second, not the night's run.
+    if (options.capture && !output_probe(options.capture)) return EXIT_RUN_FAILED;
     signal(SIGINT, on_signal);
     signal(SIGTERM, on_signal);
     Window window;

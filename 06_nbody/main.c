@@ -13,7 +13,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
-#include <unistd.h>
 
 #include <shaderc/shaderc.h>
 #include <vulkan/vulkan.h>
@@ -28,30 +27,16 @@
 #define STAGE "06_nbody"
 #define DEFAULT_SHADER STAGE "/galaxy.comp"
 
-enum {
-    MAX_DEVICES = 32,
-    MAX_FAMILIES = 32,
-    MAX_SIDE = 16384,
-    MAX_PATH_BYTES = 4096,
-    MAX_SOURCE_BYTES = 4 << 20,
-    MAX_BINDINGS = 32,
-    MAX_PASSES = 64,
-    FRAMES_IN_FLIGHT = 2,
-    MAX_SWAPCHAIN_IMAGES = 16,
-    MAX_INCLUDES = 256,
-    MAX_INCLUDE_DEPTH = 32,
-    MAX_DEFINES = 128,
-    MAX_NAME_BYTES = 64,
-    CPU_PARTICLES = 4096,
-};
+enum { MAX_SIDE = 16384, MAX_PATH_BYTES = 4096, MAX_SOURCE_BYTES = 4 << 20 };
+enum { MAX_BINDINGS = 32, MAX_STAMPS = 65 };
+enum { FRAMES_IN_FLIGHT = 2, MAX_SWAPCHAIN_IMAGES = 16 };
+enum { MAX_INCLUDES = 256, MAX_INCLUDE_DEPTH = 32, MAX_DEFINES = 128, MAX_NAME_BYTES = 64 };
+enum { MAX_PASSES = MAX_STAMPS - 1, CPU_PARTICLES = 4096 };
 
 // ---- Options ------------------------------------------------------------------------------------
 
 static const char HELP[] =
-    "usage: " STAGE
-    " [SHADER] [options]\n"
-    "  --help                    print this\n"
-    "  --validate                fail if the validation layer is not installed\n"
+    "usage: 06_nbody [SHADER] [options]\n"
     "  --device INDEX|NAME       which device (discrete, then integrated, then CPU)\n"
     "  --size WxH                the picture (1280x720)\n"
     "  --timeout S               give up on a submission after S seconds (60)\n"
@@ -68,9 +53,9 @@ static const char HELP[] =
     "  --load B=FILE             fill binding B from a file after every seeding\n"
     "  --dump B=FILE             write binding B to a file after the last frame\n"
     "  --bench FILE              time every pass, headless, and write JSON\n"
-    "  --no-validate             run without the validation layer\n";
-
-static const char KEYS[] =
+    "  --validate                fail if the validation layer is not installed\n"
+    "  --no-validate             run without the validation layer\n"
+    "  --help                    print this\n"
     "keys:\n"
     "  drag, scroll              pan, zoom\n"
     "  drag, scroll (in 3D)      look around, set the speed\n"
@@ -82,15 +67,8 @@ static const char KEYS[] =
     "  F12                       save a screenshot\n"
     "  Esc                       quit\n";
 
-typedef enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } Validation;
-
 typedef struct {
-    char name[MAX_NAME_BYTES];
-    const char *value;
-} Define;
-
-typedef struct {
-    Validation validation;
+    enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } validation;
     const char *program, *shader, *device;
     VkExtent2D size;
     double timeout;
@@ -98,65 +76,49 @@ typedef struct {
     double center[2], zoom;
     uint32_t frames;
     bool fixed_clock, headless, stop_at_last_frame;
-    double max_zoom; // 0: derived from float precision
-    Define defines[MAX_DEFINES];
-    uint32_t define_count;
-    uint32_t particles; // 0: as the shader says
+    double max_zoom;                      // 0: derived from float precision
+    const char *defines[MAX_DEFINES + 1]; // each NAME=VALUE, up to a null pointer
+    uint32_t particles;                   // 0: as the shader says
     double camera[5];
     const char *loads[MAX_BINDINGS], *dumps[MAX_BINDINGS], *bench;
 } Options;
 
-typedef struct {
-    const char *flag; // the option being read
-    char **rest;      // what follows it, up to a null pointer
-} Arguments;
-
-static const char *take_text(Arguments *args)
+static const char *as_text(const char *flag, const char *value)
 {
-    if (!*args->rest || !**args->rest || strncmp(*args->rest, "--", 2) == 0)
-        FAIL(EXIT_BAD_INPUT, "%s needs a value (see --help)", args->flag);
-    return *args->rest++;
+    if (value && *value && strncmp(value, "--", 2) != 0) return value;
+    FAIL(EXIT_BAD_INPUT, "%s needs a value (see --help)", flag);
 }
 
-static double take_number(Arguments *args, double low, double high)
+static double as_number(const char *flag, const char *value, double low, double high)
 {
-    const char *const text = take_text(args);
     char *end;
-    const double number = strtod(text, &end);
+    const double number = strtod(as_text(flag, value), &end);
     if (!*end && number >= low && number <= high) return number; // NaN fails both comparisons
-    FAIL(EXIT_BAD_INPUT, "%s %s: expected a number from %.10g to %.10g", args->flag, text, low,
-         high);
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected a number from %.10g to %.10g", flag, value, low, high);
 }
 
-static VkExtent2D take_size(Arguments *args)
+static VkExtent2D as_size(const char *flag, const char *value)
 {
-    const char *const text = take_text(args);
     char *end;
-    const long width = strtol(text, &end, 10), height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    const long width = strtol(as_text(flag, value), &end, 10);
+    const long height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
     if (*end || width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE)
-        FAIL(EXIT_BAD_INPUT, "%s %s: expected WxH, each from 1 to %d", args->flag, text, MAX_SIDE);
+        FAIL(EXIT_BAD_INPUT, "%s %s: expected WxH, each from 1 to %d", flag, value, MAX_SIDE);
     return (VkExtent2D){(uint32_t)width, (uint32_t)height};
 }
 
-static void take_numbers(Arguments *args, double *numbers, uint32_t count)
+static uint32_t as_count(const char *flag, const char *value)
 {
-    for (uint32_t i = 0; i < count; i++) numbers[i] = take_number(args, -1e30, 1e30);
+    const double number = as_number(flag, value, 1, UINT32_MAX);
+    if (number == floor(number)) return (uint32_t)number;
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected a whole number", flag, value);
 }
 
-static uint32_t take_count(Arguments *args)
+static double as_max_zoom(const char *flag, const char *value)
 {
-    const double number = take_number(args, 1, UINT32_MAX);
-    if (number != floor(number))
-        FAIL(EXIT_BAD_INPUT, "%s %s: expected a whole number", args->flag, args->rest[-1]);
-    return (uint32_t)number;
-}
-
-static double take_max_zoom(Arguments *args)
-{
-    const double zoom = take_number(args, -1, 1e30);
-    if (zoom <= 0 && zoom != -1)
-        FAIL(EXIT_BAD_INPUT, "%s %s: expected a zoom above 0, or -1", args->flag, args->rest[-1]);
-    return zoom == -1 ? 1e30 : zoom;
+    const double zoom = as_number(flag, value, -1, 1e30);
+    if (zoom > 0 || zoom == -1) return zoom > 0 ? zoom : 1e30;
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected a zoom above 0, or -1", flag, value);
 }
 
 // The length of the identifier that opens the text, or 0.
@@ -167,77 +129,54 @@ static size_t name_length(const char *text)
     return isdigit((unsigned char)text[0]) ? 0 : length;
 }
 
-// The value that -D gives a name, or NULL. The last one counts.
-static const char *define_find(const Options *options, const char *name)
+static void add_define(const char *text, const char *defines[MAX_DEFINES + 1])
 {
-    for (uint32_t i = options->define_count; i-- > 0;)
-        if (strcmp(options->defines[i].name, name) == 0) return options->defines[i].value;
-    return NULL;
-}
-
-static void take_define(Arguments *args, Options *options)
-{
-    const char *const text = args->flag[2] ? args->flag + 2 : take_text(args);
     const size_t length = name_length(text);
     if (length == 0 || length >= MAX_NAME_BYTES || text[length] != '=' || !text[length + 1] ||
         strpbrk(text, "\\\r\n"))
         FAIL(EXIT_BAD_INPUT, "-D %s: expected NAME=VALUE, on one line", text);
-    if (options->define_count == MAX_DEFINES) FAIL(EXIT_BAD_INPUT, "-D: more than %d", MAX_DEFINES);
-    Define *const define = &options->defines[options->define_count++];
-    memcpy(define->name, text, length);
-    define->value = text + length + 1;
+    if (defines[MAX_DEFINES - 1]) FAIL(EXIT_BAD_INPUT, "-D: more than %d", MAX_DEFINES);
+    while (*defines) defines++;
+    *defines = text;
 }
 
-static void take_binding_file(Arguments *args, const char *paths[MAX_BINDINGS])
+static void add_file(const char *flag, const char *value, const char *paths[MAX_BINDINGS])
 {
-    const char *const text = take_text(args);
     char *end;
-    const long binding = strtol(text, &end, 10);
-    if (!isdigit((unsigned char)*text) || binding >= MAX_BINDINGS || *end != '=' || !end[1])
-        FAIL(EXIT_BAD_INPUT, "%s %s: expected B=FILE, with B below %d", args->flag, text,
-             MAX_BINDINGS);
-    if (paths[binding]) FAIL(EXIT_BAD_INPUT, "%s names binding %ld twice", args->flag, binding);
+    const long binding = strtol(as_text(flag, value), &end, 10);
+    if (!isdigit((unsigned char)*value) || binding >= MAX_BINDINGS || *end != '=' || !end[1])
+        FAIL(EXIT_BAD_INPUT, "%s %s: expected B=FILE, with B below %d", flag, value, MAX_BINDINGS);
+    if (paths[binding]) FAIL(EXIT_BAD_INPUT, "%s names binding %ld twice", flag, binding);
     paths[binding] = end + 1;
-}
-
-static _Noreturn void help(void)
-{
-    fputs(HELP, stdout);
-    fputs(KEYS, stdout);
-    exit(EXIT_SUCCESS);
 }
 
 static Options options_parse(char **argv)
 {
-    Options options = {
-        .validation = VALIDATE_IF_INSTALLED,
-        .program = argv[0],
-        .size = {1280, 720},
-        .timeout = 60,
-        .zoom = 1,
-        .camera = {0, -0.95, 0.42, M_PI / 2, -0.42},
-    };
-    for (Arguments args = {.rest = argv + 1}; *args.rest;) {
-        const char *const flag = args.flag = *args.rest++;
-        if (!strcmp(flag, "--help")) help();
+    Options options = {.program = argv[0], .size = {1280, 720}, .timeout = 60, .zoom = 1};
+    memcpy(options.camera, (double[]){0, -0.95, 0.42, M_PI / 2, -0.42}, sizeof options.camera);
+    for (const char *flag; (flag = *++argv);) {
+        if (!strcmp(flag, "--help")) exit(fputs(HELP, stdout) == EOF);
         else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
         else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
-        else if (!strcmp(flag, "--device")) options.device = take_text(&args);
-        else if (!strcmp(flag, "--size")) options.size = take_size(&args);
-        else if (!strcmp(flag, "--timeout")) options.timeout = take_number(&args, 1e-3, 1e9);
-        else if (!strcmp(flag, "--capture")) options.capture = take_text(&args);
-        else if (!strcmp(flag, "--center")) take_numbers(&args, options.center, 2);
-        else if (!strcmp(flag, "--zoom")) options.zoom = take_number(&args, 1e-30, 1e30);
-        else if (!strcmp(flag, "--frames")) options.frames = take_count(&args);
+        else if (!strcmp(flag, "--device")) options.device = as_text(flag, *++argv);
+        else if (!strcmp(flag, "--size")) options.size = as_size(flag, *++argv);
+        else if (!strcmp(flag, "--timeout")) options.timeout = as_number(flag, *++argv, 1e-3, 1e9);
+        else if (!strcmp(flag, "--capture")) options.capture = as_text(flag, *++argv);
+        else if (!strcmp(flag, "--center"))
+            for (int i = 0; i < 2; i++) options.center[i] = as_number(flag, *++argv, -1e30, 1e30);
+        else if (!strcmp(flag, "--zoom")) options.zoom = as_number(flag, *++argv, 1e-30, 1e30);
+        else if (!strcmp(flag, "--frames")) options.frames = as_count(flag, *++argv);
         else if (!strcmp(flag, "--exit-after-capture")) options.stop_at_last_frame = true;
         else if (!strcmp(flag, "--headless")) options.headless = true;
-        else if (!strcmp(flag, "--max-zoom")) options.max_zoom = take_max_zoom(&args);
-        else if (!strncmp(flag, "-D", 2)) take_define(&args, &options);
-        else if (!strcmp(flag, "--particles")) options.particles = take_count(&args);
-        else if (!strcmp(flag, "--camera")) take_numbers(&args, options.camera, 5);
-        else if (!strcmp(flag, "--load")) take_binding_file(&args, options.loads);
-        else if (!strcmp(flag, "--dump")) take_binding_file(&args, options.dumps);
-        else if (!strcmp(flag, "--bench")) options.bench = take_text(&args);
+        else if (!strcmp(flag, "--max-zoom")) options.max_zoom = as_max_zoom(flag, *++argv);
+        else if (!strcmp(flag, "-D")) add_define(as_text(flag, *++argv), options.defines);
+        else if (!strncmp(flag, "-D", 2)) add_define(flag + 2, options.defines);
+        else if (!strcmp(flag, "--particles")) options.particles = as_count(flag, *++argv);
+        else if (!strcmp(flag, "--camera"))
+            for (int i = 0; i < 5; i++) options.camera[i] = as_number(flag, *++argv, -1e30, 1e30);
+        else if (!strcmp(flag, "--load")) add_file(flag, *++argv, options.loads);
+        else if (!strcmp(flag, "--dump")) add_file(flag, *++argv, options.dumps);
+        else if (!strcmp(flag, "--bench")) options.bench = as_text(flag, *++argv);
         else if (flag[0] != '-' && !options.shader) options.shader = flag;
         else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
     }
@@ -256,12 +195,14 @@ static const char NO_DRIVER[] =
     "no Vulkan driver found: install your GPU's driver, or lavapipe to run on the CPU "
     "(mesa-vulkan-drivers on Debian and Fedora, vulkan-swrast on Arch, molten-vk on macOS)";
 
+// The loader does not export an extension's functions: they are looked up by name.
+#define LOOK_UP(instance, name) ((PFN_##name)vkGetInstanceProcAddr(instance, #name))
+
 typedef struct {
     VkInstance handle;
     VkDebugUtilsMessengerEXT messenger;
-    uint32_t errors; // how many the validation layer has reported
-    VkPhysicalDevice devices[MAX_DEVICES];
-    uint32_t device_count;
+    VkPhysicalDevice devices[32];
+    uint32_t device_count, errors; // errors: how many the validation layer has reported
 } Instance;
 
 // Drivers check almost nothing. The layer sits between us and the driver, and reports here.
@@ -277,9 +218,8 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlag
 }
 
 // Finds the layer and turns on its synchronization checks, whose switches changed names in 1.4.
-static bool validation_prepare(Validation wanted)
+static bool validation_prepare(const Options *options)
 {
-    if (wanted == VALIDATE_NEVER) return false;
     VkLayerProperties layers[128];
     uint32_t count = LENGTH(layers);
     VK_CHECK(vkEnumerateInstanceLayerProperties(&count, layers));
@@ -294,7 +234,7 @@ static bool validation_prepare(Validation wanted)
         return true;
     }
     SAY("no validation layer: install vulkan-validationlayers (or vulkan-validation-layers)");
-    if (wanted == VALIDATE_ALWAYS) exit(EXIT_RUN_FAILED);
+    if (options->validation == VALIDATE_ALWAYS) exit(EXIT_RUN_FAILED);
     return false;
 }
 
@@ -312,7 +252,8 @@ static bool has_extension(VkPhysicalDevice device, const char *name)
 
 static void instance_create(const Options *options, Instance *instance)
 {
-    const bool validate = validation_prepare(options->validation);
+    *instance = (Instance){.device_count = LENGTH(instance->devices)};
+    const bool validate = options->validation != VALIDATE_NEVER && validation_prepare(options);
     // Drivers that translate to another API, such as MoltenVK, are hidden unless we ask for them.
     const bool portable = has_extension(NULL, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
     const char *extensions[16];
@@ -323,7 +264,6 @@ static void instance_create(const Options *options, Instance *instance)
     if (needed) memcpy((void *)extensions, (const void *)needed, count * sizeof *needed);
     if (portable) extensions[count++] = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
     if (validate) extensions[count++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
-
     const VkDebugUtilsMessengerCreateInfoEXT messenger = {
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
         .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
@@ -346,30 +286,24 @@ static void instance_create(const Options *options, Instance *instance)
         .enabledExtensionCount = count,
         .ppEnabledExtensionNames = extensions,
     };
-    *instance = (Instance){.device_count = MAX_DEVICES};
-    VkResult result = vkCreateInstance(&info, NULL, &instance->handle);
+    VkInstance *const handle = &instance->handle;
+    VkResult result = vkCreateInstance(&info, NULL, handle);
     if (result == VK_SUCCESS)
-        result = vkEnumeratePhysicalDevices(instance->handle, &instance->device_count,
-                                            instance->devices);
+        result = vkEnumeratePhysicalDevices(*handle, &instance->device_count, instance->devices);
     if (result < VK_SUCCESS || instance->device_count == 0)
         FAIL(EXIT_RUN_FAILED, "%s [VkResult %d]", NO_DRIVER, (int)result);
-
-    // The loader does not export an extension's functions: they are looked up by name.
-    const PFN_vkCreateDebugUtilsMessengerEXT create =
-        (PFN_vkCreateDebugUtilsMessengerEXT)vkGetInstanceProcAddr(instance->handle,
-                                                                  "vkCreateDebugUtilsMessengerEXT");
-    if (validate) VK_CHECK(create(instance->handle, &messenger, NULL, &instance->messenger));
+    if (validate)
+        VK_CHECK(LOOK_UP(*handle, vkCreateDebugUtilsMessengerEXT)(*handle, &messenger, NULL,
+                                                                  &instance->messenger));
 }
 
 static void instance_destroy(const Instance *instance)
 {
-    // Invariant children-first: destroying an instance or a device does not destroy what was
-    // made from it. That has to go first.
-    const PFN_vkDestroyDebugUtilsMessengerEXT destroy =
-        (PFN_vkDestroyDebugUtilsMessengerEXT)vkGetInstanceProcAddr(
-            instance->handle, "vkDestroyDebugUtilsMessengerEXT");
-    if (instance->messenger) destroy(instance->handle, instance->messenger, NULL);
-    vkDestroyInstance(instance->handle, NULL);
+    // Invariant children-first: destroying a parent does not destroy what was made from it.
+    VkInstance handle = instance->handle;
+    if (instance->messenger)
+        LOOK_UP(handle, vkDestroyDebugUtilsMessengerEXT)(handle, instance->messenger, NULL);
+    vkDestroyInstance(handle, NULL);
 }
 
 // ---- Device -------------------------------------------------------------------------------------
@@ -385,7 +319,6 @@ typedef struct {
 typedef struct {
     VkPhysicalDevice physical;
     VkPhysicalDeviceProperties about;
-    VkPhysicalDeviceMemoryProperties memory;
     VkDevice device;
     VkQueue queue;
     uint32_t family, timestamp_bits;
@@ -396,51 +329,38 @@ typedef struct {
     bool pin_subgroup_size;
 } Gpu;
 
-// Describes a device and ranks it: 0 if it cannot do the work.
-static int gpu_consider(VkPhysicalDevice physical, VkSurfaceKHR surface, Gpu *gpu)
-{
-    *gpu = (Gpu){.physical = physical};
-    vkGetPhysicalDeviceProperties(physical, &gpu->about);
-    vkGetPhysicalDeviceMemoryProperties(physical, &gpu->memory);
-    VkQueueFamilyProperties families[MAX_FAMILIES];
-    uint32_t count = MAX_FAMILIES;
-    vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
-    if (gpu->about.apiVersion < VK_API_VERSION_1_3) return 0;
-    // Backwards: a compute-only family is usually listed last, and on NVIDIA costs less a frame.
-    for (uint32_t i = count; i-- > 0;) {
-        if (!(families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)) continue;
-        // A blit needs a graphics-capable queue, although it uses no graphics pipeline.
-        VkBool32 presents = VK_FALSE;
-        if (surface)
-            VK_CHECK(vkGetPhysicalDeviceSurfaceSupportKHR(physical, i, surface, &presents));
-        if (surface && !(presents && families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT)) continue;
-        gpu->family = i;
-        gpu->timestamp_bits = families[i].timestampValidBits;
-        if (gpu->about.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU) return 3;
-        return gpu->about.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? 1 : 2;
-    }
-    return 0;
-}
-
 static Gpu gpu_choose(const Instance *instance, const char *wanted, VkSurfaceKHR surface)
 {
-    Gpu best = {0}, gpu;
-    int best_rank = 0;
+    static const int rank[] = {2, 2, 3, 2, 1}; // by type: other, integrated, discrete, virtual, CPU
+    char *end = NULL;
+    const unsigned long index = wanted ? strtoul(wanted, &end, 10) : 0;
+    const bool by_name = wanted && (*end || index >= LENGTH(instance->devices));
+    Gpu best = {0};
     for (uint32_t i = 0; i < instance->device_count; i++) {
-        const int rank = gpu_consider(instance->devices[i], surface, &gpu);
-        char *end = NULL;
-        const unsigned long index = wanted ? strtoul(wanted, &end, 10) : i;
-        const bool by_name = wanted && (*end || index >= MAX_DEVICES);
-        if (rank <= best_rank ||
-            !(by_name ? strstr(gpu.about.deviceName, wanted) != NULL : index == i))
-            continue;
-        best = gpu;
-        best_rank = rank;
+        Gpu gpu = {.physical = instance->devices[i]};
+        vkGetPhysicalDeviceProperties(gpu.physical, &gpu.about);
+        if (by_name ? !strstr(gpu.about.deviceName, wanted) : wanted && index != i) continue;
+        if (best.physical && rank[gpu.about.deviceType] <= rank[best.about.deviceType]) continue;
+        if (gpu.about.apiVersion < VK_API_VERSION_1_3) continue;
+        VkQueueFamilyProperties families[32];
+        uint32_t count = LENGTH(families);
+        vkGetPhysicalDeviceQueueFamilyProperties(gpu.physical, &count, families);
+        // The last family that fits is usually compute-only, which on NVIDIA costs less a frame.
+        for (; gpu.family < count; gpu.family++) {
+            const VkQueueFlags can = families[gpu.family].queueFlags;
+            VkBool32 presents = VK_FALSE;
+            if (surface && can & VK_QUEUE_GRAPHICS_BIT) // a blit needs such a queue
+                VK_CHECK(vkGetPhysicalDeviceSurfaceSupportKHR(gpu.physical, gpu.family, surface,
+                                                              &presents));
+            if (surface && !presents) continue;
+            gpu.timestamp_bits = families[gpu.family].timestampValidBits;
+            if (can & VK_QUEUE_COMPUTE_BIT) best = gpu;
+        }
     }
-    if (!best_rank && wanted)
+    if (!best.physical && wanted)
         FAIL(EXIT_BAD_INPUT, "--device %s: no such device can do this (01_instance lists them)",
              wanted);
-    if (!best_rank) FAIL(EXIT_RUN_FAILED, "no device has Vulkan 1.3 and a queue for this work");
+    if (!best.physical) FAIL(EXIT_RUN_FAILED, "no device has Vulkan 1.3 and a queue for this work");
     SAY("device: %s", best.about.deviceName);
     return best;
 }
@@ -502,12 +422,6 @@ static void gpu_create(const Options *options, Gpu *gpu)
     const char *extensions[2] = {"VK_KHR_portability_subset"}; // required wherever it is offered
     uint32_t count = has_extension(gpu->physical, extensions[0]) ? 1 : 0;
     if (!options->headless) extensions[count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
-    const VkDeviceQueueCreateInfo queue = {
-        .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-        .queueFamilyIndex = gpu->family,
-        .queueCount = 1,
-        .pQueuePriorities = &(float){1},
-    };
     // Robust access makes a shader's out-of-bounds write harmless to the rest of memory.
     const VkPhysicalDeviceFeatures basic = {.robustBufferAccess = VK_TRUE};
     const VkPhysicalDeviceVulkan13Features modern = {
@@ -517,15 +431,19 @@ static void gpu_create(const Options *options, Gpu *gpu)
         .maintenance4 = VK_TRUE, // some compilers state the workgroup size in a way that needs it
     };
     gpu_add_features(gpu, &basic, &modern);
-    const VkDeviceCreateInfo info = {
+    VK_CHECK(vkCreateDevice(gpu->physical, &(VkDeviceCreateInfo){
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = &gpu->features.v10,
         .queueCreateInfoCount = 1,
-        .pQueueCreateInfos = &queue,
+        .pQueueCreateInfos = &(VkDeviceQueueCreateInfo){
+            .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+            .queueFamilyIndex = gpu->family,
+            .queueCount = 1,
+            .pQueuePriorities = &(float){1},
+        },
         .enabledExtensionCount = count,
         .ppEnabledExtensionNames = extensions,
-    };
-    VK_CHECK(vkCreateDevice(gpu->physical, &info, NULL, &gpu->device));
+    }, NULL, &gpu->device));
     vkGetDeviceQueue(gpu->device, gpu->family, 0, &gpu->queue);
     gpu->timeout = options->timeout;
     gpu->compiler = MEMORY_CHECK(shaderc_compiler_initialize());
@@ -555,59 +473,67 @@ static void gpu_label(const Gpu *gpu, VkObjectType type, uint64_t handle, const 
 // ---- Commands -----------------------------------------------------------------------------------
 
 // The GPU does nothing when we call vkCmd...: the work is recorded, submitted, and then awaited.
+// This is all that one submission needs, and none of it may be touched until the fence signals.
 typedef struct {
     VkCommandPool pool;
     VkCommandBuffer buffer;
     VkFence done;
+    VkDescriptorPool descriptors;
     VkQueryPool stamps;
     uint32_t stamp_count;
-    double ms[MAX_PASSES]; // from each timestamp to the next, as of the last wait
+    double ms[MAX_STAMPS]; // from each timestamp to the next, as of the last wait
 } Commands;
 
 static Commands commands_create(const Gpu *gpu)
 {
     Commands commands = {0};
-    const VkCommandPoolCreateInfo pool = {
+    VK_CHECK(vkCreateCommandPool(gpu->device, &(VkCommandPoolCreateInfo){
         .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
         .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, // so it can be recorded again
         .queueFamilyIndex = gpu->family,
-    };
-    VK_CHECK(vkCreateCommandPool(gpu->device, &pool, NULL, &commands.pool));
-    const VkCommandBufferAllocateInfo buffer = {
+    }, NULL, &commands.pool));
+    VK_CHECK(vkAllocateCommandBuffers(gpu->device, &(VkCommandBufferAllocateInfo){
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
         .commandPool = commands.pool,
         .commandBufferCount = 1,
-    };
-    VK_CHECK(vkAllocateCommandBuffers(gpu->device, &buffer, &commands.buffer));
-    const VkFenceCreateInfo fence = {
+    }, &commands.buffer));
+    VK_CHECK(vkCreateFence(gpu->device, &(VkFenceCreateInfo){
         .sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO,
-        .flags = VK_FENCE_CREATE_SIGNALED_BIT, // before the first submit there is nothing to await
+        .flags = VK_FENCE_CREATE_SIGNALED_BIT, // the first frame has nothing to wait for
+    }, NULL, &commands.done));
+    const VkDescriptorPoolSize room[] = {
+        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, MAX_BINDINGS},
+        {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, MAX_BINDINGS},
     };
-    VK_CHECK(vkCreateFence(gpu->device, &fence, NULL, &commands.done));
-    const VkQueryPoolCreateInfo stamps = {
+    VK_CHECK(vkCreateDescriptorPool(gpu->device, &(VkDescriptorPoolCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+        .maxSets = 1,
+        .poolSizeCount = LENGTH(room),
+        .pPoolSizes = room,
+    }, NULL, &commands.descriptors));
+    VK_CHECK(vkCreateQueryPool(gpu->device, &(VkQueryPoolCreateInfo){
         .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
         .queryType = VK_QUERY_TYPE_TIMESTAMP,
-        .queryCount = MAX_PASSES + 1,
-    };
-    VK_CHECK(vkCreateQueryPool(gpu->device, &stamps, NULL, &commands.stamps));
+        .queryCount = MAX_STAMPS,
+    }, NULL, &commands.stamps));
     return commands;
 }
 
 static void commands_destroy(const Gpu *gpu, const Commands *commands)
 {
     vkDestroyQueryPool(gpu->device, commands->stamps, NULL);
+    vkDestroyDescriptorPool(gpu->device, commands->descriptors, NULL); // and its set
     vkDestroyFence(gpu->device, commands->done, NULL);
     vkDestroyCommandPool(gpu->device, commands->pool, NULL); // and its command buffer
 }
 
 static VkCommandBuffer commands_begin(Commands *commands)
 {
-    const VkCommandBufferBeginInfo info = {
+    VK_CHECK(vkBeginCommandBuffer(commands->buffer, &(VkCommandBufferBeginInfo){
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
         .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
-    };
-    VK_CHECK(vkBeginCommandBuffer(commands->buffer, &info));
-    vkCmdResetQueryPool(commands->buffer, commands->stamps, 0, MAX_PASSES + 1);
+    }));
+    vkCmdResetQueryPool(commands->buffer, commands->stamps, 0, MAX_STAMPS);
     commands->stamp_count = 0;
     return commands->buffer;
 }
@@ -625,48 +551,43 @@ static void commands_submit(const Gpu *gpu, const Commands *commands, VkSemaphor
                             VkSemaphore when_done)
 {
     VK_CHECK(vkEndCommandBuffer(commands->buffer));
-    const VkCommandBufferSubmitInfo buffer = {
-        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
-        .commandBuffer = commands->buffer,
-    };
-    const VkSemaphoreSubmitInfo wait = {
-        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
-        .semaphore = before_transfers,
-        .stageMask = VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT, // shaders may start earlier
-    };
-    const VkSemaphoreSubmitInfo signal = {
-        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
-        .semaphore = when_done,
-        .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
-    };
-    const VkSubmitInfo2 submit = {
+    VK_CHECK(vkResetFences(gpu->device, 1, &commands->done)); // only now is a signal sure to follow
+    VK_CHECK(vkQueueSubmit2(gpu->queue, 1, &(VkSubmitInfo2){
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
         .commandBufferInfoCount = 1,
-        .pCommandBufferInfos = &buffer,
+        .pCommandBufferInfos = &(VkCommandBufferSubmitInfo){
+            .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
+            .commandBuffer = commands->buffer,
+        },
         .waitSemaphoreInfoCount = before_transfers ? 1 : 0,
-        .pWaitSemaphoreInfos = &wait,
+        .pWaitSemaphoreInfos = &(VkSemaphoreSubmitInfo){
+            .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
+            .semaphore = before_transfers,
+            .stageMask = VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT, // shaders may start earlier
+        },
         .signalSemaphoreInfoCount = when_done ? 1 : 0,
-        .pSignalSemaphoreInfos = &signal,
-    };
-    VK_CHECK(vkResetFences(gpu->device, 1, &commands->done)); // only now is a signal sure to follow
-    VK_CHECK(vkQueueSubmit2(gpu->queue, 1, &submit, commands->done));
+        .pSignalSemaphoreInfos = &(VkSemaphoreSubmitInfo){
+            .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
+            .semaphore = when_done,
+            .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+        },
+    }, commands->done));
 }
 
 static void commands_wait(const Gpu *gpu, Commands *commands)
 {
-    const VkResult result =
-        vkWaitForFences(gpu->device, 1, &commands->done, VK_TRUE, (uint64_t)(gpu->timeout * 1e9));
+    const uint64_t patience = (uint64_t)(gpu->timeout * 1e9);
+    const VkResult result = vkWaitForFences(gpu->device, 1, &commands->done, VK_TRUE, patience);
     if (result == VK_TIMEOUT)
         FAIL(EXIT_RUN_FAILED, "the GPU did not finish within %g s (--timeout)", gpu->timeout);
     VK_CHECK(result);
-    if (commands->stamp_count == 0) return;
-    uint64_t ticks[MAX_PASSES + 1];
+    if (!gpu->timestamp_bits || commands->stamp_count == 0) return;
+    uint64_t ticks[MAX_STAMPS];
     VK_CHECK(vkGetQueryPoolResults(gpu->device, commands->stamps, 0, commands->stamp_count,
                                    sizeof ticks, ticks, sizeof *ticks, VK_QUERY_RESULT_64_BIT));
-    for (uint32_t i = 0; i + 1 < commands->stamp_count; i++) {
-        const uint64_t passed =
-            (ticks[i + 1] - ticks[i]) & UINT64_MAX >> (64 - gpu->timestamp_bits);
-        commands->ms[i] = (double)passed * gpu->about.limits.timestampPeriod / 1e6;
+    for (uint32_t i = 1; i < commands->stamp_count; i++) {
+        const uint64_t span = (ticks[i] - ticks[i - 1]) & UINT64_MAX >> (64 - gpu->timestamp_bits);
+        commands->ms[i - 1] = (double)span * gpu->about.limits.timestampPeriod / 1e6;
     }
 }
 
@@ -706,19 +627,17 @@ typedef struct {
 // submission, and makes what it wrote visible to every later `after`.
 static void barrier(VkCommandBuffer cmd, Use before, Use after)
 {
-    const VkMemoryBarrier2 memory = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
-        .srcStageMask = before.stage,
-        .srcAccessMask = before.access,
-        .dstStageMask = after.stage,
-        .dstAccessMask = after.access,
-    };
-    const VkDependencyInfo dependency = {
+    vkCmdPipelineBarrier2(cmd, &(VkDependencyInfo){
         .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
         .memoryBarrierCount = 1,
-        .pMemoryBarriers = &memory,
-    };
-    vkCmdPipelineBarrier2(cmd, &dependency);
+        .pMemoryBarriers = &(VkMemoryBarrier2){
+            .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
+            .srcStageMask = before.stage,
+            .srcAccessMask = before.access,
+            .dstStageMask = after.stage,
+            .dstAccessMask = after.access,
+        },
+    });
 }
 
 static const VkImageSubresourceRange WHOLE_IMAGE = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
@@ -729,106 +648,98 @@ static const VkImageSubresourceLayers COLOR_LAYER = {VK_IMAGE_ASPECT_COLOR_BIT, 
 static void transition(VkCommandBuffer cmd, VkImage image, Use before, VkImageLayout from,
                        Use after, VkImageLayout to)
 {
-    const VkImageMemoryBarrier2 change = {
-        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
-        .srcStageMask = before.stage,
-        .srcAccessMask = before.access,
-        .dstStageMask = after.stage,
-        .dstAccessMask = after.access,
-        .oldLayout = from,
-        .newLayout = to,
-        .image = image,
-        .subresourceRange = WHOLE_IMAGE,
-    };
-    const VkDependencyInfo dependency = {
+    vkCmdPipelineBarrier2(cmd, &(VkDependencyInfo){
         .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
         .imageMemoryBarrierCount = 1,
-        .pImageMemoryBarriers = &change,
-    };
-    vkCmdPipelineBarrier2(cmd, &dependency);
+        .pImageMemoryBarriers = &(VkImageMemoryBarrier2){
+            .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
+            .srcStageMask = before.stage,
+            .srcAccessMask = before.access,
+            .dstStageMask = after.stage,
+            .dstAccessMask = after.access,
+            .oldLayout = from,
+            .newLayout = to,
+            .image = image,
+            .subresourceRange = WHOLE_IMAGE,
+        },
+    });
 }
 
 // ---- Resources ----------------------------------------------------------------------------------
 
-// Shaders work in the device's own memory. The host reaches it by copying through staging memory.
-enum {
-    DEVICE_MEMORY = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
-    STAGING_MEMORY = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-};
-
+// A resource is first described, by the fields above `memory`, and then created.
 typedef struct {
-    VkDeviceMemory memory;
-    VkDeviceSize size;
-    VkBuffer buffer;
-    void *mapped;  // staging memory, as the host sees it
-    VkImage image; // a resource is a buffer or an image
-    VkImageView view;
+    VkDeviceSize size; // 0 for none
+    bool staging;      // in memory that the host can map, to copy to and from the device's own
+    VkFormat format;   // an image's; UNDEFINED for a buffer
     VkExtent2D extent;
+    VkDeviceMemory memory;
+    VkBuffer buffer;
+    void *mapped;
+    VkImage image;
+    VkImageView view;
 } Resource;
 
-static bool no_memory(VkDeviceSize size)
-{
-    return REFUSE("out of device memory: cannot allocate %.1f MiB", (double)size / (1 << 20));
-}
+#define DEVICE_LOCAL VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
+#define MAPPABLE (VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)
+#define CACHED VK_MEMORY_PROPERTY_HOST_CACHED_BIT
+#define NO_MEMORY(size) \
+    REFUSE("out of device memory: cannot allocate %.1f MiB", (double)(size) / (1 << 20))
 
-static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, VkMemoryPropertyFlags place,
-                            VkDeviceMemory *memory)
+static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, Resource *resource)
 {
+    VkPhysicalDeviceMemoryProperties has;
+    vkGetPhysicalDeviceMemoryProperties(gpu->physical, &has);
+    const VkMemoryPropertyFlags must = resource->staging ? MAPPABLE : DEVICE_LOCAL;
     // The host reads uncached memory very slowly, so staging looks for a cached type first.
-    const VkMemoryPropertyFlags cached =
-        place == STAGING_MEMORY ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0;
-    const VkMemoryPropertyFlags wishes[] = {place | cached, place};
+    const VkMemoryPropertyFlags wishes[] = {resource->staging ? must | CACHED : must, must};
     for (uint32_t w = 0; w < LENGTH(wishes); w++) {
-        for (uint32_t i = 0; i < gpu->memory.memoryTypeCount; i++) {
-            const VkMemoryType type = gpu->memory.memoryTypes[i];
-            // memoryTypeBits has a bit for each type that this resource may live in.
-            if (!(needs.memoryTypeBits >> i & 1)) continue;
-            if ((type.propertyFlags & wishes[w]) != wishes[w]) continue;
-            if (needs.size > gpu->memory.memoryHeaps[type.heapIndex].size) continue;
+        for (uint32_t i = 0; i < has.memoryTypeCount; i++) {
+            if (!(needs.memoryTypeBits >> i & 1)) continue; // a bit for each type that it may use
+            if ((has.memoryTypes[i].propertyFlags & wishes[w]) != wishes[w]) continue;
+            if (needs.size > has.memoryHeaps[has.memoryTypes[i].heapIndex].size) continue;
             const VkMemoryAllocateInfo info = {
                 .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                 .allocationSize = needs.size,
                 .memoryTypeIndex = i,
             };
-            if (vkAllocateMemory(gpu->device, &info, NULL, memory) == VK_SUCCESS) return true;
+            if (vkAllocateMemory(gpu->device, &info, NULL, &resource->memory) == VK_SUCCESS)
+                return true;
         }
     }
-    *memory = VK_NULL_HANDLE;
-    return no_memory(needs.size);
+    resource->memory = VK_NULL_HANDLE;
+    return NO_MEMORY(needs.size);
 }
 
 // Whether or not this succeeds, resource_destroy cleans up.
-static bool buffer_create(const Gpu *gpu, VkDeviceSize size, VkMemoryPropertyFlags place,
-                          Resource *resource)
+static bool buffer_create(const Gpu *gpu, Resource *resource)
 {
-    *resource = (Resource){.size = size};
     const VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-        .size = (size + 3) / 4 * 4, // fills and shaders work in whole words
+        .size = (resource->size + 3) / 4 * 4, // fills and shaders work in whole words
         .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                  VK_BUFFER_USAGE_TRANSFER_DST_BIT,
     };
     VkBuffer buffer;
-    if (vkCreateBuffer(gpu->device, &info, NULL, &buffer) != VK_SUCCESS) return no_memory(size);
+    if (vkCreateBuffer(gpu->device, &info, NULL, &buffer) != VK_SUCCESS)
+        return NO_MEMORY(resource->size);
     resource->buffer = buffer;
     VkMemoryRequirements needs;
-    vkGetBufferMemoryRequirements(gpu->device, resource->buffer, &needs);
-    if (!memory_allocate(gpu, needs, place, &resource->memory)) return false;
-    VK_CHECK(vkBindBufferMemory(gpu->device, resource->buffer, resource->memory, 0));
-    if (place == STAGING_MEMORY)
-        VK_CHECK(vkMapMemory(gpu->device, resource->memory, 0, size, 0, &resource->mapped));
+    vkGetBufferMemoryRequirements(gpu->device, buffer, &needs);
+    if (!memory_allocate(gpu, needs, resource)) return false;
+    VK_CHECK(vkBindBufferMemory(gpu->device, buffer, resource->memory, 0));
+    if (resource->staging)
+        VK_CHECK(vkMapMemory(gpu->device, resource->memory, 0, info.size, 0, &resource->mapped));
     return true;
 }
 
-static bool image_create(const Gpu *gpu, VkExtent2D extent, VkFormat format, VkDeviceSize size,
-                         Resource *resource)
+static bool image_create(const Gpu *gpu, Resource *resource)
 {
-    *resource = (Resource){.size = size, .extent = extent};
     const VkImageCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .imageType = VK_IMAGE_TYPE_2D,
-        .format = format,
-        .extent = {extent.width, extent.height, 1},
+        .format = resource->format,
+        .extent = {resource->extent.width, resource->extent.height, 1},
         .mipLevels = 1,
         .arrayLayers = 1,
         .samples = VK_SAMPLE_COUNT_1_BIT,
@@ -837,20 +748,20 @@ static bool image_create(const Gpu *gpu, VkExtent2D extent, VkFormat format, VkD
                  VK_IMAGE_USAGE_TRANSFER_DST_BIT,
     };
     VkImage image;
-    if (vkCreateImage(gpu->device, &info, NULL, &image) != VK_SUCCESS) return no_memory(size);
+    if (vkCreateImage(gpu->device, &info, NULL, &image) != VK_SUCCESS)
+        return NO_MEMORY(resource->size);
     resource->image = image;
     VkMemoryRequirements needs;
-    vkGetImageMemoryRequirements(gpu->device, resource->image, &needs);
-    if (!memory_allocate(gpu, needs, DEVICE_MEMORY, &resource->memory)) return false;
-    VK_CHECK(vkBindImageMemory(gpu->device, resource->image, resource->memory, 0));
-    const VkImageViewCreateInfo view = {
+    vkGetImageMemoryRequirements(gpu->device, image, &needs);
+    if (!memory_allocate(gpu, needs, resource)) return false;
+    VK_CHECK(vkBindImageMemory(gpu->device, image, resource->memory, 0));
+    VK_CHECK(vkCreateImageView(gpu->device, &(VkImageViewCreateInfo){
         .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-        .image = resource->image,
+        .image = image,
         .viewType = VK_IMAGE_VIEW_TYPE_2D,
-        .format = format,
+        .format = resource->format,
         .subresourceRange = WHOLE_IMAGE,
-    };
-    VK_CHECK(vkCreateImageView(gpu->device, &view, NULL, &resource->view));
+    }, NULL, &resource->view));
     return true;
 }
 
@@ -872,38 +783,51 @@ static void resource_zero(VkCommandBuffer cmd, const Resource *resource)
 
 static void resource_copy(VkCommandBuffer cmd, const Resource *from, const Resource *to)
 {
-    if (from->buffer && to->buffer)
-        vkCmdCopyBuffer(cmd, from->buffer, to->buffer, 1, &(VkBufferCopy){.size = from->size});
-    const VkExtent2D extent = from->image ? from->extent : to->extent;
+    const VkExtent2D size = from->image ? from->extent : to->extent;
     const VkBufferImageCopy rows = {
         .imageSubresource = COLOR_LAYER,
-        .imageExtent = {extent.width, extent.height, 1},
+        .imageExtent = {size.width, size.height, 1},
     };
     if (from->image)
         vkCmdCopyImageToBuffer(cmd, from->image, VK_IMAGE_LAYOUT_GENERAL, to->buffer, 1, &rows);
-    if (to->image)
+    else if (to->image)
         vkCmdCopyBufferToImage(cmd, from->buffer, to->image, VK_IMAGE_LAYOUT_GENERAL, 1, &rows);
-}
-
-static void resource_read_back(VkCommandBuffer cmd, const Resource *from, const Resource *staging)
-{
-    barrier(cmd, SHADER_WRITE, TRANSFER_READ);
-    resource_copy(cmd, from, staging);
-    // Invariant host-barrier: the fence says that the copy is over, but only this barrier makes
-    // its bytes visible to the host.
-    barrier(cmd, TRANSFER_WRITE, HOST_READ);
+    else vkCmdCopyBuffer(cmd, from->buffer, to->buffer, 1, &(VkBufferCopy){.size = from->size});
 }
 
 // Brings a resource's bytes to a new staging buffer, which the caller destroys.
 static bool resource_download(const Gpu *gpu, const Resource *from, Resource *staging)
 {
-    if (!buffer_create(gpu, from->size, STAGING_MEMORY, staging)) return false;
+    *staging = (Resource){.size = from->size, .staging = true};
+    if (!buffer_create(gpu, staging)) return false;
     Commands commands = commands_create(gpu);
     VkCommandBuffer cmd = commands_begin(&commands);
-    barrier(cmd, TRANSFER_WRITE, TRANSFER_READ); // a clear may have been the last to write it
-    resource_read_back(cmd, from, staging);
+    barrier(cmd, SHADER_WRITE, TRANSFER_READ);
+    barrier(cmd, TRANSFER_WRITE, TRANSFER_READ); // a clear or a load may have written it last
+    resource_copy(cmd, from, staging);
+    barrier(cmd, TRANSFER_WRITE, HOST_READ);
     commands_finish(gpu, &commands);
     return true;
+}
+
+static bool resource_load(const Gpu *gpu, const char *path, const Resource *resource)
+{
+    FILE *const file = fopen(path, "rb");
+    if (!file) return REFUSE("--load %s: %s", path, strerror(errno));
+    Resource staging = {.size = resource->size, .staging = true};
+    bool ok = buffer_create(gpu, &staging);
+    if (ok && (fread(staging.mapped, 1, staging.size, file) != staging.size || fgetc(file) != EOF))
+        ok = REFUSE("--load %s: no longer matches the binding's %" PRIu64 " bytes", path,
+                    staging.size);
+    fclose(file);
+    Commands commands = commands_create(gpu);
+    VkCommandBuffer cmd = commands_begin(&commands);
+    barrier(cmd, SHADER_WRITE, TRANSFER_WRITE);
+    if (ok) resource_copy(cmd, &staging, resource);
+    barrier(cmd, TRANSFER_WRITE, SHADER_ACCESS);
+    commands_finish(gpu, &commands);
+    resource_destroy(gpu, &staging);
+    return ok;
 }
 
 // ---- Source -------------------------------------------------------------------------------------
@@ -911,18 +835,13 @@ static bool resource_download(const Gpu *gpu, const Resource *from, Resource *st
 #ifndef SHADER_ROOT
 #define SHADER_ROOT "."
 #endif
-#ifndef SHADER_ROOT_NEAR
-#define SHADER_ROOT_NEAR ".."
-#endif
 
 // A shipped shader lies near the program, or else where the build saw it.
 static const char *shipped_path(const char *program, const char *name, char path[MAX_PATH_BYTES])
 {
-    const char *const slash = strrchr(program, '/');
-    const int folder = slash ? (int)(slash + 1 - program) : 0;
-    snprintf(path, MAX_PATH_BYTES, "%.*s%s/%s", folder, program, SHADER_ROOT_NEAR, name);
-    if (!slash || stat(path, &(struct stat){0}) != 0)
-        snprintf(path, MAX_PATH_BYTES, "%s/%s", SHADER_ROOT, name);
+    const int folder = strrchr(program, '/') ? (int)(strrchr(program, '/') + 1 - program) : 0;
+    snprintf(path, MAX_PATH_BYTES, "%.*s../%s", folder, program, name);
+    if (!folder || access(path, F_OK)) snprintf(path, MAX_PATH_BYTES, "%s/%s", SHADER_ROOT, name);
     return path;
 }
 
@@ -934,8 +853,8 @@ static const char *file_read(const char *path, char **text)
     *text = MEMORY_CHECK(calloc(1, 1));
     struct stat about;
     if (stat(path, &about) != 0) return strerror(errno);
-    if (!S_ISREG(about.st_mode))
-        return S_ISDIR(about.st_mode) ? "is a folder" : "is not a plain file";
+    if (S_ISDIR(about.st_mode)) return "is a folder";
+    if (!S_ISREG(about.st_mode)) return "is not a plain file";
     if (about.st_size > MAX_SOURCE_BYTES) return "is too large: the limit is 4 MiB";
     FILE *const file = fopen(path, "rb");
     if (!file) return strerror(errno);
@@ -944,9 +863,8 @@ static const char *file_read(const char *path, char **text)
     const size_t size = fread(bytes, 1, (size_t)about.st_size, file);
     fclose(file);
     const bool marked = !memcmp(bytes, "\xFF\xFE", 2) || !memcmp(bytes, "\xFE\xFF", 2);
-    if (marked ||
-        (size >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3]))
-        return "is UTF-16: save it as UTF-8";
+    const bool wide = !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3];
+    if (marked || (size >= 4 && wide)) return "is UTF-16: save it as UTF-8";
     if (strlen(bytes) != size) return "is a binary file, not GLSL text";
     for (char *at = bytes; (at = strchr(at, '\r')); at++) // a lone CR ends a line too
         if (at[1] != '\n') *at = '\n';
@@ -975,24 +893,25 @@ __attribute__((format(printf, 2, 3))) static void text_add(Text *text, const cha
     va_end(values);
 }
 
-// From line `first` of the joined text on, lines come from `path`, starting at its line `line`.
+// From line `first` of the joined text on, lines come from a file, starting at its line `line`.
 typedef struct {
     uint32_t first, line;
-    char *path;
+    size_t path; // an offset into the source's paths
 } Span;
 
 // A shader with its includes pasted in, and the way back to where each line was written.
 typedef struct {
-    Text text, error;
+    Text text, error, paths; // the paths each end in a zero byte, and the shader's own is first
     uint32_t lines, include_count, span_count;
-    Span spans[2 * MAX_INCLUDES + 1];
+    Span spans[2 * MAX_INCLUDES + 3];
     bool unfinished; // a file looks as if an editor were still writing it
 } Source;
 
-// The chain of files that led to the one being read.
+// A file that is being pasted in, and the chain of those that led to it.
 typedef struct Include {
     const struct Include *parent;
-    const char *path;
+    Text path, chain;
+    const char *tangle; // what is wrong with the chain, if anything
     struct stat about;
     uint32_t line, depth;
 } Include;
@@ -1022,116 +941,102 @@ static const char *after_hash(const char *line, const char *word)
     return line + length + strspn(line + length, " \t");
 }
 
-static void source_mark(Source *source, const char *path, uint32_t line)
-{
-    source->spans[source->span_count++] =
-        (Span){source->lines + 1, line, MEMORY_CHECK(strdup(path))};
-}
-
 // Opens a message with the file and line that a line of the joined text came from.
 static void source_blame(const Source *source, uint32_t line)
 {
     const Span *span = &source->spans[source->span_count - 1];
     if (line > source->lines) line = source->lines;
     while (span > source->spans && span->first > line) span--;
-    fprintf(stderr, "%s:%u: ", span->path, line ? span->line + line - span->first : 1);
+    fprintf(stderr, "%s:%u: ", source->paths.bytes + span->path,
+            line ? span->line + line - span->first : 1);
 }
 
-static void include_chain(const Include *file, Text *text)
+// A name in an #include is relative to the including file.
+static Include include_create(const Include *parent, const char *name, int length)
 {
-    if (file->parent) include_chain(file->parent, text);
-    text_add(text, "%s%s", file->parent ? " -> " : "", file->path);
-}
-
-static void source_refuse(Source *source, const Include *file, const char *cause, bool chain)
-{
-    if (file->parent) text_add(&source->error, "%s:%u: ", file->parent->path, file->parent->line);
-    if (chain) include_chain(file, &source->error);
-    text_add(&source->error, "%s: %s", chain ? "" : file->path, cause);
-}
-
-static void source_append(Source *source, Include *file);
-
-// Pastes in the file that an #include line names, and returns the rest of that line.
-static const char *source_include(Source *source, const Include *parent, const char *quoted)
-{
-    const int length = *quoted == '"' ? (int)strcspn(quoted + 1, "\"\n") : 0;
-    if (length == 0 || quoted[length + 1] != '"') {
-        text_add(&source->error, "%s:%u: expected #include \"file\"", parent->path, parent->line);
-        return quoted;
-    }
-    int folder = quoted[1] == '/' ? 0 : (int)strlen(parent->path);
-    while (folder > 0 && !strchr("/\\", parent->path[folder - 1])) folder--;
-    Text path = {0};
-    text_add(&path, "%.*s%.*s", folder, parent->path, length, quoted + 1);
-    Include file = {.parent = parent, .path = path.bytes, .depth = parent->depth + 1};
-    bool cycle = false;
-    if (stat(file.path, &file.about) == 0 && file.about.st_ino) // Windows numbers no files
+    Include file = {.parent = parent, .depth = parent ? parent->depth + 1 : 0};
+    int folder = parent && *name != '/' ? (int)parent->path.size : 0;
+    while (folder > 0 && !strchr("/\\", parent->path.bytes[folder - 1])) folder--;
+    text_add(&file.path, "%.*s%.*s", folder, parent ? parent->path.bytes : "", length, name);
+    if (parent) text_add(&file.chain, "%s -> ", parent->chain.bytes);
+    text_add(&file.chain, "%s", file.path.bytes);
+    if (file.depth > MAX_INCLUDE_DEPTH) file.tangle = "includes nest more than 32 deep";
+    if (stat(file.path.bytes, &file.about) == 0 && file.about.st_ino) // Windows numbers no files
         for (const Include *open = parent; open; open = open->parent)
-            cycle |=
-                open->about.st_ino == file.about.st_ino && open->about.st_dev == file.about.st_dev;
-
-    if (cycle) source_refuse(source, &file, "include cycle", true);
-    else if (file.depth > MAX_INCLUDE_DEPTH)
-        source_refuse(source, &file, "includes nest more than 32 deep", true);
-    else if (++source->include_count > MAX_INCLUDES)
-        source_refuse(source, &file, "more than 256 includes", false);
-    else source_append(source, &file);
-    if (!source->error.size) source_mark(source, parent->path, parent->line);
-    free(path.bytes);
-    return quoted + length + 2;
+            if (open->about.st_ino == file.about.st_ino && open->about.st_dev == file.about.st_dev)
+                file.tangle = "include cycle";
+    return file;
 }
 
-static void source_append(Source *source, Include *file)
+// Pastes in a file and whatever it includes, and frees the Include.
+static void source_append(Source *source, Include file)
 {
-    char *text;
-    const char *const cause = file_read(file->path, &text);
-    if (cause && !(cause == EMPTY_FILE && file->parent)) source_refuse(source, file, cause, false);
-    source->unfinished |= cause || !strchr("\n}", text[strlen(text) - 1]);
-    source_mark(source, file->path, 1);
+    const size_t path = source->paths.size;
+    text_add(&source->paths, "%s%c", file.path.bytes, 0);
+    source->spans[source->span_count++] = (Span){source->lines + 1, 1, path};
+    char *text = NULL;
+    const char *cause = file.tangle;
+    if (!cause && file.parent && ++source->include_count > MAX_INCLUDES)
+        cause = "more than 256 includes";
+    if (!cause) {
+        cause = file_read(file.path.bytes, &text);
+        source->unfinished |= cause || !strchr("\n}", text[strlen(text) - 1]);
+        if (cause == EMPTY_FILE && file.parent) cause = NULL;
+    }
+
     bool in_comment = false;
-    for (const char *cursor = text; !source->error.size && *cursor; source->lines++) {
+    for (const char *cursor = text; !cause && !source->error.size && *cursor; source->lines++) {
         const char *line = cursor;
-        file->line++;
+        file.line++;
         const char *const word = line_next(&cursor, &in_comment);
         const char *const quoted = after_hash(word, "include");
+        const int length = quoted && *quoted == '"' ? (int)strcspn(quoted + 1, "\"\n") : 0;
+        if (length && quoted[length + 1] == '"') {
+            source_append(source, include_create(&file, quoted + 1, length));
+            source->spans[source->span_count++] = (Span){source->lines + 1, file.line, path};
+            line = quoted + length + 2;
+        } else if (quoted) {
+            text_add(&source->error, "%s:%u: expected #include \"file\"", file.path.bytes,
+                     file.line);
+        }
         if (after_hash(word, "line")) line = ""; // it would hide the true line numbers
-        if (quoted) line = source_include(source, file, quoted);
         text_add(&source->text, "%.*s\n", (int)strcspn(line, "\n"), line);
         if (source->text.size > MAX_SOURCE_BYTES && !source->error.size)
-            source_refuse(source, file, "is too large with its includes: the limit is 4 MiB",
-                          false);
+            cause = "is too large with its includes: the limit is 4 MiB";
     }
+
+    if (cause && file.parent)
+        text_add(&source->error, "%s:%u: ", file.parent->path.bytes, file.parent->line);
+    if (cause)
+        text_add(&source->error, "%s: %s", file.tangle ? file.chain.bytes : file.path.bytes, cause);
     free(text);
+    free(file.path.bytes);
+    free(file.chain.bytes);
 }
 
 // Prints nothing: what went wrong is in `error`.
 static Source source_read(const char *path)
 {
     Source source = {0};
-    Include file = {.path = path};
-    stat(path, &file.about);
-    source_append(&source, &file);
+    source_append(&source, include_create(NULL, path, (int)strlen(path)));
     return source;
 }
 
 static void source_free(const Source *source)
 {
-    for (uint32_t i = 0; i < source->span_count; i++) free(source->spans[i].path);
     free(source->text.bytes);
     free(source->error.bytes);
+    free(source->paths.bytes);
 }
 
 // ---- Header -------------------------------------------------------------------------------------
 
-typedef enum { BINDING_NONE, BINDING_BUFFER, BINDING_IMAGE } BindingKind;
-
-// A numbered slot through which a shader reaches a resource.
+// A numbered slot through which a shader reaches a resource. A size of 0 stands for none.
 typedef struct {
-    BindingKind kind;
     VkDeviceSize size;
-    VkFormat format;  // images only, whose size is that of one texel
-    bool clear, draw; // zeroed before each frame; while paused too
+    VkFormat format;      // an image's; UNDEFINED for a buffer
+    bool follows_picture; // a resize makes it anew
+    bool clear, draw;     // zeroed before each frame; while paused too
 } Binding;
 
 typedef enum { OVER_SCREEN, OVER_THREADS } Domain;
@@ -1145,54 +1050,46 @@ typedef enum {
 
 // One compilation of the shader, and its dispatch.
 typedef struct {
-    char name[64];
+    char name[MAX_NAME_BYTES];
     Domain domain;
     When when;
     uint32_t threads, line;
 } Pass;
 
-// All that the host knows of a shader: which resources to make, and which passes to run.
+// What a shader's directives say. It is all that the host knows of the shader.
 typedef struct {
+    double max_zoom; // 0 if it does not say
     VkExtent2D size;
     Binding bindings[MAX_BINDINGS];
     Pass passes[MAX_PASSES];
-    uint32_t pass_count;
-    double max_zoom; // 0 if the shader does not say
-    uint32_t count;
+    uint32_t pass_count, count;
     bool camera3d, particles, capped;
 } Header;
 
+static Binding picture_sized(VkExtent2D size, VkFormat format, VkDeviceSize texel_bytes)
+{
+    return (Binding){texel_bytes * size.width * size.height, format, .follows_picture = true};
+}
+
 static Header header_blank(VkExtent2D size)
 {
-    return (Header){
-        .size = size,
-        .bindings[0] = {.kind = BINDING_IMAGE, .size = 4, .format = VK_FORMAT_R8G8B8A8_UNORM}};
-}
-
-static VkDeviceSize header_bytes(const Header *header, uint32_t binding)
-{
-    const VkDeviceSize pixels = (VkDeviceSize)header->size.width * header->size.height;
-    return header->bindings[binding].size *
-           (header->bindings[binding].kind == BINDING_IMAGE ? pixels : 1);
-}
-
-static void header_add_pass(Header *header, Pass pass)
-{
-    pass.threads = header->count;
-    header->passes[header->pass_count++] = pass;
+    return (Header){.size = size, .bindings[0] = picture_sized(size, VK_FORMAT_R8G8B8A8_UNORM, 4)};
 }
 
 static void header_default_passes(Header *header)
 {
-    if (!header->particles) {
-        header_add_pass(header, (Pass){.name = "pixel", .when = WHEN_DRAWING});
-        return;
+    static const Pass pixel = {.name = "pixel", .when = WHEN_DRAWING};
+    static const Pass nbody[] = {
+        {.name = "seed", .domain = OVER_THREADS, .when = WHEN_SEEDING},
+        {.name = "integrate", .domain = OVER_THREADS, .when = WHEN_RUNNING},
+        {.name = "render", .domain = OVER_THREADS, .when = WHEN_DRAWING},
+        {.name = "tonemap", .when = WHEN_DRAWING},
+    };
+    header->pass_count = header->particles ? LENGTH(nbody) : 1;
+    for (uint32_t i = 0; i < header->pass_count; i++) {
+        header->passes[i] = header->particles ? nbody[i] : pixel;
+        header->passes[i].threads = header->count;
     }
-    header_add_pass(header, (Pass){.name = "seed", .domain = OVER_THREADS, .when = WHEN_SEEDING});
-    header_add_pass(header,
-                    (Pass){.name = "integrate", .domain = OVER_THREADS, .when = WHEN_RUNNING});
-    header_add_pass(header, (Pass){.name = "render", .domain = OVER_THREADS, .when = WHEN_DRAWING});
-    header_add_pass(header, (Pass){.name = "tonemap", .when = WHEN_DRAWING});
 }
 
 // One `//!name word word` line, and what its words are judged against.
@@ -1252,13 +1149,13 @@ static bool whole_number(const char *text, uint64_t limit, uint32_t *number)
 static bool directive_bind(const Directive *directive, uint32_t slot, Binding binding,
                            Header *header)
 {
-    const uint32_t limit = directive->device->limits.maxStorageBufferRange;
-    if (header->bindings[slot].kind != BINDING_NONE)
+    const VkPhysicalDeviceLimits *const limits = &directive->device->limits;
+    if (header->bindings[slot].size)
         return REFUSE_AT(directive, "binding %u is already taken", slot);
-    if (binding.size == 0 || binding.size > limit)
+    if (!binding.format && (binding.size == 0 || binding.size > limits->maxStorageBufferRange))
         return REFUSE_AT(directive,
                          "binding %u needs %" PRIu64 " bytes; the device's limit is 1 to %u", slot,
-                         binding.size, limit);
+                         binding.size, limits->maxStorageBufferRange);
     header->bindings[slot] = binding;
     return true;
 }
@@ -1279,12 +1176,9 @@ static bool directive_nbody(const Directive *directive, Header *header)
                          UINT32_MAX);
     if (directive->options->particles) count = directive->options->particles;
     // The count is judged before it is capped, so that a mistake shows on every device.
-    const Binding particles = {.kind = BINDING_BUFFER, .size = 32 * (VkDeviceSize)count};
-    const Binding splats = {.kind = BINDING_IMAGE,
-                            .size = 4,
-                            .format = VK_FORMAT_R32_UINT,
-                            .clear = true,
-                            .draw = true};
+    const Binding particles = {.size = 32 * (VkDeviceSize)count};
+    Binding splats = picture_sized(header->size, VK_FORMAT_R32_UINT, 4);
+    splats.clear = splats.draw = true;
     if (!directive_bind(directive, 1, particles, header) ||
         !directive_bind(directive, 2, particles, header) ||
         !directive_bind(directive, 3, splats, header))
@@ -1354,54 +1248,25 @@ typedef struct {
     size_t count;
 } Spirv;
 
-static shaderc_compile_options_t settings_create(void)
+// One NAME=VALUE a line. A later one replaces an earlier one, so -D overrides what the device says.
+static Text macros_list(const Gpu *gpu, const Options *options)
 {
-    shaderc_compile_options_t settings = MEMORY_CHECK(shaderc_compile_options_initialize());
-    shaderc_compile_options_set_target_env(settings, shaderc_target_env_vulkan,
-                                           shaderc_env_version_vulkan_1_3);
-    // Whatever the #version line says or lacks: an old one makes shaderc print its built-ins.
-    shaderc_compile_options_set_forced_version_profile(settings, 460, shaderc_profile_none);
-    shaderc_compile_options_set_suppress_warnings(settings);
-    return settings;
+    Text macros = {0};
+    text_add(&macros, "HAS_FLOAT64=%u\n", gpu->features.v10.features.shaderFloat64);
+    text_add(&macros, "HAS_INT64=%u\n", gpu->features.v10.features.shaderInt64);
+    text_add(&macros, "HAS_ATOMIC64=%u\n", gpu->features.v12.shaderBufferInt64Atomics);
+    text_add(&macros, "SUBGROUP_SIZE=%u\n", gpu->subgroup.subgroupSize);
+    text_add(&macros, "MAX_SHARED_BYTES=%u\n", gpu->about.limits.maxComputeSharedMemorySize);
+    for (const char *const *at = options->defines; *at; at++) text_add(&macros, "%s\n", *at);
+    return macros;
 }
 
-static void settings_define(shaderc_compile_options_t settings, const char *name, const char *value)
+static void macros_add_pass(Text *macros, const Header *header, uint32_t pass)
 {
-    shaderc_compile_options_add_macro_definition(settings, name, strlen(name), value,
-                                                 strlen(value));
-}
-
-static void settings_define_number(shaderc_compile_options_t settings, const char *name,
-                                   uint64_t number)
-{
-    char value[24];
-    snprintf(value, sizeof value, "%" PRIu64, number);
-    settings_define(settings, name, value);
-}
-
-// A later definition replaces an earlier one, so -D overrides what the device says.
-static void settings_describe(shaderc_compile_options_t settings, const Gpu *gpu,
-                              const Options *options)
-{
-    const Features *const has = &gpu->features;
-    settings_define_number(settings, "HAS_FLOAT64", has->v10.features.shaderFloat64);
-    settings_define_number(settings, "HAS_INT64", has->v10.features.shaderInt64);
-    settings_define_number(settings, "HAS_ATOMIC64", has->v12.shaderBufferInt64Atomics);
-    settings_define_number(settings, "SUBGROUP_SIZE", gpu->subgroup.subgroupSize);
-    settings_define_number(settings, "MAX_SHARED_BYTES",
-                           gpu->about.limits.maxComputeSharedMemorySize);
-    for (const Define *define = options->defines; define < options->defines + options->define_count;
-         define++)
-        settings_define(settings, define->name, define_find(options, define->name));
-}
-
-static void settings_select_pass(shaderc_compile_options_t settings, const Header *header,
-                                 uint32_t pass)
-{
-    char macro[8 + MAX_NAME_BYTES];
-    snprintf(macro, sizeof macro, "PASS_%s", header->passes[pass].name);
-    for (char *letter = macro; *letter; letter++) *letter = (char)toupper((unsigned char)*letter);
-    settings_define(settings, macro, "1");
+    text_add(macros, "PASS_");
+    for (const char *at = header->passes[pass].name; *at; at++)
+        text_add(macros, "%c", toupper(*at));
+    text_add(macros, "=1\n");
 }
 
 // shaderc saw one joined text, which we named "@". Its line numbers are turned back into places.
@@ -1412,7 +1277,7 @@ static void diagnostics_print(const Source *source, const char *messages)
         const unsigned long line = strncmp(at, "@:", 2) == 0 ? strtoul(at + 2, &message, 10) : 0;
         if (message) at = message + strspn(message, ": ");
         if (line) source_blame(source, (uint32_t)line);
-        else fprintf(stderr, "%s: ", source->spans[0].path);
+        else fprintf(stderr, "%s: ", source->paths.bytes);
         const int length = (int)strcspn(at, "\n");
         SAY("%.*s", length, at);
         at += length;
@@ -1420,18 +1285,29 @@ static void diagnostics_print(const Source *source, const char *messages)
 }
 
 static bool spirv_compile(const Gpu *gpu, const Source *source, const char *text,
-                          shaderc_compile_options_t settings, Spirv *spirv)
+                          const char *macros, Spirv *spirv)
 {
+    shaderc_compile_options_t settings = MEMORY_CHECK(shaderc_compile_options_initialize());
+    shaderc_compile_options_set_target_env(settings, shaderc_target_env_vulkan,
+                                           shaderc_env_version_vulkan_1_3);
+    // Whatever the #version line says or lacks: an old one makes shaderc print its built-ins.
+    shaderc_compile_options_set_forced_version_profile(settings, 460, shaderc_profile_none);
+    shaderc_compile_options_set_suppress_warnings(settings);
+    for (const char *at = macros; *at; at = strchr(at, '\n') + 1) {
+        const char *const value = strchr(at, '=') + 1;
+        shaderc_compile_options_add_macro_definition(settings, at, name_length(at), value,
+                                                     strcspn(value, "\n"));
+    }
     shaderc_compilation_result_t result = MEMORY_CHECK(shaderc_compile_into_spv(
         gpu->compiler, text, strlen(text), shaderc_compute_shader, "@", "main", settings));
     const bool ok =
         shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success;
     const size_t size = shaderc_result_get_length(result);
-    *spirv = (Spirv){.count = size / 4};
-    if (ok)
-        spirv->words = memcpy(MEMORY_CHECK(malloc(size)), shaderc_result_get_bytes(result), size);
+    *spirv = (Spirv){MEMORY_CHECK(calloc(size / 4 + 1, 4)), size / 4};
+    if (ok) memcpy(spirv->words, shaderc_result_get_bytes(result), size);
     else diagnostics_print(source, shaderc_result_get_error_message(result));
     shaderc_result_release(result);
+    shaderc_compile_options_release(settings);
     return ok;
 }
 
@@ -1441,43 +1317,23 @@ enum {
     OP_EXECUTION_MODE = 16,
     OP_CONSTANT = 43,
     OP_SPEC_CONSTANT = 50,
-    OP_EXECUTION_MODE_ID = 331,
-    MODE_LOCAL_SIZE = 17,
-    MODE_LOCAL_SIZE_ID = 38,
+    OP_EXECUTION_MODE_ID = 331
 };
-
-// An instruction's first words, padded with zeros, so that a short one is safe to read.
-typedef struct {
-    uint32_t opcode, length, word[10];
-    const uint32_t *all;
-} Instruction;
-
-static bool spirv_next(const Spirv *spirv, size_t *at, Instruction *instruction)
-{
-    const uint32_t length = *at < spirv->count ? spirv->words[*at] >> 16 : 0;
-    if (length == 0 || length > spirv->count - *at) return false;
-    *instruction = (Instruction){
-        .opcode = spirv->words[*at] & 0xFFFF, .length = length, .all = spirv->words + *at};
-    for (uint32_t i = 0; i < length && i < LENGTH(instruction->word); i++)
-        instruction->word[i] = instruction->all[i];
-    *at += length;
-    return true;
-}
+enum { LOCAL_SIZE = 17, LOCAL_SIZE_ID = 38 };
 
 // The workgroup size stands either as three numbers or as the ids of three constants.
 static void spirv_local_size(const Spirv *spirv, uint32_t size[3])
 {
     uint32_t ids[3] = {0};
     size[0] = size[1] = size[2] = 1;
-    Instruction op;
-    for (size_t at = 5; spirv_next(spirv, &at, &op);) {
-        const bool constant = op.opcode == OP_CONSTANT || op.opcode == OP_SPEC_CONSTANT;
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            if (op.opcode == OP_EXECUTION_MODE && op.word[2] == MODE_LOCAL_SIZE)
-                size[axis] = op.word[3 + axis];
-            if (op.opcode == OP_EXECUTION_MODE_ID && op.word[2] == MODE_LOCAL_SIZE_ID)
-                ids[axis] = op.word[3 + axis];
-            if (constant && op.word[2] == ids[axis]) size[axis] = op.word[3];
+    for (size_t at = 5; at + 6 <= spirv->count && spirv->words[at] >> 16;
+         at += spirv->words[at] >> 16) {
+        const uint32_t *const word = spirv->words + at, op = word[0] & 0xFFFF;
+        for (uint32_t i = 0; i < 3; i++) {
+            if (op == OP_EXECUTION_MODE && word[2] == LOCAL_SIZE) size[i] = word[3 + i];
+            if (op == OP_EXECUTION_MODE_ID && word[2] == LOCAL_SIZE_ID) ids[i] = word[3 + i];
+            if ((op == OP_CONSTANT || op == OP_SPEC_CONSTANT) && word[2] == ids[i])
+                size[i] = word[3];
         }
     }
 }
@@ -1511,6 +1367,24 @@ enum {
     IN_PUSH = 9,
     IN_BUFFER = 12
 };
+
+// An instruction's first words, padded with zeros, so that a short one is safe to read.
+typedef struct {
+    uint32_t opcode, length, word[10];
+    const uint32_t *all;
+} Instruction;
+
+static bool spirv_next(const Spirv *spirv, size_t *at, Instruction *instruction)
+{
+    const uint32_t length = *at < spirv->count ? spirv->words[*at] >> 16 : 0;
+    if (length == 0 || length > spirv->count - *at) return false;
+    *instruction = (Instruction){
+        .opcode = spirv->words[*at] & 0xFFFF, .length = length, .all = spirv->words + *at};
+    for (uint32_t i = 0; i < length && i < LENGTH(instruction->word); i++)
+        instruction->word[i] = instruction->all[i];
+    *at += length;
+    return true;
+}
 
 // What is known of one id. Types come before their uses, so one walk sizes them all.
 typedef struct {
@@ -1643,19 +1517,18 @@ static const char *format_name(VkFormat format, uint32_t *in_spirv)
     }
 }
 
-static bool check_binding(const Header *header, const char *path, const Ids *ids,
+static bool check_binding(const Resource resources[MAX_BINDINGS], const char *path, const Ids *ids,
                           const Instruction *op)
 {
     const Id *const variable = id_at(ids, op->word[2]), *const type = id_at(ids, op->word[1]);
     const char *const name = *variable->name ? variable->name : type->name;
     if (variable->set != 0)
         return REFUSE("%s: '%s' is in set %u; only set 0 exists", path, name, variable->set);
-    if (variable->binding >= MAX_BINDINGS ||
-        header->bindings[variable->binding].kind == BINDING_NONE)
+    if (variable->binding >= MAX_BINDINGS || !resources[variable->binding].size)
         return REFUSE("%s: '%s' uses binding %u, which nothing provides", path, name,
                       variable->binding);
 
-    const Binding *const given = &header->bindings[variable->binding];
+    const Resource *const given = &resources[variable->binding];
     uint32_t format;
     const char *const wanted = format_name(given->format, &format);
     // An image type's words: texel type, dimensions, depth, arrayed, multisampled, use, format.
@@ -1667,7 +1540,7 @@ static bool check_binding(const Header *header, const char *path, const Ids *ids
     const bool image = type->type.opcode == OP_TYPE_IMAGE && word[3] == 1 && !word[5] && !word[6] &&
                        word[7] == 2 && (word[8] == format || !word[8]) && texels_match;
     const bool buffer = op->word[3] == IN_BUFFER && type->type.opcode == OP_TYPE_STRUCT;
-    if (given->kind == BINDING_IMAGE ? image : buffer) return true;
+    if (given->format ? image : buffer) return true;
     return REFUSE("%s: '%s' is of the wrong kind: binding %u is %s", path, name, variable->binding,
                   wanted);
 }
@@ -1694,7 +1567,8 @@ static bool check_workgroup(const VkPhysicalDeviceLimits *limits, const char *pa
                   limits->maxComputeSharedMemorySize);
 }
 
-static bool spirv_check(const Gpu *gpu, const Header *header, const char *path, const Spirv *spirv)
+static bool spirv_check(const Gpu *gpu, const Resource resources[MAX_BINDINGS], const char *path,
+                        const Spirv *spirv)
 {
     if (spirv->count < 5 || spirv->words[0] != 0x07230203 || spirv->words[3] > 1 << 22)
         return REFUSE("%s: the compiler's output is not SPIR-V of a usable size", path);
@@ -1716,7 +1590,7 @@ static bool spirv_check(const Gpu *gpu, const Header *header, const char *path, 
         if (place == IN_PUSH && !(type->bytes <= 128)) // NaN if its size is specialised
             ok = REFUSE("%s: the push block takes %.0f bytes; the limit is 128", path, type->bytes);
         if (place == IN_IMAGE || place == IN_UNIFORM || place == IN_BUFFER)
-            ok = check_binding(header, path, &ids, &op);
+            ok = check_binding(resources, path, &ids, &op);
     }
     free(ids.ids);
     return ok && check_workgroup(&gpu->about.limits, path, spirv, shared);
@@ -1724,93 +1598,80 @@ static bool spirv_check(const Gpu *gpu, const Header *header, const char *path, 
 
 // ---- Pipelines ----------------------------------------------------------------------------------
 
-// The layout says what kind of thing is at each binding. A descriptor set says which thing.
+// A layout says what kind of thing is at each binding. A pipeline is a shader as machine code.
 typedef struct {
-    VkDescriptorSetLayout of_set;
-    VkPipelineLayout of_pipeline;
-    VkDescriptorPool pool;
-    VkDescriptorSet sets[FRAMES_IN_FLIGHT];
-} Layout;
+    VkDescriptorSetLayout set_layout;
+    VkPipelineLayout layout;
+    VkPipeline pipelines[MAX_PASSES];
+    uint32_t local_sizes[MAX_PASSES][3];
+} Program;
 
-static Layout layout_create(const Gpu *gpu, const Binding bindings[MAX_BINDINGS])
+static VkDescriptorType descriptor_type(const Resource *resource)
+{
+    return resource->format ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+}
+
+static Program program_create(const Gpu *gpu, const Resource resources[MAX_BINDINGS])
 {
     VkDescriptorSetLayoutBinding slots[MAX_BINDINGS];
-    VkDescriptorPoolSize room[MAX_BINDINGS];
     uint32_t count = 0;
-    for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
-        if (bindings[b].kind == BINDING_NONE) continue;
-        const VkDescriptorType type = bindings[b].kind == BINDING_IMAGE
-                                          ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
-                                          : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-        slots[count] =
-            (VkDescriptorSetLayoutBinding){b, type, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
-        room[count++] = (VkDescriptorPoolSize){type, FRAMES_IN_FLIGHT};
-    }
-    Layout layout;
-    const VkDescriptorSetLayoutCreateInfo of_set = {
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++)
+        if (resources[b].size)
+            slots[count++] = (VkDescriptorSetLayoutBinding){b, descriptor_type(&resources[b]), 1,
+                                                            VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+    Program program = {0};
+    VK_CHECK(vkCreateDescriptorSetLayout(gpu->device, &(VkDescriptorSetLayoutCreateInfo){
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
         .bindingCount = count,
         .pBindings = slots,
-    };
-    VK_CHECK(vkCreateDescriptorSetLayout(gpu->device, &of_set, NULL, &layout.of_set));
-    const VkPipelineLayoutCreateInfo of_pipeline = {
+    }, NULL, &program.set_layout));
+    VK_CHECK(vkCreatePipelineLayout(gpu->device, &(VkPipelineLayoutCreateInfo){
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
         .setLayoutCount = 1,
-        .pSetLayouts = &layout.of_set,
-        // Values that travel in the command buffer itself. 128 bytes fit on every device.
-        .pushConstantRangeCount = 1,
+        .pSetLayouts = &program.set_layout,
+        .pushConstantRangeCount = 1, // values sent with the commands: 128 bytes fit on any device
         .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_COMPUTE_BIT, 0, 128},
-    };
-    VK_CHECK(vkCreatePipelineLayout(gpu->device, &of_pipeline, NULL, &layout.of_pipeline));
-    const VkDescriptorPoolCreateInfo pool = {
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-        .maxSets = FRAMES_IN_FLIGHT,
-        .poolSizeCount = count,
-        .pPoolSizes = room,
-    };
-    VK_CHECK(vkCreateDescriptorPool(gpu->device, &pool, NULL, &layout.pool));
-    const VkDescriptorSetAllocateInfo set = {
+    }, NULL, &program.layout));
+    return program;
+}
+
+static void program_destroy(const Gpu *gpu, const Program *program)
+{
+    for (uint32_t i = 0; i < MAX_PASSES; i++)
+        vkDestroyPipeline(gpu->device, program->pipelines[i], NULL);
+    vkDestroyPipelineLayout(gpu->device, program->layout, NULL);
+    vkDestroyDescriptorSetLayout(gpu->device, program->set_layout, NULL);
+}
+
+// A descriptor set says which resource is at each binding, for the dispatches that follow.
+static void program_bind(const Gpu *gpu, const Commands *commands, const Program *program,
+                         const Resource resources[MAX_BINDINGS])
+{
+    VK_CHECK(vkResetDescriptorPool(gpu->device, commands->descriptors, 0)); // frees the last set
+    VkDescriptorSet set;
+    VK_CHECK(vkAllocateDescriptorSets(gpu->device, &(VkDescriptorSetAllocateInfo){
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-        .descriptorPool = layout.pool,
+        .descriptorPool = commands->descriptors,
         .descriptorSetCount = 1,
-        .pSetLayouts = &layout.of_set,
-    };
-    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++)
-        VK_CHECK(vkAllocateDescriptorSets(gpu->device, &set, &layout.sets[i]));
-    return layout;
-}
-
-static void layout_destroy(const Gpu *gpu, const Layout *layout)
-{
-    vkDestroyDescriptorPool(gpu->device, layout->pool, NULL); // and its sets
-    vkDestroyPipelineLayout(gpu->device, layout->of_pipeline, NULL);
-    vkDestroyDescriptorSetLayout(gpu->device, layout->of_set, NULL);
-}
-
-// Points a set, which the GPU must be done with, at the resources, and binds it.
-static void layout_bind(const Gpu *gpu, VkCommandBuffer cmd, const Layout *layout, uint32_t set,
-                        const Resource resources[MAX_BINDINGS])
-{
+        .pSetLayouts = &program->set_layout,
+    }, &set));
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
         const VkWriteDescriptorSet write = {
             .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-            .dstSet = layout->sets[set],
+            .dstSet = set,
             .dstBinding = b,
             .descriptorCount = 1,
-            .descriptorType = resources[b].image ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
-                                                 : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-            .pImageInfo =
-                &(VkDescriptorImageInfo){NULL, resources[b].view, VK_IMAGE_LAYOUT_GENERAL},
+            .descriptorType = descriptor_type(&resources[b]),
+            .pImageInfo = &(VkDescriptorImageInfo){0, resources[b].view, VK_IMAGE_LAYOUT_GENERAL},
             .pBufferInfo = &(VkDescriptorBufferInfo){resources[b].buffer, 0, VK_WHOLE_SIZE},
         };
-        if (resources[b].memory) vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
+        if (resources[b].size) vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
     }
-    vkCmdBindDescriptorSets(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, layout->of_pipeline, 0, 1,
-                            &layout->sets[set], 0, NULL);
+    vkCmdBindDescriptorSets(commands->buffer, VK_PIPELINE_BIND_POINT_COMPUTE, program->layout, 0, 1,
+                            &set, 0, NULL);
 }
 
-// Here the driver turns SPIR-V into the GPU's own machine code.
-static bool pipeline_create(const Gpu *gpu, const Layout *layout, const Spirv *spirv,
+static bool pipeline_create(const Gpu *gpu, VkPipelineLayout layout, const Spirv *spirv,
                             VkPipeline *pipeline)
 {
     const VkShaderModuleCreateInfo code = {
@@ -1833,7 +1694,7 @@ static bool pipeline_create(const Gpu *gpu, const Layout *layout, const Spirv *s
         .stage.stage = VK_SHADER_STAGE_COMPUTE_BIT,
         .stage.module = module,
         .stage.pName = "main",
-        .layout = layout->of_pipeline,
+        .layout = layout,
     };
     result = vkCreateComputePipelines(gpu->device, VK_NULL_HANDLE, 1, &info, NULL, pipeline);
     vkDestroyShaderModule(gpu->device, module, NULL);
@@ -1846,45 +1707,22 @@ static uint32_t groups_for(uint32_t threads, uint32_t group_size)
     return threads / group_size + (threads % group_size != 0);
 }
 
-typedef struct {
-    VkPipeline pipeline;
-    uint32_t local_size[3];
-} Kernel;
-
-// A header's passes, compiled.
-typedef struct {
-    Layout layout;
-    Kernel kernels[MAX_PASSES];
-} Program;
-
-static void program_destroy(const Gpu *gpu, const Program *program)
+static bool program_compile(const Gpu *gpu, const Options *options, const Source *source,
+                            const Resource resources[MAX_BINDINGS], const Header *header,
+                            uint32_t pass, Program *program)
 {
-    for (uint32_t i = 0; i < MAX_PASSES; i++)
-        vkDestroyPipeline(gpu->device, program->kernels[i].pipeline, NULL);
-    layout_destroy(gpu, &program->layout);
-}
-
-static bool program_create(const Gpu *gpu, const Options *options, const Source *source,
-                           const Header *header, Program *program)
-{
-    *program = (Program){.layout = layout_create(gpu, header->bindings)};
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < header->pass_count; i++) {
-        Kernel *const kernel = &program->kernels[i];
-        shaderc_compile_options_t settings = settings_create();
-        settings_describe(settings, gpu, options);
-        settings_select_pass(settings, header, i);
-        Spirv spirv = {0};
-        ok = spirv_compile(gpu, source, source->text.bytes, settings, &spirv);
-        ok = ok && spirv_check(gpu, header, source->spans[0].path, &spirv);
-        ok = ok && pipeline_create(gpu, &program->layout, &spirv, &kernel->pipeline);
-        if (!ok && header->pass_count > 1) SAY("  (in the pass %s)", header->passes[i].name);
-        if (ok) spirv_local_size(&spirv, kernel->local_size);
-        gpu_label(gpu, VK_OBJECT_TYPE_PIPELINE, (uint64_t)kernel->pipeline, header->passes[i].name);
-        free(spirv.words);
-        shaderc_compile_options_release(settings);
-    }
-    if (!ok) program_destroy(gpu, program);
+    Text macros = macros_list(gpu, options);
+    macros_add_pass(&macros, header, pass);
+    Spirv spirv = {0};
+    bool ok = spirv_compile(gpu, source, source->text.bytes, macros.bytes, &spirv);
+    ok = ok && spirv_check(gpu, resources, source->paths.bytes, &spirv);
+    ok = ok && pipeline_create(gpu, program->layout, &spirv, &program->pipelines[pass]);
+    spirv_local_size(&spirv, program->local_sizes[pass]);
+    const char *const name = header->passes[pass].name;
+    gpu_label(gpu, VK_OBJECT_TYPE_PIPELINE, (uint64_t)program->pipelines[pass], name);
+    if (!ok && header->pass_count > 1) SAY("  (in the pass %s)", name);
+    free(spirv.words);
+    free(macros.bytes);
     return ok;
 }
 
@@ -1895,7 +1733,7 @@ static bool program_reaches(const Gpu *gpu, const Source *source, const Header *
     const uint32_t limit = gpu->about.limits.maxComputeWorkGroupCount[0];
     for (uint32_t i = 0; i < header->pass_count; i++) {
         const Pass *const pass = &header->passes[i];
-        const uint32_t groups = groups_for(pass->threads, program->kernels[i].local_size[0]);
+        const uint32_t groups = groups_for(pass->threads, program->local_sizes[i][0]);
         if (pass->domain != OVER_THREADS || groups <= limit) continue;
         source_blame(source, pass->line);
         return REFUSE("the pass %s needs %u workgroups; the device's limit is %u", pass->name,
@@ -1910,58 +1748,40 @@ static bool program_reaches(const Gpu *gpu, const Source *source, const Header *
 // drawing. So there are two targets, which trade places; the idle one waits past the last binding.
 enum { SPARE_TARGET = MAX_BINDINGS };
 
-// The resources that a header asks for, by binding.
+// A shader's resources, by binding. The one at binding 0 is the target, which it draws on.
 typedef struct {
+    VkExtent2D size;
     Resource resources[MAX_BINDINGS + 1];
 } State;
 
-// Destroys all but what it shares with the heir.
-static void state_destroy(const Gpu *gpu, const State *state, const State *heir)
+// Shares whatever still fits with the old state, and only describes the rest.
+static State state_describe(const Header *header, const State *old)
 {
-    for (uint32_t b = 0; b < LENGTH(state->resources); b++)
-        if (!heir->resources[b].memory || heir->resources[b].memory != state->resources[b].memory)
-            resource_destroy(gpu, &state->resources[b]);
+    State state = {.size = header->size};
+    const bool resized = memcmp(&old->size, &state.size, sizeof state.size) != 0;
+    for (uint32_t b = 0; b < LENGTH(state.resources); b++) {
+        const Binding *const wish = &header->bindings[b == SPARE_TARGET ? 0 : b];
+        const Resource *const has = &old->resources[b];
+        const Resource fresh = {.size = wish->size, .format = wish->format, .extent = state.size};
+        const bool fits = has->size == wish->size && has->format == wish->format;
+        state.resources[b] = fits && !(resized && wish->follows_picture) ? *has : fresh;
+    }
+    return state;
 }
 
-static bool resource_fits(const Resource *resource, const Header *header, uint32_t slot)
+// Makes what is only described so far, zeroed. Whether or not it succeeds, state_destroy cleans up.
+static bool state_create(const Gpu *gpu, State *state)
 {
-    const Binding *const binding = &header->bindings[slot];
-    const bool image = binding->kind == BINDING_IMAGE;
-    const bool reshaped = image && resource->extent.width != header->size.width;
-    return resource->size == header_bytes(header, slot) &&
-           image == (resource->image != VK_NULL_HANDLE) && !reshaped;
-}
-
-static bool size_fits(const Gpu *gpu, VkExtent2D size)
-{
-    const uint32_t side = gpu->about.limits.maxImageDimension2D;
-    return (size.width <= side && size.height <= side) ||
-           REFUSE("--size %ux%u: the device's limit is %u a side", size.width, size.height, side);
-}
-
-// Shares whatever still fits with the old state, which stays whole even if this fails.
-static bool state_create(const Gpu *gpu, const Header *header, const State *old, State *state)
-{
-    *state = (State){0};
     Commands commands = commands_create(gpu);
     VkCommandBuffer cmd = commands_begin(&commands);
     bool ok = true;
-    for (uint32_t b = 0; ok && b < LENGTH(state->resources); b++) {
-        const uint32_t slot = b == SPARE_TARGET ? 0 : b;
-        const Binding *const binding = &header->bindings[slot];
+    for (uint32_t b = 0; b < LENGTH(state->resources); b++) {
         Resource *const resource = &state->resources[b];
-        if (binding->kind == BINDING_NONE) continue;
-        if (resource_fits(&old->resources[b], header, slot)) {
-            *resource = old->resources[b];
-            continue;
-        }
-        const VkDeviceSize size = header_bytes(header, slot);
-        ok = binding->kind == BINDING_IMAGE
-                 ? image_create(gpu, header->size, binding->format, size, resource)
-                 : buffer_create(gpu, size, DEVICE_MEMORY, resource);
+        if (!resource->size || resource->memory) continue;
+        ok = resource->format ? image_create(gpu, resource) : buffer_create(gpu, resource);
         if (!ok) break;
         char name[32];
-        snprintf(name, sizeof name, "made for binding %u", slot);
+        snprintf(name, sizeof name, "made for binding %u", b == SPARE_TARGET ? 0 : b);
         gpu_label(gpu, VK_OBJECT_TYPE_IMAGE, (uint64_t)resource->image, name);
         gpu_label(gpu, VK_OBJECT_TYPE_BUFFER, (uint64_t)resource->buffer, name);
         // Invariant image-layout: an image starts UNDEFINED, and a shader may store only to
@@ -1972,11 +1792,26 @@ static bool state_create(const Gpu *gpu, const Header *header, const State *old,
         resource_zero(cmd, resource);
     }
     barrier(cmd, TRANSFER_WRITE, SHADER_ACCESS);
-    barrier(cmd, TRANSFER_WRITE, TRANSFER_READ);  // a blit may read a target that no pass drew
-    barrier(cmd, TRANSFER_WRITE, TRANSFER_WRITE); // seeding clears them again
+    barrier(cmd, TRANSFER_WRITE, TRANSFER_READ); // a target that no shader drew on may be read
+    // Seeding clears them again.
+    barrier(cmd, TRANSFER_WRITE, TRANSFER_WRITE);
     commands_finish(gpu, &commands);
-    if (!ok) state_destroy(gpu, state, old);
     return ok;
+}
+
+// Destroys all but what it shares with the heir.
+static void state_destroy(const Gpu *gpu, const State *state, const State *heir)
+{
+    for (uint32_t b = 0; b < LENGTH(state->resources); b++)
+        if (!heir->resources[b].memory || heir->resources[b].memory != state->resources[b].memory)
+            resource_destroy(gpu, &state->resources[b]);
+}
+
+static bool size_fits(const Gpu *gpu, VkExtent2D size)
+{
+    const uint32_t side = gpu->about.limits.maxImageDimension2D;
+    return (size.width <= side && size.height <= side) ||
+           REFUSE("--size %ux%u: the device's limit is %u a side", size.width, size.height, side);
 }
 
 static void state_swap(State *state, uint32_t a, uint32_t b)
@@ -2000,118 +1835,84 @@ static bool files_fit(const Options *options, const Header *header)
 {
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
         const char *const path = options->loads[b];
-        if ((path || options->dumps[b]) && header->bindings[b].kind == BINDING_NONE)
+        const uint64_t size = header->bindings[b].size;
+        if ((path || options->dumps[b]) && !size)
             return REFUSE("%s: this shader has no binding %u", path ? "--load" : "--dump", b);
         if (!path) continue;
         struct stat about;
         if (stat(path, &about) != 0 || access(path, R_OK) != 0)
             return REFUSE("--load %s: %s", path, strerror(errno));
         if (!S_ISREG(about.st_mode)) return REFUSE("--load %s: is not a plain file", path);
-        if ((uint64_t)about.st_size != header_bytes(header, b))
+        if ((uint64_t)about.st_size != size)
             return REFUSE("--load %s: the file has %" PRIu64 " bytes, but binding %u has %" PRIu64,
-                          path, (uint64_t)about.st_size, b, header_bytes(header, b));
+                          path, (uint64_t)about.st_size, b, size);
     }
     return true;
-}
-
-static bool resource_load(const Gpu *gpu, const char *path, const Resource *resource)
-{
-    FILE *const file = fopen(path, "rb");
-    if (!file) return REFUSE("--load %s: %s", path, strerror(errno));
-    Resource staging;
-    const bool ok =
-        buffer_create(gpu, resource->size, STAGING_MEMORY, &staging) &&
-        ((fread(staging.mapped, 1, resource->size, file) == resource->size && fgetc(file) == EOF) ||
-         REFUSE("--load %s: no longer matches the binding's %" PRIu64 " bytes", path,
-                resource->size));
-    fclose(file);
-    if (ok) {
-        Commands commands = commands_create(gpu);
-        VkCommandBuffer cmd = commands_begin(&commands);
-        barrier(cmd, SHADER_WRITE, TRANSFER_WRITE);
-        resource_copy(cmd, &staging, resource);
-        barrier(cmd, TRANSFER_WRITE, SHADER_ACCESS);
-        commands_finish(gpu, &commands);
-    }
-    resource_destroy(gpu, &staging);
-    return ok;
 }
 
 // ---- Job ----------------------------------------------------------------------------------------
 
 // A shader, ready to run.
 typedef struct {
-    Header header;
-    Program program;
     State state;
+    Program program;
+    Header header;
+    Source source; // kept, because sizes are worked out again when the picture's changes
     bool seeded;
 } Job;
 
-// A job starts with a black picture and no passes.
-static bool job_create(const Gpu *gpu, VkExtent2D size, Job *job)
-{
-    *job = (Job){.header = header_blank(size)};
-    return state_create(gpu, &job->header, &(State){0}, &job->state);
-}
-
-static void job_destroy(const Gpu *gpu, const Job *job)
-{
-    program_destroy(gpu, &job->program);
-    state_destroy(gpu, &job->state, &(State){0});
-}
-
 // Builds beside the running job, and takes its place only once nothing more can fail.
 static bool job_replace(const Gpu *gpu, const Options *options, const Source *source,
-                        const Header *header, Job *job)
+                        const Header *header, bool compile, Job *job)
 {
-    Program program;
-    if (!program_create(gpu, options, source, header, &program)) return false;
-    State state;
-    if (!program_reaches(gpu, source, header, &program) ||
-        !state_create(gpu, header, &job->state, &state)) {
-        program_destroy(gpu, &program);
-        return false;
-    }
+    State state = state_describe(header, &job->state);
+    Program program = compile ? program_create(gpu, state.resources) : job->program;
+    bool ok = true;
+    for (uint32_t i = 0; compile && ok && i < header->pass_count; i++)
+        ok = program_compile(gpu, options, source, state.resources, header, i, &program);
+    ok = ok && program_reaches(gpu, source, header, &program) && state_create(gpu, &state);
     // Invariant idle-before-swap: frames in flight still use the old pipelines.
-    gpu_idle(gpu);
-    program_destroy(gpu, &job->program);
-    state_destroy(gpu, &job->state, &state);
+    if (ok) gpu_idle(gpu);
+    if (compile) program_destroy(gpu, ok ? &job->program : &program);
+    if (ok) state_destroy(gpu, &job->state, &state);
+    else state_destroy(gpu, &state, &job->state);
+    if (!ok) return false;
     job->state = state;
     job->program = program;
     job->header = *header;
     return true;
 }
 
-static bool job_load(const Gpu *gpu, const Options *options, const Source *source, Job *job)
+// If it succeeds, the job keeps the source and hands back its old one to be freed.
+static bool job_load(const Gpu *gpu, const Options *options, Source *source, Job *job)
 {
     if (source->error.size) return REFUSE("%s", source->error.bytes);
     directives_warn(source);
     Header header;
-    if (!header_parse(source, options, &gpu->about, job->header.size, &header)) return false;
+    if (!header_parse(source, options, &gpu->about, job->state.size, &header)) return false;
     if (header.capped && !job->header.capped)
         SAY("a CPU device: running %u particles (--particles N overrides this)", header.count);
+    const State next = state_describe(&header, &job->state);
     bool kept = header.particles == job->header.particles;
     for (uint32_t b = 0; b < MAX_BINDINGS; b++)
-        kept &= header.bindings[b].kind == BINDING_NONE ||
-                resource_fits(&job->state.resources[b], &header, b);
-    if (!files_fit(options, &header) || !job_replace(gpu, options, source, &header, job))
+        kept &= !next.resources[b].size || next.resources[b].memory;
+    if (!files_fit(options, &header) || !job_replace(gpu, options, source, &header, true, job))
         return false;
     job->seeded &= kept;
+    const Source old = job->source;
+    job->source = *source;
+    *source = old;
     return true;
 }
 
 // If the new size cannot be had, the old picture goes on, stretched.
-static void job_resize(const Gpu *gpu, VkExtent2D size, Job *job)
+static void job_resize(const Gpu *gpu, const Options *options, VkExtent2D size, Job *job)
 {
-    if (size.width == job->header.size.width && size.height == job->header.size.height) return;
-    if (!size_fits(gpu, size)) return;
-    Header header = job->header;
-    header.size = size;
-    State state;
-    if (!state_create(gpu, &header, &job->state, &state)) return;
-    state_destroy(gpu, &job->state, &state);
-    job->state = state;
-    job->header = header;
+    if (!memcmp(&size, &job->state.size, sizeof size) || !size_fits(gpu, size)) return;
+    Header header = header_blank(size);
+    if (job->header.pass_count && !header_parse(&job->source, options, &gpu->about, size, &header))
+        return;
+    job_replace(gpu, options, &job->source, &header, false, job);
 }
 
 // ---- View ---------------------------------------------------------------------------------------
@@ -2128,11 +1929,10 @@ typedef struct {
     double mouse[2];  // 0 to 1
     double cursor[2]; // in picture heights from the middle
     bool dragging;
-    double fly[3]; // right, up, forward
+    bool held[GLFW_KEY_LAST + 1];
     struct {
         double drag[2], scroll;
-        bool home, restart, pause, screenshot;
-        bool reload;
+        uint8_t presses[GLFW_KEY_LAST + 1];
     } since;
 } Input;
 
@@ -2149,8 +1949,8 @@ static void clock_tick(Clock *clock, const Input *input)
     // Capped, so that nothing leaps after a stall.
     clock->wall_delta = clock->wall > 0 ? fmin(now - clock->wall, 0.25) : 1.0 / 60;
     clock->wall = now;
-    if (input->since.pause) clock->paused = !clock->paused;
-    if (input->since.restart) clock->started = false;
+    if (input->since.presses[GLFW_KEY_P] % 2) clock->paused = !clock->paused;
+    if (input->since.presses[GLFW_KEY_SPACE]) clock->started = false;
     clock->delta = clock->paused ? 0 : clock->fixed ? 1.0 / 60 : clock->wall_delta;
     clock->frame = clock->started ? clock->frame + !clock->paused : 0;
     clock->time =
@@ -2163,38 +1963,32 @@ typedef struct {
     double center[2], scale;
 } Framing;
 
-typedef struct {
-    double position[3], yaw, pitch;
-} Camera;
+enum { YAW = 3, PITCH = 4 }; // a camera is x, y, z and these angles
 
 typedef struct {
-    Framing shown;
-    Framing goal;
-    Camera camera;
-    double speed;
+    Framing shown, goal;
+    double camera[5], speed;
 } View;
 
 static View view_home(const Options *options)
 {
-    View view = {.shown = {{options->center[0], options->center[1]}, 1 / options->zoom}};
-    view.goal = view.shown;
-    const double *const pose = options->camera;
-    view.camera = (Camera){{pose[0], pose[1], pose[2]}, pose[3], pose[4]};
-    view.speed = 0.4;
+    const Framing start = {{options->center[0], options->center[1]}, 1 / options->zoom};
+    View view = {start, start, .speed = 0.4};
+    memcpy(view.camera, options->camera, sizeof view.camera);
     return view;
 }
 
 // Neighbouring pixels must be at least one float apart, and floats near p are |p| / 2^23 apart.
 // Shaders add offsets of their own, so |p| counts as at least a quarter.
-static double zoom_ceiling(const Options *options, const Header *header, const double point[2])
+static double zoom_ceiling(const Options *options, const Job *job, const double point[2])
 {
     if (options->max_zoom > 0) return options->max_zoom;
-    if (header->max_zoom > 0) return header->max_zoom;
-    return 0x1p23 / (header->size.height * fmax(fmax(fabs(point[0]), fabs(point[1])), 0.25));
+    if (job->header.max_zoom > 0) return job->header.max_zoom;
+    return 0x1p23 / (job->state.size.height * fmax(fmax(fabs(point[0]), fabs(point[1])), 0.25));
 }
 
 static void view_pan_and_zoom(View *view, const Input *input, const Options *options,
-                              const Header *header, double seconds)
+                              const Job *job, double seconds)
 {
     Framing *const shown = &view->shown, *const goal = &view->goal;
     double anchor[2]; // what is under the cursor now, in the view as shown
@@ -2204,7 +1998,7 @@ static void view_pan_and_zoom(View *view, const Input *input, const Options *opt
         anchor[axis] = shown->center[axis] + input->cursor[axis] * shown->scale;
     }
     if (input->since.scroll != 0) {
-        const double least = fmin(goal->scale, 1 / zoom_ceiling(options, header, anchor));
+        const double least = fmin(goal->scale, 1 / zoom_ceiling(options, job, anchor));
         goal->scale =
             fmin(fmax(goal->scale * pow(0.8, input->since.scroll), least), fmax(goal->scale, 1e3));
         for (int axis = 0; axis < 2; axis++)
@@ -2219,35 +2013,29 @@ static void view_pan_and_zoom(View *view, const Input *input, const Options *opt
 }
 
 // Right, up and forward, in a world where z is up.
-static void camera_axes(const Camera *camera, double axes[3][3])
+static void camera_axes(const double camera[5], double axes[3][3])
 {
-    const double cy = cos(camera->yaw), sy = sin(camera->yaw), cp = cos(camera->pitch),
-                 sp = sin(camera->pitch);
+    const double cy = cos(camera[YAW]), sy = sin(camera[YAW]);
+    const double cp = cos(camera[PITCH]), sp = sin(camera[PITCH]);
     const double rows[3][3] = {{sy, -cy, 0}, {-sp * cy, -sp * sy, cp}, {cp * cy, cp * sy, sp}};
     memcpy(axes, rows, sizeof rows);
 }
 
 static void view_fly(View *view, const Input *input, double seconds)
 {
-    Camera *const camera = &view->camera;
-    camera->yaw -= 2 * input->since.drag[0];
-    if (input->since.drag[1] != 0)
-        camera->pitch = fmax(fmin(camera->pitch - 2 * input->since.drag[1], M_PI / 2), -M_PI / 2);
+    double *const camera = view->camera, axes[3][3];
+    const double *const drag = input->since.drag;
+    camera[YAW] -= 2 * drag[0];
+    if (drag[1] != 0) camera[PITCH] = fmax(fmin(camera[PITCH] - 2 * drag[1], M_PI / 2), -M_PI / 2);
     view->speed = fmin(fmax(view->speed * pow(1.25, input->since.scroll), 1e-4), 1e4);
-    double axes[3][3];
+    const bool *const held = input->held;
+    const int haste = held[GLFW_KEY_LEFT_SHIFT] || held[GLFW_KEY_RIGHT_SHIFT] ? 4 : 1;
+    const int right = held[GLFW_KEY_D] - held[GLFW_KEY_A], up = held[GLFW_KEY_E] - held[GLFW_KEY_Q];
+    const int forward = held[GLFW_KEY_W] - held[GLFW_KEY_S];
     camera_axes(camera, axes);
     for (int i = 0; i < 3; i++)
-        camera->position[i] +=
-            view->speed * seconds *
-            (input->fly[0] * axes[0][i] + input->fly[1] * (i == 2) + input->fly[2] * axes[2][i]);
-}
-
-static void view_steer(View *view, const Input *input, const Options *options, const Header *header,
-                       double seconds)
-{
-    if (input->since.home) *view = view_home(options);
-    if (header->camera3d) view_fly(view, input, seconds);
-    else view_pan_and_zoom(view, input, options, header, seconds);
+        camera[i] += haste * view->speed * seconds *
+                     (right * axes[0][i] + up * (i == 2) + forward * axes[2][i]);
 }
 
 // ---- Push constants -----------------------------------------------------------------------------
@@ -2280,9 +2068,11 @@ _Static_assert(sizeof(Push) == 128, "Vulkan guarantees 128 bytes of push constan
 
 static Push push_fill(const Job *job, const View *view, const Clock *clock, const Input *input)
 {
+    const double *const center = view->shown.center, zoom = 1 / view->shown.scale;
     Push push = {
-        .resolution = {(float)job->header.size.width, (float)job->header.size.height},
-        .zoom = (float)(1 / view->shown.scale),
+        .resolution = {(float)job->state.size.width, (float)job->state.size.height},
+        .center = {(float)center[0], (float)center[1]},
+        .zoom = (float)zoom,
         .mouse = {(float)input->mouse[0], (float)input->mouse[1]},
         .time = (float)clock->time,
         .delta_time = (float)clock->delta,
@@ -2290,17 +2080,14 @@ static Push push_fill(const Job *job, const View *view, const Clock *clock, cons
         .particle_count = job->header.count,
         .fov_scale = (float)tan(M_PI / 6),
     };
-    for (int axis = 0; axis < 2; axis++) {
-        push.center[axis] = (float)view->shown.center[axis];
-        // Through a volatile, or an optimiser may skip the rounding that is being measured.
-        const volatile float rounded = push.center[axis];
-        push.center_low[axis] = (float)(view->shown.center[axis] - rounded);
-    }
+    // Through a volatile, or an optimiser may skip the rounding that is being measured.
+    const volatile float *const rounded = push.center;
+    for (int i = 0; i < 2; i++) push.center_low[i] = (float)(center[i] - rounded[i]);
     double axes[3][3];
-    camera_axes(&view->camera, axes);
+    camera_axes(view->camera, axes);
     for (int row = 0; row < 4; row++)
         for (int i = 0; i < 3; i++)
-            push.camera[row][i] = (float)(row == 0 ? view->camera.position[i] : axes[row - 1][i]);
+            push.camera[row][i] = (float)(row == 0 ? view->camera[i] : axes[row - 1][i]);
     return push;
 }
 
@@ -2308,15 +2095,15 @@ static Push push_fill(const Job *job, const View *view, const Clock *clock, cons
 
 static void pass_record(VkCommandBuffer cmd, const Job *job, uint32_t index, Push push)
 {
-    const Kernel *const kernel = &job->program.kernels[index];
     const Pass *const pass = &job->header.passes[index];
     const VkExtent2D threads =
-        pass->domain == OVER_SCREEN ? job->header.size : (VkExtent2D){pass->threads, 1};
-    vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, kernel->pipeline);
-    vkCmdPushConstants(cmd, job->program.layout.of_pipeline, VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                       sizeof push, &push);
-    vkCmdDispatch(cmd, groups_for(threads.width, kernel->local_size[0]),
-                  groups_for(threads.height, kernel->local_size[1]), 1);
+        pass->domain == OVER_SCREEN ? job->state.size : (VkExtent2D){pass->threads, 1};
+    const uint32_t *const group = job->program.local_sizes[index];
+    vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, job->program.pipelines[index]);
+    vkCmdPushConstants(cmd, job->program.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof push,
+                       &push);
+    vkCmdDispatch(cmd, groups_for(threads.width, group[0]), groups_for(threads.height, group[1]),
+                  1);
     // Invariant pass-barrier: the next dispatch, even a frame later, reads what this wrote.
     barrier(cmd, SHADER_WRITE, SHADER_ACCESS);
 }
@@ -2325,11 +2112,10 @@ static void pass_record(VkCommandBuffer cmd, const Job *job, uint32_t index, Pus
 static void job_run_now(const Gpu *gpu, const Job *job, Push push, When when,
                         const bool zeroed[MAX_BINDINGS])
 {
-    gpu_idle(gpu); // to borrow a descriptor set
     Commands commands = commands_create(gpu);
     VkCommandBuffer cmd = commands_begin(&commands);
     state_zero(cmd, &job->state, zeroed);
-    layout_bind(gpu, cmd, &job->program.layout, 0, job->state.resources);
+    program_bind(gpu, &commands, &job->program, job->state.resources);
     for (uint32_t i = 0; i < job->header.pass_count; i++)
         if (job->header.passes[i].when == when) pass_record(cmd, job, i, push);
     commands_finish(gpu, &commands);
@@ -2353,8 +2139,7 @@ static bool job_prepare(const Gpu *gpu, const Options *options, Push push, Job *
 }
 
 // Records one frame's passes, with a timestamp before them and after each.
-static void job_record(const Gpu *gpu, Commands *commands, uint32_t set, Push push, bool paused,
-                       Job *job)
+static void job_record(const Gpu *gpu, Commands *commands, Push push, bool paused, Job *job)
 {
     VkCommandBuffer cmd = commands_begin(commands);
     const Header *const header = &job->header;
@@ -2366,7 +2151,7 @@ static void job_record(const Gpu *gpu, Commands *commands, uint32_t set, Push pu
     // becomes this frame's input.
     if (header->particles && !paused) state_swap(&job->state, 1, 2);
     state_swap(&job->state, 0, SPARE_TARGET);
-    layout_bind(gpu, cmd, &job->program.layout, set, job->state.resources);
+    program_bind(gpu, commands, &job->program, job->state.resources);
     commands_stamp(gpu, commands);
     bool zeroed[MAX_BINDINGS];
     for (uint32_t b = 0; b < MAX_BINDINGS; b++)
@@ -2396,17 +2181,8 @@ static void screenshot_save(const Gpu *gpu, const Job *job)
     char path[32];
     uint32_t number = 1;
     do snprintf(path, sizeof path, "screenshot-%03u.png", number++);
-    while (stat(path, &(struct stat){0}) == 0);
+    while (access(path, F_OK) == 0);
     picture_save(gpu, job, path);
-}
-
-// A path that cannot be written should cost a second, not the night's run.
-static bool outputs_probe(const Options *options)
-{
-    for (uint32_t b = 0; b < MAX_BINDINGS; b++)
-        if (options->dumps[b] && !output_probe(options->dumps[b])) return false;
-    if (options->bench && !output_probe(options->bench)) return false;
-    return !options->capture || output_probe(options->capture);
 }
 
 static bool dumps_save(const Gpu *gpu, const Options *options, const Job *job)
@@ -2463,7 +2239,7 @@ static void watch_poll(const Gpu *gpu, const Options *options, bool forced, Watc
     }
     watch->looked_at = now;
     source_free(&source);
-} // NOLINT(clang-analyzer-unix.Malloc): source_free frees every span's path
+}
 
 // Called with the first frame after a reload.
 static void watch_report(const Gpu *gpu, Commands *frame, Watch *watch)
@@ -2476,6 +2252,8 @@ static void watch_report(const Gpu *gpu, Commands *frame, Watch *watch)
 
 // ---- Window -------------------------------------------------------------------------------------
 
+#define TRY_HEADLESS "try --headless --capture FILE"
+
 // With --headless the handle is null, and the input stays at rest.
 typedef struct {
     GLFWwindow *handle;
@@ -2485,15 +2263,10 @@ typedef struct {
     uint32_t frames_since_title;
 } Window;
 
-static Input *window_input(GLFWwindow *handle)
-{
-    return &((Window *)glfwGetWindowUserPointer(handle))->input;
-}
-
 // The cursor comes in window units, which on a scaled display are not pixels.
 static void on_cursor(GLFWwindow *handle, double x, double y)
 {
-    Input *const input = window_input(handle);
+    Input *const input = glfwGetWindowUserPointer(handle);
     int width, height;
     glfwGetWindowSize(handle, &width, &height);
     if (width == 0 || height == 0) return;
@@ -2510,27 +2283,24 @@ static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
 {
     (void)modifiers;
     if (button != GLFW_MOUSE_BUTTON_LEFT) return;
-    Input *const input = window_input(handle);
+    Input *const input = glfwGetWindowUserPointer(handle);
     input->dragging = action == GLFW_PRESS; // only later motion moves the view
 }
 
 static void on_scroll(GLFWwindow *handle, double x, double y)
 {
     (void)x;
-    window_input(handle)->since.scroll += y;
+    ((Input *)glfwGetWindowUserPointer(handle))->since.scroll += y;
 }
 
 static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers)
 {
     (void)scancode, (void)modifiers;
-    Input *const input = window_input(handle);
-    if (action != GLFW_PRESS) return;
-    if (key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(handle, GLFW_TRUE);
-    if (key == GLFW_KEY_HOME) input->since.home = true;
-    if (key == GLFW_KEY_SPACE) input->since.restart = true;
-    if (key == GLFW_KEY_P) input->since.pause = !input->since.pause;
-    if (key == GLFW_KEY_F12) input->since.screenshot = true;
-    if (key == GLFW_KEY_R) input->since.reload = true;
+    Input *const input = glfwGetWindowUserPointer(handle);
+    if (key == GLFW_KEY_UNKNOWN) return;
+    if (action == GLFW_PRESS) input->since.presses[key]++;
+    if (action == GLFW_PRESS && key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(handle, GLFW_TRUE);
+    input->held[key] = action != GLFW_RELEASE;
 }
 
 static void on_glfw_error(int code, const char *message)
@@ -2545,13 +2315,12 @@ static void window_create(const Options *options, Window *window)
     *window = (Window){0};
     if (options->headless) return;
     glfwSetErrorCallback(on_glfw_error);
-    if (!glfwInit()) FAIL(EXIT_RUN_FAILED, "no display: try --headless --capture FILE");
+    if (!glfwInit()) FAIL(EXIT_RUN_FAILED, "no display: " TRY_HEADLESS);
     glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API); // no OpenGL context
     window->handle =
         glfwCreateWindow((int)options->size.width, (int)options->size.height, STAGE, NULL, NULL);
-    if (!window->handle)
-        FAIL(EXIT_RUN_FAILED, "cannot open a window: try --headless --capture FILE");
-    glfwSetWindowUserPointer(window->handle, window);
+    if (!window->handle) FAIL(EXIT_RUN_FAILED, "cannot open a window: " TRY_HEADLESS);
+    glfwSetWindowUserPointer(window->handle, &window->input);
     glfwSetCursorPosCallback(window->handle, on_cursor);
     glfwSetMouseButtonCallback(window->handle, on_button);
     glfwSetScrollCallback(window->handle, on_scroll);
@@ -2568,25 +2337,6 @@ static void window_destroy(const Instance *instance, const Window *window)
     glfwDestroyWindow(window->handle);
 }
 
-static double key_axis(GLFWwindow *handle, int less, int more)
-{
-    const bool fast =
-        glfwGetKey(handle, GLFW_KEY_LEFT_SHIFT) || glfwGetKey(handle, GLFW_KEY_RIGHT_SHIFT);
-    return (glfwGetKey(handle, more) - glfwGetKey(handle, less)) * (fast ? 4 : 1);
-}
-
-static Input window_take_input(Window *window)
-{
-    if (window->handle) {
-        window->input.fly[0] = key_axis(window->handle, GLFW_KEY_A, GLFW_KEY_D);
-        window->input.fly[1] = key_axis(window->handle, GLFW_KEY_Q, GLFW_KEY_E);
-        window->input.fly[2] = key_axis(window->handle, GLFW_KEY_S, GLFW_KEY_W);
-    }
-    const Input input = window->input;
-    memset(&window->input.since, 0, sizeof window->input.since);
-    return input;
-}
-
 // Four times a second: in the title, or as a progress line if a headless run is on a terminal.
 static void window_report(Window *window, const char *path, bool failed, const Header *header,
                           const Commands *timed, uint32_t frames_left)
@@ -2595,20 +2345,33 @@ static void window_report(Window *window, const char *path, bool failed, const H
     window->frames_since_title++;
     if (window->titled_at == 0) window->titled_at = now;
     if (now < window->titled_at + 0.25) return;
-    char title[MAX_PATH_BYTES + 96 * (MAX_PASSES + 1)];
+    char title[MAX_PATH_BYTES + 96 * MAX_STAMPS];
     const char *const name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     int length = sprintf(title, "%.4000s | %.0f fps", name,
                          window->frames_since_title / (now - window->titled_at));
     if (failed) length += sprintf(title + length, " | last save failed");
-    for (uint32_t i = 0; i < header->pass_count && i + 1 < timed->stamp_count; i++) {
-        if (!(header->passes[i].when & (WHEN_RUNNING | WHEN_DRAWING))) continue;
-        length += sprintf(title + length, " | %s %.2f ms", header->passes[i].name,
-                          fmin(timed->ms[i], 1e9));
-    }
+    for (uint32_t i = 0; i < header->pass_count && i + 1 < timed->stamp_count; i++)
+        if (header->passes[i].when & (WHEN_RUNNING | WHEN_DRAWING))
+            length += sprintf(title + length, " | %s %.2f ms", header->passes[i].name,
+                              fmin(timed->ms[i], 1e9));
     if (window->handle) glfwSetWindowTitle(window->handle, title);
     else if (isatty(STDERR_FILENO)) fprintf(stderr, "%u frames to go\033[K\r", frames_left);
     window->titled_at = now;
     window->frames_since_title = 0;
+}
+
+// The one mutable global: a signal handler has nowhere else to leave word.
+static volatile sig_atomic_t interrupted;
+
+static void on_signal(int number)
+{
+    interrupted = 1;
+    signal(number, SIG_DFL); // a second Ctrl-C does not wait for the GPU
+}
+
+static bool should_stop(const Window *window)
+{
+    return interrupted || (window->handle && glfwWindowShouldClose(window->handle));
 }
 
 // ---- Swapchain ----------------------------------------------------------------------------------
@@ -2621,18 +2384,11 @@ typedef struct {
     bool fresh, stale;    // has shown nothing yet; must be made again
     uint32_t count, current;
     VkImage images[MAX_SWAPCHAIN_IMAGES];
+    VkSemaphore acquired[FRAMES_IN_FLIGHT];
     // Invariant present-semaphore: a present has no fence, so only acquiring the same image again
     // proves that its semaphore is free. Hence one per image, not one per frame.
     VkSemaphore ready[MAX_SWAPCHAIN_IMAGES];
 } Swapchain;
-
-static VkSemaphore semaphore_create(const Gpu *gpu)
-{
-    VkSemaphore semaphore;
-    const VkSemaphoreCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
-    VK_CHECK(vkCreateSemaphore(gpu->device, &info, NULL, &semaphore));
-    return semaphore;
-}
 
 // Invariant unorm-surface: the target already holds display-encoded colour, and a blit to an _SRGB
 // format would encode it again.
@@ -2650,20 +2406,17 @@ static VkSurfaceFormatKHR surface_format(const Gpu *gpu, VkSurfaceKHR surface)
                 offered[i].colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR)
                 return offered[i];
     FAIL(EXIT_RUN_FAILED,
-         "the window offers no UNORM format, and an sRGB one would show wrong colours: try "
-         "--headless --capture FILE");
+         "the window offers no UNORM format, and an sRGB one would show wrong "
+         "colours: " TRY_HEADLESS);
 }
 
 static void swapchain_destroy(const Gpu *gpu, const Swapchain *swapchain)
 {
+    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++)
+        vkDestroySemaphore(gpu->device, swapchain->acquired[i], NULL);
     for (uint32_t i = 0; i < swapchain->count; i++)
         vkDestroySemaphore(gpu->device, swapchain->ready[i], NULL);
     if (swapchain->handle) vkDestroySwapchainKHR(gpu->device, swapchain->handle, NULL);
-}
-
-static uint32_t clamp_side(int side, uint32_t least, uint32_t most)
-{
-    return (uint32_t)side < least ? least : (uint32_t)side > most ? most : (uint32_t)side;
 }
 
 // Replaces the swapchain, unless the surface has no area.
@@ -2675,24 +2428,22 @@ static bool swapchain_create(const Gpu *gpu, VkSurfaceKHR surface, const int pix
     VkSurfaceCapabilitiesKHR can;
     VK_CHECK(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(gpu->physical, surface, &can));
     if (!(can.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_DST_BIT))
-        FAIL(EXIT_RUN_FAILED,
-             "the window cannot be blitted to (no TRANSFER_DST): try --headless --capture FILE");
-    Swapchain next = {.extent = can.currentExtent,
-                      .window_pixels = {pixels[0], pixels[1]},
-                      .fresh = true,
-                      .count = MAX_SWAPCHAIN_IMAGES};
-    if (next.extent.width == UINT32_MAX) // Wayland leaves the size to us
-        next.extent = (VkExtent2D){
-            clamp_side(pixels[0], can.minImageExtent.width, can.maxImageExtent.width),
-            clamp_side(pixels[1], can.minImageExtent.height, can.maxImageExtent.height)};
-    if (next.extent.width == 0 || next.extent.height == 0) return false;
-    const VkSwapchainCreateInfoKHR info = {
+        FAIL(EXIT_RUN_FAILED, "the window cannot be blitted to (no TRANSFER_DST): " TRY_HEADLESS);
+    VkExtent2D size = can.currentExtent;
+    if (size.width == UINT32_MAX) { // Wayland leaves the size to us
+        const VkExtent2D least = can.minImageExtent, most = can.maxImageExtent;
+        size.width = (uint32_t)fmin(fmax(pixels[0], least.width), most.width);
+        size.height = (uint32_t)fmin(fmax(pixels[1], least.height), most.height);
+    }
+    if (size.width == 0 || size.height == 0) return false;
+    Swapchain next = {.extent = size, .window_pixels = {pixels[0], pixels[1]}, .fresh = true};
+    VK_CHECK(vkCreateSwapchainKHR(gpu->device, &(VkSwapchainCreateInfoKHR){
         .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
         .surface = surface,
         .minImageCount = can.minImageCount + (can.minImageCount != can.maxImageCount),
         .imageFormat = format.format,
         .imageColorSpace = format.colorSpace,
-        .imageExtent = next.extent,
+        .imageExtent = size,
         .imageArrayLayers = 1,
         .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
         .preTransform = can.currentTransform,
@@ -2700,17 +2451,21 @@ static bool swapchain_create(const Gpu *gpu, VkSurfaceKHR surface, const int pix
         .compositeAlpha = can.supportedCompositeAlpha & (0 - can.supportedCompositeAlpha),
         .presentMode = VK_PRESENT_MODE_FIFO_KHR, // in step with the display, and always offered
         .oldSwapchain = swapchain->handle,
-    };
-    VK_CHECK(vkCreateSwapchainKHR(gpu->device, &info, NULL, &next.handle));
+    }, NULL, &next.handle));
+    next.count = LENGTH(next.images);
     VK_CHECK(vkGetSwapchainImagesKHR(gpu->device, next.handle, &next.count, next.images));
-    for (uint32_t i = 0; i < next.count; i++) next.ready[i] = semaphore_create(gpu);
+    const VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++)
+        VK_CHECK(vkCreateSemaphore(gpu->device, &semaphore, NULL, &next.acquired[i]));
+    for (uint32_t i = 0; i < next.count; i++)
+        VK_CHECK(vkCreateSemaphore(gpu->device, &semaphore, NULL, &next.ready[i]));
     swapchain_destroy(gpu, swapchain);
     *swapchain = next;
     return true;
 }
 
 // Handles events and borrows an image. If it returns false there is none: try again.
-static bool swapchain_acquire(const Gpu *gpu, const Window *window, VkSemaphore acquired,
+static bool swapchain_acquire(const Gpu *gpu, const Window *window, uint32_t slot,
                               Swapchain *swapchain)
 {
     glfwPollEvents();
@@ -2724,8 +2479,9 @@ static bool swapchain_acquire(const Gpu *gpu, const Window *window, VkSemaphore 
         glfwWaitEventsTimeout(0.25); // asleep, but not deaf to Ctrl-C
         return false;
     }
-    const VkResult result = vkAcquireNextImageKHR(gpu->device, swapchain->handle, 250000000,
-                                                  acquired, VK_NULL_HANDLE, &swapchain->current);
+    const VkResult result =
+        vkAcquireNextImageKHR(gpu->device, swapchain->handle, 250000000, swapchain->acquired[slot],
+                              VK_NULL_HANDLE, &swapchain->current);
     swapchain->stale = result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR;
     if (!swapchain->stale) VK_CHECK(result);
     return result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR; // a suboptimal image is still ours
@@ -2754,8 +2510,15 @@ static void swapchain_blit(VkCommandBuffer cmd, const Resource *target, const Sw
                VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
 }
 
-static void swapchain_present(const Gpu *gpu, VkSemaphore ready, Swapchain *swapchain)
+// Ends a frame's commands with the blit, submits them, and hands the image back to be shown.
+static void swapchain_present(const Gpu *gpu, Commands *commands, uint32_t slot,
+                              const Resource *target, Swapchain *swapchain)
 {
+    VkSemaphore ready = swapchain->ready[swapchain->current];
+    swapchain_blit(commands->buffer, target, swapchain);
+    commands_submit(gpu, commands, swapchain->acquired[slot], ready);
+    // An edit may loop forever, and a CPU driver's present would wait with no time-out.
+    if (gpu->about.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) commands_wait(gpu, commands);
     const VkPresentInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
         .waitSemaphoreCount = 1,
@@ -2768,77 +2531,6 @@ static void swapchain_present(const Gpu *gpu, VkSemaphore ready, Swapchain *swap
     swapchain->fresh = false;
     if (result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR) swapchain->stale = true;
     else VK_CHECK(result);
-}
-
-// ---- Frames -------------------------------------------------------------------------------------
-
-// The host records one frame while the GPU runs the last, so each slot has its own commands.
-typedef struct {
-    Commands commands[FRAMES_IN_FLIGHT];
-    VkSemaphore acquired[FRAMES_IN_FLIGHT];
-    uint32_t slot;
-    Swapchain swapchain; // stays empty without a window
-} Frames;
-
-static Frames frames_create(const Gpu *gpu)
-{
-    Frames frames = {0};
-    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) {
-        frames.commands[i] = commands_create(gpu);
-        frames.acquired[i] = semaphore_create(gpu);
-    }
-    return frames;
-}
-
-static void frames_destroy(const Gpu *gpu, const Frames *frames)
-{
-    gpu_idle(gpu);
-    swapchain_destroy(gpu, &frames->swapchain);
-    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) {
-        vkDestroySemaphore(gpu->device, frames->acquired[i], NULL);
-        commands_destroy(gpu, &frames->commands[i]);
-    }
-}
-
-// Waits until the slot is free. Returns its commands, or NULL if the window has no image for us.
-static Commands *frame_begin(const Gpu *gpu, const Window *window, Frames *frames)
-{
-    commands_wait(gpu, &frames->commands[frames->slot]);
-    if (window->handle &&
-        !swapchain_acquire(gpu, window, frames->acquired[frames->slot], &frames->swapchain))
-        return NULL;
-    return &frames->commands[frames->slot];
-}
-
-static void frame_end(const Gpu *gpu, const Resource *target, Frames *frames)
-{
-    Commands *const commands = &frames->commands[frames->slot];
-    Swapchain *const swapchain = &frames->swapchain;
-    if (swapchain->handle) {
-        VkSemaphore ready = swapchain->ready[swapchain->current];
-        swapchain_blit(commands->buffer, target, swapchain);
-        commands_submit(gpu, commands, frames->acquired[frames->slot], ready);
-        // An edit may loop forever, and a CPU driver's present would wait with no time-out.
-        if (gpu->about.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) commands_wait(gpu, commands);
-        swapchain_present(gpu, ready, swapchain);
-    } else {
-        commands_submit(gpu, commands, VK_NULL_HANDLE, VK_NULL_HANDLE);
-    }
-    frames->slot = (frames->slot + 1) % FRAMES_IN_FLIGHT;
-}
-
-// The one mutable global: a signal handler has nowhere else to leave word.
-static volatile sig_atomic_t interrupted;
-
-static void on_signal(int number)
-{
-    interrupted = 1;
-    signal(number, SIG_DFL); // a second Ctrl-C does not wait for the GPU
-}
-
-static bool should_stop(const Window *window)
-{
-    return interrupted || (window->handle && glfwWindowShouldClose(window->handle));
 }
 
 // ---- Benchmark ----------------------------------------------------------------------------------
@@ -2896,24 +2588,26 @@ static bool bench(const Options *options, const Gpu *gpu, Job *job)
     const View view = view_home(options);
     const Input at_rest = {0};
     Clock clock = {.fixed = true};
-    Frames frames = frames_create(gpu);
+    Commands slots[FRAMES_IN_FLIGHT] = {commands_create(gpu), commands_create(gpu)};
     bool ok = true;
     // A frame's times arrive when its slot comes round again.
     for (int64_t n = -WARM_UP_FRAMES; ok && n < (int64_t)count + FRAMES_IN_FLIGHT; n++) {
-        Commands *const commands = frame_begin(gpu, &(Window){0}, &frames);
+        Commands *const commands = &slots[(n + WARM_UP_FRAMES) % FRAMES_IN_FLIGHT];
+        commands_wait(gpu, commands);
         const double before = clock.wall;
         clock_tick(&clock, &at_rest);
         for (size_t row = 0; n >= FRAMES_IN_FLIGHT && row <= job->header.pass_count; row++)
             samples[row * count + (size_t)n - FRAMES_IN_FLIGHT] =
                 row ? commands->ms[row - 1] : 1e3 * (clock.wall - before);
+        if (n >= count) continue;
         const Push push = push_fill(job, &view, &clock, &at_rest);
         ok = job_prepare(gpu, options, push, job) &&
              (!interrupted || REFUSE("--bench: interrupted"));
-        if (n < count) job_record(gpu, commands, frames.slot, push, false, job);
-        else commands_begin(commands);
-        frame_end(gpu, &job->state.resources[0], &frames);
+        job_record(gpu, commands, push, false, job);
+        commands_submit(gpu, commands, VK_NULL_HANDLE, VK_NULL_HANDLE);
     }
-    frames_destroy(gpu, &frames);
+    gpu_idle(gpu);
+    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) commands_destroy(gpu, &slots[i]);
     ok = ok && bench_write(options->bench, gpu->about.deviceName, &job->header, samples, count);
     free(samples);
     return ok && (!options->capture || picture_save(gpu, job, options->capture));
@@ -2924,42 +2618,55 @@ static bool bench(const Options *options, const Gpu *gpu, Job *job)
 // Each frame: input, push constants, passes, target, and then the window or a file.
 static bool draw(const Options *options, const Gpu *gpu, Window *window, Watch *watch, Job *job)
 {
-    Frames frames = frames_create(gpu);
+    // The host records one frame while the GPU runs the last, so they take turns in two slots.
+    Commands slots[FRAMES_IN_FLIGHT] = {commands_create(gpu), commands_create(gpu)};
+    Swapchain swapchain = {0}; // stays empty without a window
     View view = view_home(options);
     Clock clock = {.fixed = options->fixed_clock};
     uint64_t drawn = 0;
     bool ok = true, done = false;
-    while (ok && !done && !should_stop(window)) {
-        Commands *const commands = frame_begin(gpu, window, &frames);
-        if (!commands) continue; // not a frame: nothing is drawn, counted or captured
-        if (frames.swapchain.fresh) job_resize(gpu, frames.swapchain.extent, job);
-        const Input input = window_take_input(window);
-        watch_poll(gpu, options, input.since.reload, watch, job);
+    for (uint32_t slot = 0; ok && !done && !should_stop(window);) {
+        Commands *const commands = &slots[slot];
+        commands_wait(gpu, commands);
+        // With no image this is not a frame: nothing is drawn, counted or captured.
+        if (window->handle && !swapchain_acquire(gpu, window, slot, &swapchain)) continue;
+        if (swapchain.fresh) job_resize(gpu, options, swapchain.extent, job);
+        const Input input = window->input;
+        const uint8_t *const pressed = input.since.presses;
+        memset(&window->input.since, 0, sizeof input.since);
+        watch_poll(gpu, options, pressed[GLFW_KEY_R], watch, job);
         window_report(window, watch->path, watch->failed, &job->header, commands,
                       (uint32_t)(options->frames - drawn));
 
         clock_tick(&clock, &input);
-        view_steer(&view, &input, options, &job->header, clock.wall_delta);
-        if (input.since.restart) job->seeded = false;
+        if (pressed[GLFW_KEY_HOME]) view = view_home(options);
+        if (pressed[GLFW_KEY_SPACE]) job->seeded = false;
+        if (job->header.camera3d) view_fly(&view, &input, clock.wall_delta);
+        else view_pan_and_zoom(&view, &input, options, job, clock.wall_delta);
         const Push push = push_fill(job, &view, &clock, &input);
-        ok = job_prepare(gpu, options, push, job) ||
-             window->handle; // a window outlives a bad --load
-        job_record(gpu, commands, frames.slot, push, clock.paused, job);
-        frame_end(gpu, &job->state.resources[0], &frames);
+        // A window outlives a bad --load.
+        ok = job_prepare(gpu, options, push, job) || window->handle;
+        job_record(gpu, commands, push, clock.paused, job);
+        if (window->handle)
+            swapchain_present(gpu, commands, slot, &job->state.resources[0], &swapchain);
+        else commands_submit(gpu, commands, VK_NULL_HANDLE, VK_NULL_HANDLE);
+        slot = (slot + 1) % FRAMES_IN_FLIGHT;
 
         if (watch->saved_at > 0) watch_report(gpu, commands, watch);
-        if (job->header.pass_count == 0) { // still waiting for a good save
+        if (!job->program.layout) { // still waiting for a good save
             clock.started = false;
             continue;
         }
-        drawn++;
-        done = options->stop_at_last_frame && drawn == options->frames;
-        const bool capture = options->capture && drawn == options->frames;
-        if (capture || input.since.screenshot) commands_wait(gpu, commands);
+        const bool last = ++drawn == options->frames;
+        done = last && options->stop_at_last_frame;
+        const bool capture = last && options->capture;
+        if (capture || pressed[GLFW_KEY_F12]) commands_wait(gpu, commands);
         if (capture) ok = ok && picture_save(gpu, job, options->capture);
-        if (input.since.screenshot) screenshot_save(gpu, job);
+        if (pressed[GLFW_KEY_F12]) screenshot_save(gpu, job);
     }
-    frames_destroy(gpu, &frames);
+    gpu_idle(gpu);
+    swapchain_destroy(gpu, &swapchain);
+    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) commands_destroy(gpu, &slots[i]);
     fputs(erase_line(), stderr);
     if (ok && options->capture && drawn < options->frames)
         return REFUSE("%s was not written: stopped before frame %u", options->capture,
@@ -2973,18 +2680,21 @@ static int run(const Options *options, const Gpu *gpu, Window *window)
     const char *const path =
         options->shader ? options->shader : shipped_path(options->program, DEFAULT_SHADER, shipped);
     if (!size_fits(gpu, options->size)) return EXIT_BAD_INPUT;
-    Job job;
-    if (!job_create(gpu, options->size, &job)) return EXIT_RUN_FAILED;
-    int status = EXIT_BAD_INPUT;
+    Job job = {.header = header_blank(options->size)}; // a black picture, and no passes
+    job.state = state_describe(&job.header, &(State){0});
+    const bool made = state_create(gpu, &job.state);
+    int status = made ? EXIT_BAD_INPUT : EXIT_RUN_FAILED;
     Watch watch = {0};
     snprintf(watch.path, sizeof watch.path, "%s", path);
-    watch_poll(gpu, options, true, &watch, &job);
-    if (window->handle || !watch.failed) { // a window waits for the first good save
+    if (made) watch_poll(gpu, options, true, &watch, &job);
+    if (made && (window->handle || !watch.failed)) { // a window waits for the first good save
         const bool ok =
             options->bench ? bench(options, gpu, &job) : draw(options, gpu, window, &watch, &job);
         status = dumps_save(gpu, options, &job) && ok ? EXIT_SUCCESS : EXIT_RUN_FAILED;
     }
-    job_destroy(gpu, &job);
+    program_destroy(gpu, &job.program);
+    state_destroy(gpu, &job.state, &(State){0});
+    source_free(&job.source);
     return status;
 }
 
@@ -2992,7 +2702,11 @@ int main(int argc, char **argv)
 {
     if (argc < 1) return EXIT_BAD_INPUT;
     const Options options = options_parse(argv);
-    if (!outputs_probe(&options)) return EXIT_RUN_FAILED;
+    // A path that cannot be written should cost a second, not the night's run.
+    if (options.capture && !output_probe(options.capture)) return EXIT_RUN_FAILED;
+    if (options.bench && !output_probe(options.bench)) return EXIT_RUN_FAILED;
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++)
+        if (options.dumps[b] && !output_probe(options.dumps[b])) return EXIT_RUN_FAILED;
     signal(SIGINT, on_signal);
     signal(SIGTERM, on_signal);
     Window window;

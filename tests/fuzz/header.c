@@ -23,14 +23,14 @@ static void files_put(const uint8_t *data, size_t size)
 static void header_verify(const Header *header)
 {
     assert(header->pass_count >= 1 && header->pass_count <= MAX_PASSES);
-    assert(header->bindings[0].kind != BINDING_NONE);
+    assert(header->bindings[0].size > 0);
     for (const Binding *b = header->bindings; b < header->bindings + MAX_BINDINGS; b++)
-        assert(b->kind == BINDING_NONE || (b->size > 0 && b->size <= BUFFER_LIMIT));
+        assert(b->format ? b->size > 0 : b->size <= BUFFER_LIMIT);
     for (const Pass *pass = header->passes; pass < header->passes + header->pass_count; pass++) {
         assert(is_name(pass->name) && pass->rounds <= MAX_ROUNDS && pass->indirect < MAX_BINDINGS);
         const Binding *const records = &header->bindings[pass->indirect];
         assert(pass->domain != OVER_INDIRECT ||
-               (records->kind == BINDING_BUFFER && records->size / 16 >= pass->rounds));
+               (records->size > 0 && !records->format && records->size / 16 >= pass->rounds));
     }
     for (uint32_t b = 1; header->particles && b <= 2; b++)
         assert(header->count > 0 && header->bindings[b].size == 32 * (uint64_t)header->count);
@@ -41,8 +41,8 @@ static void header_verify(const Header *header)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const Options options[] = {
-        {.particles = 0}, {.particles = 1000, .defines = {{"N", "count/3+1"}}, .define_count = 1}};
+    static const Options options[] = {{.particles = 0},
+                                      {.particles = 1000, .defines = {"N=count/3+1"}}};
     static const VkExtent2D sizes[] = {{1, 1}, {MAX_SIDE, MAX_SIDE}};
     files_put(data, size);
     const Source source = source_read("main.comp");
@@ -57,5 +57,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             header_verify(&header);
     }
     source_free(&source);
-    return 0; // NOLINT(clang-analyzer-unix.Malloc): source_free frees every span's path
+    return 0;
 }

@@ -12,19 +12,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     // The table of ids is as long as the module claims. Millions of them only slow the search.
     if (spirv.count > 3 && spirv.words[3] <= 1 << 22) spirv.words[3] %= 1 << 13;
 
-    Header header = header_blank((VkExtent2D){8, 8});
-    for (uint32_t b = 1; b < MAX_BINDINGS - 1; b++) header.bindings[b].kind = BINDING_BUFFER;
-    if (spirv.count % 2) {
-        header.bindings[1] = (Binding){BINDING_IMAGE, .format = VK_FORMAT_R32G32B32A32_SFLOAT};
-    } else {
-        header.bindings[3] = (Binding){BINDING_IMAGE, .format = VK_FORMAT_R32_UINT};
-    }
+    Resource resources[MAX_BINDINGS] = {{.format = VK_FORMAT_R8G8B8A8_UNORM}};
+    for (uint32_t b = 0; b < MAX_BINDINGS - 1; b++) resources[b].size = 64;
+    if (spirv.count % 2) resources[1].format = VK_FORMAT_R32G32B32A32_SFLOAT;
+    else resources[3].format = VK_FORMAT_R32_UINT;
     Gpu gpu = paper_gpu();
     gpu.subgroup.supportedOperations = UINT32_MAX;
 
     uint32_t group[3];
     spirv_local_size(&spirv, group);
-    if (spirv_check(&gpu, &header, "module", &spirv)) {
+    if (spirv_check(&gpu, resources, "module", &spirv)) {
         for (uint32_t axis = 0; axis < 3; axis++)
             assert(group[axis] >= 1 && group[axis] <= GROUP_LIMIT);
         assert(group[0] * group[1] * group[2] <= GROUP_LIMIT && group[2] <= GROUP_Z_LIMIT);

@@ -18,7 +18,8 @@ typedef struct {
     File files[DEPTH]; // the chain being written
     uint32_t depth, file_count;
     Options options;
-    char overrides[MAX_DEFINES][24];
+    char overrides[MAX_DEFINES][MAX_NAME_BYTES + 24];
+    uint32_t override_count;
     Header expected;
     bool count_known, nbody_due;
     char blame[64]; // "file:line: " of the mistake, if there is one
@@ -167,11 +168,9 @@ static void const_draw(Case *c)
     if (draw_below(c, 4) == 0) {
         constant.value = 1 + draw_below(c, 1000);
         constant.follows_picture = false;
-        char *const value = c->overrides[c->options.define_count];
-        snprintf(value, sizeof *c->overrides, "%" PRIu64, constant.value);
-        Define *const define = &c->options.defines[c->options.define_count++];
-        memcpy(define->name, constant.name, sizeof define->name);
-        define->value = value;
+        char *const define = c->overrides[c->override_count];
+        snprintf(define, sizeof *c->overrides, "%s=%" PRIu64, constant.name, constant.value);
+        c->options.defines[c->override_count++] = define;
     }
     c->expected.constants[c->expected.constant_count++] = constant;
     snprintf(line, sizeof line, "const %s %s", constant.name, size);
@@ -183,11 +182,10 @@ static void buffer_draw(Case *c)
     static const char *const flags[] = {"", " clear", " clear draw"};
     const uint32_t slot = draw_below(c, MAX_BINDINGS), flag = draw_below(c, 3);
     Binding *const binding = &c->expected.bindings[slot];
-    if (binding->kind == BINDING_BUFFER || (slot > 0 && binding->kind == BINDING_IMAGE)) return;
+    if (binding->size && !(slot == 0 && binding->format)) return;
     char spelling[200], line[300];
     const Constant size = size_draw(c, BUFFER_LIMIT, spelling);
-    *binding = (Binding){.kind = BINDING_BUFFER,
-                         .size = size.value,
+    *binding = (Binding){.size = size.value,
                          .clear = flag > 0,
                          .draw = flag > 1,
                          .follows_picture = size.follows_picture};
@@ -205,7 +203,7 @@ static void pass_draw(Case *c)
     char threads[200] = "screen", rounds[200] = "", line[600];
     if (draw_below(c, 2)) pass.rounds = (uint32_t)size_draw(c, 65536, rounds).value;
     const Binding *const records = &c->expected.bindings[slot];
-    if (records->kind == BINDING_BUFFER && records->size / 16 >= pass.rounds) {
+    if (records->size && !records->format && records->size / 16 >= pass.rounds) {
         pass.domain = OVER_INDIRECT;
         pass.indirect = slot;
         snprintf(threads, sizeof threads, "indirect=%u", slot);
@@ -247,7 +245,8 @@ static void mistake_put(Case *c)
 static void mode_draw(Case *c)
 {
     Header *const header = &c->expected;
-    header->bindings[0] = (Binding){BINDING_IMAGE, 4, .format = VK_FORMAT_R8G8B8A8_UNORM};
+    header->bindings[0] =
+        (Binding){4 * WIDTH * HEIGHT, VK_FORMAT_R8G8B8A8_UNORM, .follows_picture = true};
     if (draw_below(c, 4) == 0) header->count = c->options.particles = 1 + draw_below(c, 9999);
     const uint32_t mode = draw_below(c, 4);
     header->camera3d = mode > 0;
@@ -255,15 +254,16 @@ static void mode_draw(Case *c)
     if (mode == 2) {
         directive_put(c, "accumulate");
         header->accumulate = true;
-        header->bindings[1] = (Binding){BINDING_IMAGE, 16, .format = VK_FORMAT_R32G32B32A32_SFLOAT};
+        header->bindings[1] =
+            (Binding){16 * WIDTH * HEIGHT, VK_FORMAT_R32G32B32A32_SFLOAT, .follows_picture = true};
     }
     if (mode == 3) {
         if (!header->count) header->count = 1 + draw_below(c, 9999);
         header->particles = c->nbody_due = true;
-        header->bindings[1] = (Binding){BINDING_BUFFER, .size = 32 * (uint64_t)header->count};
+        header->bindings[1] = (Binding){.size = 32 * (uint64_t)header->count};
         header->bindings[2] = header->bindings[1];
-        header->bindings[3] =
-            (Binding){BINDING_IMAGE, 4, VK_FORMAT_R32_UINT, .clear = true, .draw = true};
+        header->bindings[3] = (Binding){4 * WIDTH * HEIGHT, VK_FORMAT_R32_UINT,
+                                        .follows_picture = true, .clear = true, .draw = true};
     }
     c->count_known = header->count > 0;
     if (draw_below(c, 2)) {
@@ -325,7 +325,6 @@ static const char *header_difference(const Header *found, const Header *expected
         SAME(constants[i].value);
     }
     for (uint32_t i = 0; i < MAX_BINDINGS; i++) {
-        SAME(bindings[i].kind);
         SAME(bindings[i].size);
         SAME(bindings[i].format);
         SAME(bindings[i].clear);
@@ -360,7 +359,7 @@ static bool case_check(uint64_t seed)
         printf("seed %" PRIu64 ": the model disagrees (%s)\n%s\n%s", seed, wrong, said,
                source.text.bytes);
     source_free(&source);
-    return !wrong; // NOLINT(clang-analyzer-unix.Malloc): source_free frees every span's path
+    return !wrong;
 }
 
 int main(int argc, char **argv)

@@ -105,12 +105,13 @@ static void workgroup_draw(Case *c)
         snprintf(c->cause, sizeof c->cause, "workgroup of %ux%ux%u", size[0], size[1], size[2]);
 }
 
-// Bindings 0 to 3 of this header are provided, and KINDS[b] is what fits binding b.
-static const Header PROVIDED = {
-    .bindings = {{BINDING_IMAGE, 4, .format = VK_FORMAT_R8G8B8A8_UNORM},
-                 {BINDING_IMAGE, 16, .format = VK_FORMAT_R32G32B32A32_SFLOAT},
-                 {BINDING_IMAGE, 4, .format = VK_FORMAT_R32_UINT},
-                 {BINDING_BUFFER, .size = 64}}};
+// Bindings 0 to 3 are provided, and KINDS[b] is what fits binding b.
+static const Resource PROVIDED[MAX_BINDINGS] = {
+    {.size = 4, .format = VK_FORMAT_R8G8B8A8_UNORM},
+    {.size = 16, .format = VK_FORMAT_R32G32B32A32_SFLOAT},
+    {.size = 4, .format = VK_FORMAT_R32_UINT},
+    {.size = 64},
+};
 static const char *const KINDS[] = {
     "layout(rgba8) uniform image2D it",    "layout(rgba32f) uniform image2D it",
     "layout(r32ui) uniform uimage2D it",   "buffer Block { uint words[]; } it",
@@ -146,7 +147,7 @@ static void damage(Case *c, const Gpu *gpu, const Spirv *spirv)
         }
         uint32_t size[3];
         spirv_local_size(&copy, size);
-        spirv_check(gpu, &PROVIDED, "copy", &copy);
+        spirv_check(gpu, PROVIDED, "copy", &copy);
         free(copy.words);
     }
     messages_take();
@@ -161,11 +162,10 @@ static bool case_check(const Gpu *gpu, uint64_t seed, uint64_t *accepted)
     subjects[seed % LENGTH(subjects)](&c);
     text_add(&c.glsl, "void main() {}\n");
 
-    const Source source = {.span_count = 1, .spans[0].path = "case"};
-    shaderc_compile_options_t settings = settings_create();
+    const Source source = {.text = c.glsl, .paths.bytes = "case", .span_count = 1};
     Spirv spirv;
-    const bool compiled = spirv_compile(gpu, &source, c.glsl.bytes, settings, &spirv);
-    const bool fits = compiled && spirv_check(gpu, &PROVIDED, "case", &spirv);
+    const bool compiled = source_compile(gpu, &source, "", &spirv);
+    const bool fits = compiled && spirv_check(gpu, PROVIDED, "case", &spirv);
     const char *const said = messages_take();
     uint32_t size[3] = {0};
     if (compiled) spirv_local_size(&spirv, size);
@@ -176,7 +176,6 @@ static bool case_check(const Gpu *gpu, uint64_t seed, uint64_t *accepted)
         printf("seed %" PRIu64 ": expected '%s', read %ux%ux%u and '%s' from\n%s", seed, c.cause,
                size[0], size[1], size[2], said, c.glsl.bytes);
     *accepted += fits;
-    shaderc_compile_options_release(settings);
     free(spirv.words);
     free(c.glsl.bytes);
     return ok;
