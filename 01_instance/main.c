@@ -21,11 +21,17 @@ typedef struct {
     enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } validation;
 } Options;
 
+static _Noreturn void help(void)
+{
+    fputs(HELP, stdout);
+    exit(EXIT_SUCCESS);
+}
+
 static Options options_parse(char **argv)
 {
     Options options = {0};
     for (const char *flag; (flag = *++argv);) {
-        if (!strcmp(flag, "--help")) exit(fputs(HELP, stdout) == EOF);
+        if (!strcmp(flag, "--help")) help();
         else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
         else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
         else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);

@@ -15,7 +15,7 @@
 #define STAGE "02_device"
 
 enum { MAX_SIDE = 16384, MAX_PATH_BYTES = 4096, MAX_SOURCE_BYTES = 4 << 20 };
-enum { MAX_BINDINGS = 32, MAX_STAMPS = 65 };
+enum { MAX_BINDINGS = 32, MAX_STAMPS = 65 }; // enough timestamps to time 64 dispatches
 
 // ---- Options ------------------------------------------------------------------------------------
 
@@ -59,11 +59,17 @@ static VkExtent2D as_size(const char *flag, const char *value)
     return (VkExtent2D){(uint32_t)width, (uint32_t)height};
 }
 
+static _Noreturn void help(void)
+{
+    fputs(HELP, stdout);
+    exit(EXIT_SUCCESS);
+}
+
 static Options options_parse(char **argv)
 {
     Options options = {.program = argv[0], .size = {1024, 1024}, .timeout = 60};
     for (const char *flag; (flag = *++argv);) {
-        if (!strcmp(flag, "--help")) exit(fputs(HELP, stdout) == EOF);
+        if (!strcmp(flag, "--help")) help();
         else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
         else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
         else if (!strcmp(flag, "--device")) options.device = as_text(flag, *++argv);
@@ -211,14 +217,14 @@ static Gpu gpu_choose(const Instance *instance, const char *wanted)
     for (uint32_t i = 0; i < instance->device_count; i++) {
         Gpu gpu = {.physical = instance->devices[i]};
         vkGetPhysicalDeviceProperties(gpu.physical, &gpu.about);
-        if (by_name ? !strstr(gpu.about.deviceName, wanted) : wanted && index != i) continue;
+        const bool named = by_name ? strstr(gpu.about.deviceName, wanted) != NULL : index == i;
+        if ((wanted && !named) || gpu.about.apiVersion < VK_API_VERSION_1_3) continue;
         if (best.physical && rank[gpu.about.deviceType] <= rank[best.about.deviceType]) continue;
-        if (gpu.about.apiVersion < VK_API_VERSION_1_3) continue;
         VkQueueFamilyProperties families[32];
         uint32_t count = LENGTH(families);
         vkGetPhysicalDeviceQueueFamilyProperties(gpu.physical, &count, families);
-        // The last family that fits is usually compute-only, which on NVIDIA costs less a frame.
-        for (; gpu.family < count; gpu.family++) {
+        // The last that fits wins. It is usually compute-only, which on NVIDIA costs less a frame.
+        for (gpu.family = 0; gpu.family < count; gpu.family++) {
             const VkQueueFlags can = families[gpu.family].queueFlags;
             gpu.timestamp_bits = families[gpu.family].timestampValidBits;
             if (can & VK_QUEUE_COMPUTE_BIT) best = gpu;
@@ -544,7 +550,8 @@ static bool spirv_compile(const Gpu *gpu, const char *path, const char *text, Sp
 
 // ---- Pipelines ----------------------------------------------------------------------------------
 
-// A layout says what kind of thing is at each binding. A pipeline is a shader as machine code.
+// A binding is a numbered slot through which a shader reaches a resource. The layout says what kind
+// of thing is at each, and the pipeline is the shader as the GPU's machine code.
 typedef struct {
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
@@ -734,25 +741,30 @@ static int run(const Options *options, const Gpu *gpu)
     if (!transpose_fits(&gpu->about.limits, options, bytes)) return EXIT_BAD_INPUT;
     Resource matrices[MAX_BINDINGS] = {{.size = bytes}, {.size = bytes}};
     Resource staging = {.size = bytes, .staging = true};
-    bool ok = buffer_create(gpu, &staging), compiled = true;
-    for (uint32_t b = 0; b < 2; b++) ok = ok && buffer_create(gpu, &matrices[b]);
+    bool made = buffer_create(gpu, &staging);
+    for (uint32_t b = 0; b < 2; b++) made = made && buffer_create(gpu, &matrices[b]);
+    int status = made ? EXIT_SUCCESS : EXIT_RUN_FAILED;
     const uint32_t count = options->shader ? 1 : size.width == size.height ? 4 : 3;
-    for (uint32_t i = 0; i < count && ok; i++) {
+    for (uint32_t i = 0; i < count && status == EXIT_SUCCESS; i++) {
         char shipped[MAX_PATH_BYTES];
         const char *const path =
             options->shader ? options->shader : shipped_path(options->program, shaders[i], shipped);
         const Task task = options->shader ? TRANSPOSE : tasks[i];
         Program program = program_create(gpu, matrices);
         Commands commands = commands_create(gpu);
-        compiled = program_compile(gpu, path, &program);
-        if (compiled) transpose_submit(gpu, &commands, &program, matrices, &staging, size, task);
-        ok = compiled && transpose_check(gpu, &commands, path, task, size, staging.mapped);
+        if (program_compile(gpu, path, &program)) {
+            transpose_submit(gpu, &commands, &program, matrices, &staging, size, task);
+            if (!transpose_check(gpu, &commands, path, task, size, staging.mapped))
+                status = EXIT_RUN_FAILED;
+        } else {
+            status = EXIT_BAD_INPUT;
+        }
         commands_destroy(gpu, &commands);
         program_destroy(gpu, &program);
     }
     resource_destroy(gpu, &staging);
     for (uint32_t b = 0; b < 2; b++) resource_destroy(gpu, &matrices[b]);
-    return ok ? EXIT_SUCCESS : compiled ? EXIT_RUN_FAILED : EXIT_BAD_INPUT;
+    return status;
 }
 
 // ---- Main ---------------------------------------------------------------------------------------

@@ -19,7 +19,7 @@
 #define DEFAULT_SHADER STAGE "/mandelbrot.comp"
 
 enum { MAX_SIDE = 16384, MAX_PATH_BYTES = 4096, MAX_SOURCE_BYTES = 4 << 20 };
-enum { MAX_BINDINGS = 32, MAX_STAMPS = 65 };
+enum { MAX_BINDINGS = 32, MAX_STAMPS = 65 }; // enough timestamps to time 64 dispatches
 
 // ---- Options ------------------------------------------------------------------------------------
 
@@ -68,11 +68,17 @@ static VkExtent2D as_size(const char *flag, const char *value)
     return (VkExtent2D){(uint32_t)width, (uint32_t)height};
 }
 
+static _Noreturn void help(void)
+{
+    fputs(HELP, stdout);
+    exit(EXIT_SUCCESS);
+}
+
 static Options options_parse(char **argv)
 {
     Options options = {.program = argv[0], .size = {1280, 720}, .timeout = 60, .zoom = 1};
     for (const char *flag; (flag = *++argv);) {
-        if (!strcmp(flag, "--help")) exit(fputs(HELP, stdout) == EOF);
+        if (!strcmp(flag, "--help")) help();
         else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
         else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
         else if (!strcmp(flag, "--device")) options.device = as_text(flag, *++argv);
@@ -225,14 +231,14 @@ static Gpu gpu_choose(const Instance *instance, const char *wanted)
     for (uint32_t i = 0; i < instance->device_count; i++) {
         Gpu gpu = {.physical = instance->devices[i]};
         vkGetPhysicalDeviceProperties(gpu.physical, &gpu.about);
-        if (by_name ? !strstr(gpu.about.deviceName, wanted) : wanted && index != i) continue;
+        const bool named = by_name ? strstr(gpu.about.deviceName, wanted) != NULL : index == i;
+        if ((wanted && !named) || gpu.about.apiVersion < VK_API_VERSION_1_3) continue;
         if (best.physical && rank[gpu.about.deviceType] <= rank[best.about.deviceType]) continue;
-        if (gpu.about.apiVersion < VK_API_VERSION_1_3) continue;
         VkQueueFamilyProperties families[32];
         uint32_t count = LENGTH(families);
         vkGetPhysicalDeviceQueueFamilyProperties(gpu.physical, &count, families);
-        // The last family that fits is usually compute-only, which on NVIDIA costs less a frame.
-        for (; gpu.family < count; gpu.family++) {
+        // The last that fits wins. It is usually compute-only, which on NVIDIA costs less a frame.
+        for (gpu.family = 0; gpu.family < count; gpu.family++) {
             const VkQueueFlags can = families[gpu.family].queueFlags;
             gpu.timestamp_bits = families[gpu.family].timestampValidBits;
             if (can & VK_QUEUE_COMPUTE_BIT) best = gpu;
@@ -569,7 +575,7 @@ static void resource_zero(VkCommandBuffer cmd, const Resource *resource)
 
 static void resource_copy(VkCommandBuffer cmd, const Resource *from, const Resource *to)
 {
-    const VkExtent2D size = from->image ? from->extent : to->extent;
+    const VkExtent2D size = from->extent;
     const VkBufferImageCopy rows = {
         .imageSubresource = COLOR_LAYER,
         .imageExtent = {size.width, size.height, 1},
@@ -587,6 +593,7 @@ static bool resource_download(const Gpu *gpu, const Resource *from, Resource *st
     VkCommandBuffer cmd = commands_begin(&commands);
     barrier(cmd, SHADER_WRITE, TRANSFER_READ);
     resource_copy(cmd, from, staging);
+    // Invariant host-barrier: the fence says that the copy is over, but only this makes it visible.
     barrier(cmd, TRANSFER_WRITE, HOST_READ);
     commands_finish(gpu, &commands);
     return true;
@@ -677,9 +684,10 @@ static void spirv_local_size(const Spirv *spirv, uint32_t size[3])
 {
     uint32_t ids[3] = {0};
     size[0] = size[1] = size[2] = 1;
-    for (size_t at = 5; at + 6 <= spirv->count && spirv->words[at] >> 16;
-         at += spirv->words[at] >> 16) {
+    // At most six words of an instruction are read, and a module's code follows those we want.
+    for (size_t at = 5, length = 1; length && at + 6 <= spirv->count; at += length) {
         const uint32_t *const word = spirv->words + at, op = word[0] & 0xFFFF;
+        length = word[0] >> 16;
         for (uint32_t i = 0; i < 3; i++) {
             if (op == OP_EXECUTION_MODE && word[2] == LOCAL_SIZE) size[i] = word[3 + i];
             if (op == OP_EXECUTION_MODE_ID && word[2] == LOCAL_SIZE_ID) ids[i] = word[3 + i];
@@ -691,7 +699,8 @@ static void spirv_local_size(const Spirv *spirv, uint32_t size[3])
 
 // ---- Pipelines ----------------------------------------------------------------------------------
 
-// A layout says what kind of thing is at each binding. A pipeline is a shader as machine code.
+// A binding is a numbered slot through which a shader reaches a resource. The layout says what kind
+// of thing is at each, and the pipeline is the shader as the GPU's machine code.
 typedef struct {
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
@@ -821,7 +830,7 @@ static State state_describe(VkExtent2D size)
     return (State){size, {[0] = target}};
 }
 
-// Makes what is only described so far, zeroed. Whether or not it succeeds, state_destroy cleans up.
+// Makes what is described, zeroed. Whether or not this succeeds, state_destroy cleans up.
 static bool state_create(const Gpu *gpu, State *state)
 {
     Commands commands = commands_create(gpu);
@@ -829,7 +838,7 @@ static bool state_create(const Gpu *gpu, State *state)
     bool ok = true;
     for (uint32_t b = 0; b < LENGTH(state->resources); b++) {
         Resource *const resource = &state->resources[b];
-        if (!resource->size || resource->memory) continue;
+        if (!resource->size) continue;
         ok = resource->format ? image_create(gpu, resource) : buffer_create(gpu, resource);
         if (!ok) break;
         // Invariant image-layout: an image starts UNDEFINED, and a shader may store only to
@@ -962,7 +971,7 @@ static int run(const Options *options, const Gpu *gpu)
     if (!size_fits(gpu, options->size)) return EXIT_BAD_INPUT;
     Job job = {.state = state_describe(options->size)};
     const bool made = state_create(gpu, &job.state);
-    int status = made ? EXIT_BAD_INPUT : EXIT_RUN_FAILED;
+    int status = made ? EXIT_BAD_INPUT : EXIT_RUN_FAILED; // until the shader has loaded
     job.program = program_create(gpu, job.state.resources);
     if (made && program_compile(gpu, path, &job.program))
         status = draw(options, gpu, &job) ? EXIT_SUCCESS : EXIT_RUN_FAILED;

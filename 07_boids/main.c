@@ -29,7 +29,7 @@
 #define DEFAULT_SHADER STAGE "/flock_sorted.comp"
 
 enum { MAX_SIDE = 16384, MAX_PATH_BYTES = 4096, MAX_SOURCE_BYTES = 4 << 20 };
-enum { MAX_BINDINGS = 32, MAX_STAMPS = 65 };
+enum { MAX_BINDINGS = 32, MAX_STAMPS = 65 }; // enough timestamps to time 64 dispatches
 enum { FRAMES_IN_FLIGHT = 2, MAX_SWAPCHAIN_IMAGES = 16 };
 enum { MAX_INCLUDES = 256, MAX_INCLUDE_DEPTH = 32, MAX_DEFINES = 128, MAX_NAME_BYTES = 64 };
 enum { MAX_PASSES = MAX_STAMPS - 1, CPU_PARTICLES = 4096 };
@@ -152,12 +152,18 @@ static void add_file(const char *flag, const char *value, const char *paths[MAX_
     paths[binding] = end + 1;
 }
 
+static _Noreturn void help(void)
+{
+    fputs(HELP, stdout);
+    exit(EXIT_SUCCESS);
+}
+
 static Options options_parse(char **argv)
 {
     Options options = {.program = argv[0], .size = {1280, 720}, .timeout = 60, .zoom = 1};
     memcpy(options.camera, (double[]){0, -0.95, 0.42, M_PI / 2, -0.42}, sizeof options.camera);
     for (const char *flag; (flag = *++argv);) {
-        if (!strcmp(flag, "--help")) exit(fputs(HELP, stdout) == EOF);
+        if (!strcmp(flag, "--help")) help();
         else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
         else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
         else if (!strcmp(flag, "--device")) options.device = as_text(flag, *++argv);
@@ -341,14 +347,14 @@ static Gpu gpu_choose(const Instance *instance, const char *wanted, VkSurfaceKHR
     for (uint32_t i = 0; i < instance->device_count; i++) {
         Gpu gpu = {.physical = instance->devices[i]};
         vkGetPhysicalDeviceProperties(gpu.physical, &gpu.about);
-        if (by_name ? !strstr(gpu.about.deviceName, wanted) : wanted && index != i) continue;
+        const bool named = by_name ? strstr(gpu.about.deviceName, wanted) != NULL : index == i;
+        if ((wanted && !named) || gpu.about.apiVersion < VK_API_VERSION_1_3) continue;
         if (best.physical && rank[gpu.about.deviceType] <= rank[best.about.deviceType]) continue;
-        if (gpu.about.apiVersion < VK_API_VERSION_1_3) continue;
         VkQueueFamilyProperties families[32];
         uint32_t count = LENGTH(families);
         vkGetPhysicalDeviceQueueFamilyProperties(gpu.physical, &count, families);
-        // The last family that fits is usually compute-only, which on NVIDIA costs less a frame.
-        for (; gpu.family < count; gpu.family++) {
+        // The last that fits wins. It is usually compute-only, which on NVIDIA costs less a frame.
+        for (gpu.family = 0; gpu.family < count; gpu.family++) {
             const VkQueueFlags can = families[gpu.family].queueFlags;
             VkBool32 presents = VK_FALSE;
             if (surface && can & VK_QUEUE_GRAPHICS_BIT) // a blit needs such a queue
@@ -811,6 +817,7 @@ static bool resource_download(const Gpu *gpu, const Resource *from, Resource *st
     barrier(cmd, SHADER_WRITE, TRANSFER_READ);
     barrier(cmd, TRANSFER_WRITE, TRANSFER_READ); // a clear or a load may have written it last
     resource_copy(cmd, from, staging);
+    // Invariant host-barrier: the fence says that the copy is over, but only this makes it visible.
     barrier(cmd, TRANSFER_WRITE, HOST_READ);
     commands_finish(gpu, &commands);
     return true;
@@ -1037,7 +1044,7 @@ static void source_free(const Source *source)
 
 // ---- Header -------------------------------------------------------------------------------------
 
-// A numbered slot through which a shader reaches a resource. A size of 0 stands for none.
+// What a shader wants at a binding. A size of 0 stands for nothing.
 typedef struct {
     VkDeviceSize size;
     VkFormat format;      // an image's; UNDEFINED for a buffer
@@ -1521,9 +1528,10 @@ static void spirv_local_size(const Spirv *spirv, uint32_t size[3])
 {
     uint32_t ids[3] = {0};
     size[0] = size[1] = size[2] = 1;
-    for (size_t at = 5; at + 6 <= spirv->count && spirv->words[at] >> 16;
-         at += spirv->words[at] >> 16) {
+    // At most six words of an instruction are read, and a module's code follows those we want.
+    for (size_t at = 5, length = 1; length && at + 6 <= spirv->count; at += length) {
         const uint32_t *const word = spirv->words + at, op = word[0] & 0xFFFF;
+        length = word[0] >> 16;
         for (uint32_t i = 0; i < 3; i++) {
             if (op == OP_EXECUTION_MODE && word[2] == LOCAL_SIZE) size[i] = word[3 + i];
             if (op == OP_EXECUTION_MODE_ID && word[2] == LOCAL_SIZE_ID) ids[i] = word[3 + i];
@@ -1793,7 +1801,8 @@ static bool spirv_check(const Gpu *gpu, const Resource resources[MAX_BINDINGS], 
 
 // ---- Pipelines ----------------------------------------------------------------------------------
 
-// A layout says what kind of thing is at each binding. A pipeline is a shader as machine code.
+// A binding is a numbered slot through which a shader reaches a resource. The layout says what kind
+// of thing is at each, and the pipeline is the shader as the GPU's machine code.
 typedef struct {
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
@@ -1965,7 +1974,7 @@ static State state_describe(const Header *header, const State *old)
     return state;
 }
 
-// Makes what is only described so far, zeroed. Whether or not it succeeds, state_destroy cleans up.
+// Makes what is described, zeroed. Whether or not this succeeds, state_destroy cleans up.
 static bool state_create(const Gpu *gpu, State *state)
 {
     Commands commands = commands_create(gpu);
@@ -1973,7 +1982,8 @@ static bool state_create(const Gpu *gpu, State *state)
     bool ok = true;
     for (uint32_t b = 0; b < LENGTH(state->resources); b++) {
         Resource *const resource = &state->resources[b];
-        if (!resource->size || resource->memory) continue;
+        if (!resource->size) continue;
+        if (resource->memory) continue; // shared with the old state
         ok = resource->format ? image_create(gpu, resource) : buffer_create(gpu, resource);
         if (!ok) break;
         char name[32];
@@ -2026,7 +2036,7 @@ static void state_zero(VkCommandBuffer cmd, const State *state, const bool chose
     barrier(cmd, TRANSFER_WRITE, SHADER_ACCESS);
 }
 
-// Whether the header has what the options want to load, dump or capture.
+// Whether the header has the bindings that the options name.
 static bool files_fit(const Options *options, const Header *header)
 {
     const bool picture = header->bindings[0].format;
@@ -2062,6 +2072,7 @@ typedef struct {
 } Job;
 
 // Builds beside the running job, and takes its place only once nothing more can fail.
+// Without `compile`, as on a resize, the pipelines stay.
 static bool job_replace(const Gpu *gpu, const Options *options, const Source *source,
                         const Header *header, bool compile, Job *job)
 {
@@ -2071,12 +2082,15 @@ static bool job_replace(const Gpu *gpu, const Options *options, const Source *so
     for (uint32_t i = 0; compile && ok && i < header->pass_count; i++)
         ok = program_compile(gpu, options, source, state.resources, header, i, &program);
     ok = ok && program_reaches(gpu, source, header, &program) && state_create(gpu, &state);
+    if (!ok) {
+        if (compile) program_destroy(gpu, &program);
+        state_destroy(gpu, &state, &job->state);
+        return false;
+    }
     // Invariant idle-before-swap: frames in flight still use the old pipelines.
-    if (ok) gpu_idle(gpu);
-    if (compile) program_destroy(gpu, ok ? &job->program : &program);
-    if (ok) state_destroy(gpu, &job->state, &state);
-    else state_destroy(gpu, &state, &job->state);
-    if (!ok) return false;
+    gpu_idle(gpu);
+    if (compile) program_destroy(gpu, &job->program);
+    state_destroy(gpu, &job->state, &state);
     job->state = state;
     job->program = program;
     job->header = *header;
@@ -2325,6 +2339,7 @@ static void job_run_now(const Gpu *gpu, const Job *job, Push push, When when,
 {
     Commands commands = commands_create(gpu);
     VkCommandBuffer cmd = commands_begin(&commands);
+    barrier(cmd, TRANSFER_READ, TRANSFER_WRITE); // the last frame's blit may still read the target
     state_zero(cmd, &job->state, zeroed);
     program_bind(gpu, &commands, &job->program, job->state.resources);
     for (uint32_t i = 0; i < job->header.pass_count; i++)
@@ -2560,7 +2575,7 @@ static void window_report(Window *window, const char *path, bool failed, const H
     window->frames_since_title++;
     if (window->titled_at == 0) window->titled_at = now;
     if (now < window->titled_at + 0.25) return;
-    char title[MAX_PATH_BYTES + 96 * MAX_STAMPS];
+    char title[MAX_PATH_BYTES + 96 * (MAX_PASSES + 1)];
     const char *const name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     int length = sprintf(title, "%.4000s | %.0f fps", name,
                          window->frames_since_title / (now - window->titled_at));
@@ -2901,7 +2916,7 @@ static int run(const Options *options, const Gpu *gpu, Window *window)
     Job job = {.header = header_blank(options->size)}; // a black picture, and no passes
     job.state = state_describe(&job.header, &(State){0});
     const bool made = state_create(gpu, &job.state);
-    int status = made ? EXIT_BAD_INPUT : EXIT_RUN_FAILED;
+    int status = made ? EXIT_BAD_INPUT : EXIT_RUN_FAILED; // until the shader has loaded
     Watch watch = {0};
     snprintf(watch.path, sizeof watch.path, "%s", path);
     if (made) watch_poll(gpu, options, true, &watch, &job);

@@ -151,7 +151,7 @@ test_diff_is_coloured_and_paged_on_a_terminal() {
 
 test_a_dropped_section_goes_in_one_piece() {
     exits 0 make -C "$ROOT" diff-03
-    sed -n '/^-.. ---- The transpose/,/^-    return ok ? EXIT_SUCCESS/p' out >section
+    sed -n '/^-.. ---- The transpose/,/^-    return status;/p' out >section
     has section '^-static bool transpose_check'
     lacks section '^[ +]'
 }

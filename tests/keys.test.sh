@@ -60,6 +60,23 @@ test_pause_stops_the_particles_and_space_reseeds_them() {
     close_window
 }
 
+# On a CPU device the host waits for each frame before it presents, which hides a missing barrier.
+test_keys_and_a_resize_with_two_frames_in_flight() {
+    touch discrete
+    local run key
+    for run in 05:coordinates 06:step_counter 07:pause_counter 08:sum_counter; do
+        SHIMS=poor_device trace_window "${run%:*}" "$SHADERS/${run#*:}.comp" --size 32x24
+        reseed
+        for key in r p space r p F12; do
+            press "$key"
+            next_frames
+        done
+        resize 50 40
+        eventually now 'width == 50'
+        close_window
+    done
+}
+
 test_pause_runs_only_draw_passes() {
     trace_window 07 "$SHADERS/pause_counter.comp" --size 32x24
     eventually shows_flat 0 255 0

@@ -227,3 +227,16 @@ test_mouse_and_reload_in_a_window() {
     eventually shows_flat 70 0 0
     close_window
 }
+
+test_mouse_knows_nothing_of_drags_under_another_kind_of_shader() {
+    # shellcheck source=tests/window.sh
+    . "$ROOT/tests/window.sh"
+    cp "$ROOT/tests/shaders/coordinates.comp" shader
+    trace_window 08 shader --size 120x90
+    point_at 30 20
+    xdotool click 1
+    next_frames
+    echo 'void mainImage(out vec4 o, vec2 u) { o = abs(iMouse) / 255. + .2; }' >shader
+    eventually shows_flat 51 51 51
+    close_window
+}

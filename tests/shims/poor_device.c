@@ -1,7 +1,8 @@
 // Plays a device that has less than this one.
 //   States: least (only what Vulkan 1.3 guarantees), no_timestamps, lost,
 //           no_memory (every allocation fails), one_allocation (all but the first do),
-//           no_objects (buffers and images cannot even be created).
+//           no_objects (buffers and images cannot even be created),
+//           discrete (it calls itself a GPU, so the host takes none of its care with a CPU).
 #include "shim.h"
 
 #include <vulkan/vulkan.h>
@@ -10,6 +11,7 @@ void vkGetPhysicalDeviceProperties(VkPhysicalDevice physicalDevice,
                                    VkPhysicalDeviceProperties *pProperties)
 {
     REAL(vkGetPhysicalDeviceProperties)(physicalDevice, pProperties);
+    if (state("discrete")) pProperties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
     if (!state("least")) return;
     VkPhysicalDeviceLimits *const limits = &pProperties->limits;
     limits->maxComputeWorkGroupInvocations = 128;
