@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Saving a shader, and summing samples, in a live window.
-# shellcheck source=tests/window.sh
-. "$ROOT/tests/window.sh"
+# shellcheck source=tests/window/window.sh
+. "$ROOT/tests/window/window.sh"
 
 # save RGB: shader.comp paints this GLSL colour, from its line 8.
 save() {

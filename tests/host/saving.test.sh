@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Saves reach a running stage however they are made, and a failed one changes nothing.
-# shellcheck source=tests/headless.sh
-. "$ROOT/tests/headless.sh"
+# shellcheck source=tests/host/headless.sh
+. "$ROOT/tests/host/headless.sh"
 
 TALLY=$ROOT/tests/shaders/tally.comp
 

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # make install and make dist: vklab runs from anywhere once its sources are gone.
-# shellcheck source=tests/scratch.sh
-. "$ROOT/tests/scratch.sh"
+# shellcheck source=tests/make/scratch.sh
+. "$ROOT/tests/make/scratch.sh"
 
 SMALL=(--headless --size 160x90 --particles 1024 --frames 2)
 

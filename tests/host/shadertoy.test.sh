@@ -206,8 +206,8 @@ GLSL
 }
 
 test_mouse_and_reload_in_a_window() {
-    # shellcheck source=tests/window.sh
-    . "$ROOT/tests/window.sh"
+    # shellcheck source=tests/window/window.sh
+    . "$ROOT/tests/window/window.sh"
     echo 'void mainImage(out vec4 o, vec2 u) { o = vec4(iMouse.xy, iMouse.z + 100., 1) / 255.; }' \
         >toy.frag
     trace_window 08 toy.frag --size 120x90
@@ -229,8 +229,8 @@ test_mouse_and_reload_in_a_window() {
 }
 
 test_mouse_knows_nothing_of_drags_under_another_kind_of_shader() {
-    # shellcheck source=tests/window.sh
-    . "$ROOT/tests/window.sh"
+    # shellcheck source=tests/window/window.sh
+    . "$ROOT/tests/window/window.sh"
     cp "$ROOT/tests/shaders/coordinates.comp" shader
     trace_window 08 shader --size 120x90
     point_at 30 20

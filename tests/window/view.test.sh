@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The pointer and the view in a live window: pan, zoom and flight.
-# shellcheck source=tests/window.sh
-. "$ROOT/tests/window.sh"
+# shellcheck source=tests/window/window.sh
+. "$ROOT/tests/window/window.sh"
 
 FLAT=("$ROOT/tests/shaders/coordinates.comp" --size 200x100)
 

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # What a run without a window hands over: captures, dumps, timings and progress.
-# tests/output.test.sh checks the writing itself.
-# shellcheck source=tests/headless.sh
-. "$ROOT/tests/headless.sh"
+# tests/common/output.test.sh checks the writing itself.
+# shellcheck source=tests/host/headless.sh
+. "$ROOT/tests/host/headless.sh"
 
 TALLY=$ROOT/tests/shaders/tally.comp
 

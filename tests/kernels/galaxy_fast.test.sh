@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # The tuned all-pairs step: every test of the galaxy, and the ways in which blocks pair up.
 
-# shellcheck source=tests/galaxy.test.sh
-. "$ROOT/tests/galaxy.test.sh"
+# shellcheck source=tests/kernels/galaxy.test.sh
+. "$ROOT/tests/kernels/galaxy.test.sh"
 
 galaxy() { stage 07 "$ROOT/07_boids/galaxy_fast.comp" --headless --size 16x16 "$@"; }
 

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # From the target image to the screen, on ordinary surfaces and on those that tests/shims plays.
-# shellcheck source=tests/window.sh
-. "$ROOT/tests/window.sh"
+# shellcheck source=tests/window/window.sh
+. "$ROOT/tests/window/window.sh"
 
 COORDINATES=$ROOT/tests/shaders/coordinates.comp
 STEP_COUNTER=$ROOT/tests/shaders/step_counter.comp

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Every bad option exits 2 and names itself. With no driver and no display to be had, any run that
 # got as far as Vulkan or GLFW would exit 1.
-# shellcheck source=tests/headless.sh
-. "$ROOT/tests/headless.sh"
+# shellcheck source=tests/host/headless.sh
+. "$ROOT/tests/host/headless.sh"
 
 # bad FIRST OPTION VALUE...: refused in stage FIRST and in stage 08. One message, no other output.
 bad() {

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # make carry-NN and make diff-NN, on a small course of four stages and on the real one.
-# shellcheck source=tests/scratch.sh
-. "$ROOT/tests/scratch.sh"
+# shellcheck source=tests/make/scratch.sh
+. "$ROOT/tests/make/scratch.sh"
 
 definition() { printf '%s\n' "// Gives $2." "static int $1(void)" '{' "    return $2;" '}' ''; }
 

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # What make installs, on a made-up machine whose package manager only takes notes.
-# shellcheck source=tests/scratch.sh
-. "$ROOT/tests/scratch.sh"
+# shellcheck source=tests/make/scratch.sh
+. "$ROOT/tests/make/scratch.sh"
 
 mock() {
     printf '#!/bin/sh\n%s\n' "$2" >"bin/$1"

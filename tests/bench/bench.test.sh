@@ -2,8 +2,8 @@
 # The benchmark at its small sizes: what it refuses to time, its arithmetic and its report.
 # shellcheck disable=SC2016 # the dollars are for jq and for other shells
 
-# shellcheck source=tests/scratch.sh
-. "$ROOT/tests/scratch.sh"
+# shellcheck source=tests/make/scratch.sh
+. "$ROOT/tests/make/scratch.sh"
 unset CUDA_BASELINE
 
 # bench STATUS ARGUMENTS...: the table is left in ./out, the JSON in ./bench.json.

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Shaders that write out of bounds or do not finish. These always run on lavapipe, even if another
 # driver was chosen: on a GPU they could freeze the desktop.
-# shellcheck source=tests/headless.sh
-. "$ROOT/tests/headless.sh"
+# shellcheck source=tests/host/headless.sh
+. "$ROOT/tests/host/headless.sh"
 
 if [[ ${VK_ICD_FILENAMES:-}${VK_DRIVER_FILES:-} != *lvp_icd* ]]; then
     unset VK_ICD_FILENAMES VK_DRIVER_FILES

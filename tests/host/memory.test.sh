@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # A long run does not grow. The validation layer and ASan's quarantine, which do, are turned off.
-# shellcheck source=tests/headless.sh
-. "$ROOT/tests/headless.sh"
+# shellcheck source=tests/host/headless.sh
+. "$ROOT/tests/host/headless.sh"
 export ASAN_OPTIONS=quarantine_size_mb=0:thread_local_quarantine_size_kb=0
 export GLIBC_TUNABLES=glibc.malloc.tcache_count=0 # with these caches, the heap settles at random
 

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Each stage is the one before it plus a layer, and its README owns up to every exception.
-# shellcheck source=tests/scratch.sh
-. "$ROOT/tests/scratch.sh"
+# shellcheck source=tests/make/scratch.sh
+. "$ROOT/tests/make/scratch.sh"
 
 # The names in the first column of the table under "## Changed".
 listed_as_changed() {

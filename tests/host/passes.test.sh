@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # //!const, //!buffer and //!pass: what they make, what runs when, and every way to get them wrong.
-# shellcheck source=tests/headless.sh
-. "$ROOT/tests/headless.sh"
+# shellcheck source=tests/host/headless.sh
+. "$ROOT/tests/host/headless.sh"
 
 # words B NAME: declares the buffer at binding B as an array of words.
 words() { echo "layout(binding = $1) buffer Buffer$1 { uint $2[]; };"; }

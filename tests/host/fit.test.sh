@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Shaders that do not fit the host or the device are refused by name. The validation layer's silence
 # shows that the driver never saw them.
-# shellcheck source=tests/headless.sh
-. "$ROOT/tests/headless.sh"
+# shellcheck source=tests/host/headless.sh
+. "$ROOT/tests/host/headless.sh"
 
 # misfit PATTERN LINE...: saves a shader with these lines, whose main() reads USE.
 misfit() {

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Shader files as people save them, files that are no shaders, and the limits on their size.
-# shellcheck source=tests/headless.sh
-. "$ROOT/tests/headless.sh"
+# shellcheck source=tests/host/headless.sh
+. "$ROOT/tests/host/headless.sh"
 
 bom() { printf '\xEF\xBB\xBF' && cat; }
 crlf() { sed $'s/$/\r/'; }

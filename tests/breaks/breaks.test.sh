@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The machinery of make break-ID. The breaks themselves are run by make break-all.
-# shellcheck source=tests/scratch.sh
-. "$ROOT/tests/scratch.sh"
+# shellcheck source=tests/make/scratch.sh
+. "$ROOT/tests/make/scratch.sh"
 
 # A course of one stage, which prints 2 + 2, with one test and one break.
 small_course() {
@@ -9,7 +9,7 @@ small_course() {
     mkdir 01_instance
     printf '%s\n' '#include <stdio.h>' 'int main(void) {' 'printf("%d\n", 2 + 2);' '}' \
         >01_instance/main.c
-    cat >tests/sum.test.sh <<'END'
+    cat >tests/breaks/sum.test.sh <<'END'
 test_four() { "$(program 01)" | tee sum.png | grep -x 4 || fail "the sum is $(cat sum.png)"; }
 END
     cat >tests/breaks/plus.patch <<'END'

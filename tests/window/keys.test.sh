@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The keys of a live window, and a file dropped on it. Flight and Home are in view.test.sh.
-# shellcheck source=tests/window.sh
-. "$ROOT/tests/window.sh"
+# shellcheck source=tests/window/window.sh
+. "$ROOT/tests/window/window.sh"
 
 SHADERS=$ROOT/tests/shaders
 

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Building: what is rebuilt and when, with which compiler, in which folder.
-# shellcheck source=tests/scratch.sh
-. "$ROOT/tests/scratch.sh"
+# shellcheck source=tests/make/scratch.sh
+. "$ROOT/tests/make/scratch.sh"
 
 # A stage 01 that prints where it would look for shaders, and a number from its flags.
 tiny_stage() {
