@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # The READMEs: their commands run, their links lead somewhere, and the reference is complete.
 
-PAGES=("$ROOT"/README.md "$ROOT"/0[1-8]_*/README.md)
-REFERENCE=$ROOT/08_pathtracer/README.md
+REFERENCE=$ROOT/08_pathtracer/REFERENCE.md
+PAGES=("$ROOT"/{.,0[1-8]_*,tests/bench}/README.md "$REFERENCE")
 
 # commands PAGE...: the lines of sh blocks, and the commands quoted in the prose.
 # shellcheck disable=SC2016 # the backquotes are Markdown's
@@ -46,7 +46,8 @@ run_page() {
 
 for page in "${PAGES[@]}"; do
     name=$(basename "$(dirname "$page")")
-    if [ "$page" = "$ROOT/README.md" ]; then name=the_top_page; fi
+    if [ "$name" = . ]; then name=the_top_page; fi
+    if [ "$page" = "$REFERENCE" ]; then name=the_reference; fi
     eval "test_commands_of_$name() { run_page $(printf %q "$page"); }"
 done
 
@@ -71,7 +72,8 @@ test_pictures_are_small_and_come_with_their_command() {
     local picture
     for picture in "$ROOT"/0[1-8]_*/*.png; do
         [ "$(wc -c <"$picture")" -lt 400000 ] || fail "$picture is over 400 KB"
-        has "$(dirname "$picture")/README.md" "--capture $(basename "$picture")"
+        cat "$(dirname "$picture")"/*.md >pages
+        has pages "--capture $(basename "$picture")"
     done
 }
 
