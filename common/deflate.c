@@ -30,8 +30,7 @@ enum {
     MAX_HEADER_BITS = 7,
 };
 
-// ---- Bits
-// ----------------------------------------------------------------------------------------
+// ---- Bits ---------------------------------------------------------------------------------------
 
 typedef struct {
     uint8_t *next;
@@ -48,8 +47,7 @@ static void put_bits(BitWriter *out, uint32_t bits, uint32_t count)
     out->pending_count = count;
 }
 
-// ---- Huffman codes
-// -------------------------------------------------------------------------------
+// ---- Huffman codes ------------------------------------------------------------------------------
 
 // A symbol names a range of values, and raw extra bits pick one of them.
 typedef struct {
@@ -150,8 +148,7 @@ static size_t coded_bits(const Code *code, const uint32_t *uses, int count)
     return bits;
 }
 
-// ---- Blocks
-// --------------------------------------------------------------------------------------
+// ---- Blocks -------------------------------------------------------------------------------------
 
 typedef struct {
     Symbol literal;  // a byte, a length or the end
@@ -272,8 +269,7 @@ static void put_block(BitWriter *out, const Block *block, bool last)
     }
 }
 
-// ---- Matches
-// -------------------------------------------------------------------------------------
+// ---- Matches ------------------------------------------------------------------------------------
 
 // Places that start with the same four bytes form a chain, newest first. A link is a place plus
 // one, so that zero ends the chain.
@@ -343,8 +339,7 @@ static void fill_block(Block *block, Matcher *matcher)
     add_literal(block, END_OF_BLOCK);
 }
 
-// ---- The stream
-// ----------------------------------------------------------------------------------
+// ---- The stream ---------------------------------------------------------------------------------
 
 static uint32_t adler32(const uint8_t *bytes, size_t size)
 {

@@ -35,8 +35,7 @@ static size_t folder_length(const char *path)
     return length;
 }
 
-// ---- What the systems do differently
-// -------------------------------------------------------------
+// ---- What the systems do differently ------------------------------------------------------------
 
 #ifdef _WIN32
 static bool follow_links(char path[PATH_SIZE])
@@ -106,8 +105,7 @@ static ssize_t write_some(int file, const void *bytes, unsigned size)
 }
 #endif
 
-// ---- Finding the destination
-// ---------------------------------------------------------------------
+// ---- Finding the destination --------------------------------------------------------------------
 
 typedef struct {
     char path[PATH_SIZE];
@@ -144,8 +142,7 @@ static int create_temporary(const Destination *destination, char *name, size_t n
     }
 }
 
-// ---- Writing
-// -------------------------------------------------------------------------------------
+// ---- Writing ------------------------------------------------------------------------------------
 
 static bool write_all(int file, const char *bytes, size_t size)
 {

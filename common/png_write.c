@@ -11,8 +11,7 @@
 
 enum { CHANNELS = 3, MAX_CHUNK = 1 << 20, CHUNK_FRAME = 12, HEADER_SIZE = 13 };
 
-// ---- Filters
-// -------------------------------------------------------------------------------------
+// ---- Filters ------------------------------------------------------------------------------------
 
 // A filter stores each byte less a guess, made from the same channel of the pixels before it.
 enum { NONE, LEFT, UP, AVERAGE, PAETH, FILTERS };
@@ -93,8 +92,7 @@ static uint8_t *filter_picture(const uint8_t *rgba, size_t width, size_t height)
     return filtered;
 }
 
-// ---- Chunks
-// --------------------------------------------------------------------------------------
+// ---- Chunks -------------------------------------------------------------------------------------
 
 static uint32_t crc32(const uint8_t *bytes, size_t size)
 {
