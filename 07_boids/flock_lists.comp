@@ -1,10 +1,10 @@
 #version 460
 // A murmuration that finds neighbours through a linked list in each cell of a grid. The work grows
 // with the count, not its square, but every link is a read from a random place, and the next read
-// has to wait for it. The rules and their tunables are in flock.glsl.
+// has to wait for it. The rules and their tunables are in flock/rules.glsl.
 //!nbody 262144
-#include "flock.glsl"
-#include "flock_grid.glsl"
+#include "flock/rules.glsl"
+#include "flock/grid.glsl"
 //!buffer 5 4*CELLS clear
 //!buffer 6 4*count
 
@@ -52,4 +52,4 @@ void main()
 }
 #endif
 
-#include "flock_draw.glsl"
+#include "flock/draw.glsl"

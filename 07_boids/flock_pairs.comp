@@ -1,8 +1,8 @@
 #version 460
 // A murmuration in which every bird looks at every other. It is the plainest search, and its cost
-// grows with the square of the count. The rules and their tunables are in flock.glsl.
+// grows with the square of the count. The rules and their tunables are in flock/rules.glsl.
 //!nbody 32768
-#include "flock.glsl"
+#include "flock/rules.glsl"
 
 //!pass integrate count
 #ifdef PASS_INTEGRATE
@@ -30,4 +30,4 @@ void main()
 }
 #endif
 
-#include "flock_draw.glsl"
+#include "flock/draw.glsl"

@@ -1,10 +1,10 @@
 #version 460
 // A murmuration of a million birds, sorted by grid cell on every frame. Neighbours in the sky are
 // then neighbours in memory: a search is nine runs of consecutive birds, and the invocations of a
-// subgroup read the same runs together. The rules and their tunables are in flock.glsl.
+// subgroup read the same runs together. The rules and their tunables are in flock/rules.glsl.
 //!nbody 1048576
-#include "flock.glsl"
-#include "flock_grid.glsl"
+#include "flock/rules.glsl"
+#include "flock/grid.glsl"
 //!const SORT_LENGTH count
 //!const SORT_KEYS CELLS
 //!buffer 5 4*count
@@ -63,4 +63,4 @@ void main()
 }
 #endif
 
-#include "flock_draw.glsl"
+#include "flock/draw.glsl"

@@ -33,7 +33,7 @@
 #define HALO 4.0 // mass of the fixed dark halo; all the bodies together weigh 1
 #endif
 
-#include "../06_nbody/bodies.glsl"
+#include "galaxy/bodies.glsl" // galaxy/ holds copies of stage 06's includes
 
 // Pulls on the bodies of a workgroup's own block, and on those of the other. The first round
 // starts each sum afresh.
@@ -46,9 +46,9 @@ Sum as_sum(vec3 pull) { return Sum(pull.x, pull.y, pull.z); }
 uint sum_index(uint slot, uint body) { return slot * BLOCKS * BLOCK + body; }
 
 #if defined(PASS_SEED)
-#include "../06_nbody/galaxy_seed.glsl"
+#include "galaxy/galaxy_seed.glsl"
 #elif defined(PASS_RENDER) || defined(PASS_TONEMAP)
-#include "../06_nbody/galaxy_draw.glsl"
+#include "galaxy/galaxy_draw.glsl"
 #elif defined(PASS_FORCES)
 
 #if BLOCK % 128 != 0

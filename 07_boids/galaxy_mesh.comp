@@ -63,7 +63,7 @@
 #error GRID must be a power of two from 16 to 512
 #endif
 
-#include "../06_nbody/bodies.glsl"
+#include "galaxy/bodies.glsl" // galaxy/ holds copies of stage 06's includes
 
 const float GAS = 2.0, DUST = 3.0, DARK = 4.0; // more kinds of body
 
@@ -75,12 +75,12 @@ uint cell_index(uvec3 cell) { return cell.x + GRID * (cell.y + GRID * cell.z); }
 uvec3 cell_at(uint index) { return uvec3(index, index / GRID, index / (GRID * GRID)) % GRID; }
 
 #if defined(PASS_SEED)
-#include "mesh_seed.glsl"
+#include "galaxy_mesh/seed.glsl"
 #elif defined(PASS_WEIGH) || defined(PASS_WEIGH_TOTAL) || defined(PASS_DEPOSIT) || \
     defined(PASS_RECOIL_TOTAL) || defined(PASS_GRADIENT) || defined(PASS_INTEGRATE)
-#include "mesh_bodies.glsl"
+#include "galaxy_mesh/bodies.glsl"
 #elif defined(PASS_RENDER) || defined(PASS_SPREAD) || defined(PASS_COLLECT) || defined(PASS_TONEMAP)
-#include "mesh_draw.glsl"
+#include "galaxy_mesh/draw.glsl"
 #else
-#include "mesh_potential.glsl"
+#include "galaxy_mesh/potential.glsl"
 #endif

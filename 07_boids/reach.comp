@@ -54,7 +54,7 @@ layout(push_constant) uniform Push {
     layout(offset = 116) uint round;
 } push;
 
-#include "maze.glsl" // the passes that make and draw the maze
+#include "reach/maze.glsl" // the passes that make and draw the maze
 
 #ifdef PASS_RESET
 layout(local_size_x = GROUP) in;

@@ -4,7 +4,7 @@
 //   REDUCE_FROM     with #define: the binding that holds them
 //   REDUCE_TO       with #define: the binding whose first word gets the sum
 //!buffer 28 REDUCE_LENGTH/4096*4
-#include "workgroup.glsl"
+#include "primitives/workgroup.glsl"
 
 layout(binding = 28) buffer ReduceSums { uint reduce_sums[]; }; // one for each tile
 

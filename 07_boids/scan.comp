@@ -1,7 +1,7 @@
 #version 460
 // scan.glsl at work: binding 1 gets, for each word at binding 0, the sum of those before it.
 // There is no picture.
-#include "words.glsl"
+#include "primitives/words.glsl"
 //!const SCAN_LENGTH LENGTH
 //!buffer 1 4*LENGTH
 #define SCAN_FROM 0

@@ -1,7 +1,7 @@
 #version 460
 // sort.glsl at work: binding 1 gets the words at binding 0, ordered by their remainder after
 // division by KEYS. There is no picture.
-#include "words.glsl"
+#include "primitives/words.glsl"
 //!const KEYS 65536
 //!const SORT_LENGTH LENGTH
 //!const SORT_KEYS KEYS

@@ -54,7 +54,7 @@ vec2 reference_centre()
 #ifdef PASS_REFERENCE
 layout(local_size_x = 1) in;
 
-#include "fixed_point.glsl"
+#include "deep_zoom/fixed_point.glsl"
 
 const uvec2 HOME = uvec2(0xCCCCCCCDu, 0xF4CCCCCCu); // -0.7, to all 60 places
 

@@ -1,7 +1,7 @@
 #version 460
 // A path tracer: glass, metal, paint and chalk under one lamp. Each frame adds one random path a
 // pixel to a sum, and shows the mean. Hold still and the noise falls as 1/sqrt(samples).
-// This file keeps the sum; path.glsl follows a path through scene.glsl.
+// This file keeps the sum; pathtracer/path.glsl follows a path through pathtracer/scene.glsl.
 
 //!accumulate
 
@@ -38,7 +38,7 @@ layout(push_constant) uniform Push {
 } push;
 
 #include "random.glsl"
-#include "path.glsl"
+#include "pathtracer/path.glsl"
 
 // A ray through a random point of the pixel (which smooths edges) and of the lens (which blurs
 // what is out of focus).

@@ -207,8 +207,8 @@ bench_mesh() {
 
 # check_lamp LIGHT_SAMPLING: a floor under a lamp, whose brightness has a closed form.
 check_lamp() {
-    cp "$ROOT"/08_pathtracer/*.{comp,glsl} .
-    cp "$ROOT/tests/shaders/bare_scene.glsl" scene.glsl
+    cp -R "$ROOT"/08_pathtracer/{pathtracer.comp,random.glsl,pathtracer} .
+    cp "$ROOT/tests/shaders/bare_scene.glsl" pathtracer/scene.glsl
     untimed 08_pathtracer pathtracer.comp -D LIGHT_SAMPLING="$1" --frames 256 --dump 1=sum
     "$TOOLS/sums" lamp sum "${PICTURE%x*}" 0.015
 }

@@ -35,6 +35,22 @@ test_an_edit_reaches_every_later_stage_and_no_earlier_one() {
     [ ! -e 03_c/shared.comp ] || fail "a stage was given a shader that it did not have"
 }
 
+test_an_edit_reaches_copies_in_subfolders_and_no_mere_namesake() {
+    small_course
+    mkdir 02_b/parts 03_c/{'pièces à part',other} 04_d/parts
+    seq 9 | tee 02_b/parts/part.glsl >04_d/parts/part.glsl
+    cp 02_b/shared.comp '03_c/pièces à part'
+    seq 21 >03_c/other/shared.comp
+    commit_all .
+    replace 02_b/parts/part.glsl 3 three
+    replace 02_b/shared.comp 7 seven
+    exits 0 make carry-02
+    same 02_b/parts/part.glsl 04_d/parts/part.glsl
+    same 02_b/shared.comp '03_c/pièces à part/shared.comp'
+    same 02_b/shared.comp 04_d/shared.comp
+    git diff --exit-code 03_c/other
+}
+
 test_twice_is_the_same_as_once_and_a_revised_edit_follows() {
     small_course
     definition added 6 >>01_a/main.c

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The flock's three searches against a double-precision CPU step, and how it starts and flies.
 
-MIDDLE=(0 3.7 -1.7) # of the airspace: ROOST in flock_roost.glsl
+MIDDLE=(0 3.7 -1.7) # of the airspace: ROOST in flock/roost.glsl
 
 # fly SEARCH COUNT FRAMES [OPTIONS...]: leaves the birds in ./after.
 fly() {

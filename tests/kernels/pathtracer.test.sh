@@ -6,8 +6,8 @@ trace() { stage 08 --headless --size "$2" --frames "$3" --dump "1=$1.bin" "${@:4
 
 # replace INCLUDE FIXTURE: makes ./pathtracer.comp, the real shader with one include exchanged.
 replace() {
-    cp "$ROOT"/08_pathtracer/{pathtracer.comp,{path,random,scene,surface}.glsl} .
-    cp "$ROOT/tests/shaders/$2" "$1"
+    cp -R "$ROOT"/08_pathtracer/{pathtracer.comp,random.glsl,pathtracer} .
+    cp "$ROOT/tests/shaders/$2" "pathtracer/$1"
 }
 
 # holds EXPRESSION: arithmetic in awk, on plain numbers only.

@@ -28,7 +28,7 @@ test_from_the_tarball_staged_with_destdir() {
     [ ! -e prefix ] || fail "DESTDIR was ignored"
     rm -rf checkout vklab
     renders_the_galaxy "staged$PWD/prefix/bin/vklab"
-    for shader in "$ROOT"/0[3-8]_*/*.{comp,glsl}; do
+    for shader in "$ROOT"/0[3-8]_*/{*.comp,*.glsl,*/*.glsl}; do
         same "$shader" "staged$PWD/prefix/share/vklab/${shader#"$ROOT"/}"
     done
 }

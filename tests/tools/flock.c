@@ -15,7 +15,7 @@ static const char USAGE[] =
     "flock measure FILE [SETTING...]      prints figures about a state, one to a line\n"
     "flock depth FILE NEAREST W H BITS    checks a dump of binding 4, for birds too small to\n"
     "                                     have a shape, seen from the camera's start\n"
-    "A SETTING is NAME=VALUE: a tunable of flock.glsl, TIME, CAMERA_X, CAMERA_Y, CAMERA_Z,\n"
+    "A SETTING is NAME=VALUE: a tunable of rules.glsl, TIME, CAMERA_X, CAMERA_Y, CAMERA_Z,\n"
     "or SAMPLE, the number of birds to look at (all).\n";
 
 static _Noreturn void refuse(const char *message)

@@ -18,7 +18,7 @@ typedef struct {
     double x, y, z;
 } Vector;
 
-// The tunables of flock.glsl, and what the push constants say.
+// The tunables of flock/rules.glsl, and what the push constants say.
 typedef struct {
     double separation_radius, alignment_radius, cohesion_radius, reach, speed;
     double separation, alignment, cohesion, crowd, homing, shyness, swirl, time;
@@ -79,7 +79,7 @@ static inline Vector unit(Vector v)
     return length(v) == 0 ? v : add((Vector){0}, 1 / length(v), v);
 }
 
-// The four folds of flock_roost.glsl, in order for sign 1; sign -1 undoes them.
+// The four folds of flock/roost.glsl, in order for sign 1; sign -1 undoes them.
 static inline Vector fold(Vector p, double sign, double phase)
 {
     for (int i = 0; i < 4; i++) {

@@ -70,7 +70,7 @@ layout(binding = 2) buffer BirdsOut { Bird birds_out[]; };
 
 vec3 direction(vec3 v) { return v * inversesqrt(dot(v, v) + 1e-18); } // zero stays zero
 
-#include "flock_roost.glsl"
+#include "roost.glsl"
 
 // Weighted sums over a bird's neighbours. The bird is one of them, so no weight is ever zero.
 struct Neighbours {
@@ -127,4 +127,4 @@ Bird fly(Bird bird, Neighbours seen)
     return bird;
 }
 
-#include "flock_seed.glsl"
+#include "seed.glsl"

@@ -1,7 +1,7 @@
 // From mass to potential. The potential is the mass convolved with one body's potential (the
 // Green's function), and a Fourier transform along each axis turns that into a product.
 
-#include "mesh_fft.glsl"
+#include "fft.glsl"
 
 // Invariant isolated-galaxy: each line is transformed as if GRID zeros followed it. A transform
 // takes its line to repeat, so without them the galaxy would be pulled by copies of itself.

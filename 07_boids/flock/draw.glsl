@@ -12,8 +12,8 @@
 #define ATOMIC64 1 // 0 takes the 32-bit path, as a device without 64-bit atomics does
 #endif
 
-#include "flock_depth.glsl"
-#include "flock_sky.glsl"
+#include "depth.glsl"
+#include "sky.glsl"
 
 layout(binding = 0, rgba8) uniform writeonly image2D target;
 layout(binding = 3, r32ui) uniform uimage2D opacity; // -log of the light let through
