@@ -23,7 +23,7 @@ void main()
     if (gl_WorkGroupID.x < gl_WorkGroupID.y) return;
     const uvec2 corner = gl_WorkGroupID.xy * TILE;
 
-    // Clamped reads, as in transpose_tiled.comp. A branch around each load halves the speed here.
+    // Clamped reads, as in transpose_fast.comp. A branch around each load halves the speed here.
     for (uint i = 0; i < STEPS; i++) {
         const uvec2 cell = gl_LocalInvocationID.xy + uvec2(0, i * ROWS);
         const uvec2 a = min(corner + cell, size - 1), b = min(corner.yx + cell, size - 1);

@@ -1,6 +1,6 @@
-// The transpose at nearly the speed of a copy. A workgroup reads a tile row by row, turns it in
-// shared memory and writes it row by row, so neighbouring invocations always touch neighbouring
-// words of the buffers.
+// The textbook transpose. A workgroup reads a tile row by row, turns it in shared memory and writes
+// it row by row. So neighbouring invocations always touch neighbouring words of the buffers, and
+// the GPU can coalesce their accesses: it serves them all with one memory transaction.
 #version 460
 
 #ifndef ROWS
@@ -17,24 +17,18 @@ layout(binding = 1) writeonly buffer Result { uint result[]; };
 layout(push_constant) uniform Push { uvec2 size; }; // the source's width and height
 
 // Shared memory is dealt word by word into banks, usually 32, and a bank serves one word at a time.
-// The spare column spreads each column of the tile over all the banks instead of one.
+// Without the spare column, each column of the tile would lie in one bank, and the invocations that
+// read it would have to take turns: a bank conflict. With it, a column lies in 32 different banks.
 shared uint tile[TILE][TILE + 1];
 
 void main()
 {
-    // Any workgroup may take any tile. Taking them down the source, two columns at a time, makes
-    // workgroups that tend to run together write along the result's rows: the last two percent.
-    const uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
-    const uint band = group / (2 * gl_NumWorkGroups.y), place = group % (2 * gl_NumWorkGroups.y);
-    const uint columns = min(2, gl_NumWorkGroups.x - 2 * band); // the last band may have only one
-    const uvec2 corner = TILE * uvec2(2 * band + place % columns, place / columns);
+    const uvec2 corner = gl_WorkGroupID.xy * TILE; // of this workgroup's tile, in the source
 
-    // Reads past the edge are clamped, not skipped: with no branch between them, the loads all wait
-    // for memory at the same time. The cells that they fill are never used.
     for (uint i = 0; i < STEPS; i++) {
         const uvec2 cell = gl_LocalInvocationID.xy + uvec2(0, i * ROWS);
-        const uvec2 from = min(corner + cell, size - 1);
-        tile[cell.y][cell.x] = source[from.y * size.x + from.x];
+        const uvec2 from = corner + cell;
+        if (all(lessThan(from, size))) tile[cell.y][cell.x] = source[from.y * size.x + from.x];
     }
 
     // Invariant shared-barrier: an invocation reads cells that others wrote, and they run in no

@@ -33,6 +33,14 @@ test_tiled_partial_tiles() {
     verified tiled
 }
 
+# Workgroups take the tiles two columns at a time, so an odd count of columns is a case of its own.
+test_fast_with_odd_and_even_counts_of_tiles() {
+    for size in 1x70 64x96 65x33 161x97; do
+        stage 02 "$ROOT/02_device/transpose_fast.comp" --size "$size"
+        verified fast
+    done
+}
+
 # A stage finds its own shaders beside its build folder, so a copy of both runs the edited ones.
 test_rows_may_be_changed() {
     mkdir build 02_device
