@@ -1,6 +1,7 @@
 # Reads the old C file, the new one, then their unified diff. Prints the diff with each hunk named
 # after the functions and types that its changed lines lie in. diff's own guess is the last name
-# before the hunk, which is the wrong one whenever a hunk adds a function.
+# before the hunk, which is the wrong one whenever a hunk adds a function. The files may be the
+# ends of longer ones: old_skip and new_skip count the lines that came before them.
 
 function name_of(head, tail) {
     if (head ~ /^(typedef|enum|struct)/) {
@@ -16,6 +17,12 @@ function name_of(head, tail) {
 
 function paint(code, text) {
     return colour && code ? "\033[" code "m" text "\033[m" : text
+}
+
+# A hunk's "-12,7" or "+12", moved down by so many lines.
+function moved(span, skip,    first) {
+    first = int(substr(span, 2))
+    return substr(span, 1, 1) (first + skip) substr(span, 2 + length(first))
 }
 
 function note(name) {
@@ -48,12 +55,11 @@ side != "diff" {
 
 /^@@/ {
     flush()
-    range = $1 " " $2 " " $3 " " $4
+    range = "@@ " moved($2, old_skip) " " moved($3, new_skip) " @@"
     old_line = -int($2)
     new_line = int($3)
     next
 }
-range == "" { if (/^(---|\+\+\+)/) print paint(1, $0); next }
 /^-/ { note(owner["old", old_line++]); body[++held] = paint(31, $0); next }
 /^\+/ { note(owner["new", new_line++]); body[++held] = paint(32, $0); next }
 { old_line++; new_line++; body[++held] = $0 }

@@ -172,12 +172,45 @@ test_a_dropped_section_goes_in_one_piece() {
     lacks section '^[ +]'
 }
 
+test_diff_shows_the_lesson_then_shaders_then_the_plumbing() {
+    copy_machinery .
+    mkdir -p 05_hot_reload 06_nbody/parts
+    local divider='// ==== Plumbing ===='
+    { definition lesson 1 && echo "$divider" && definition parse 2; } >05_hot_reload/main.c
+    { definition added 3 && sed 's/return 2/return 20/' 05_hot_reload/main.c; } >06_nbody/main.c
+    echo 'the step' >06_nbody/galaxy.comp
+    echo 'the bodies' >06_nbody/bodies.glsl
+    echo 'not shown' >06_nbody/parts/part.glsl
+    exits 0 make diff-06
+    grep -E '^(@@|[-+].*return|the |not |==== The rest|new file)' out | cut -d : -f 1 >order
+    printf '%s\n' '@@ -1,3 +1,9 @@ added()' '+    return 3;' 'the step' 'the bodies' \
+        '==== The rest is plumbing' '@@ -8,6 +14,6 @@ parse()' '-    return 2;' '+    return 20;' \
+        'new file' | same - order
+    has out '^new file: 06_nbody/parts/part.glsl$'
+}
+
+test_each_real_diff_shows_one_or_two_shaders_in_full() {
+    local shaders shader
+    for stage in "$ROOT"/0[2-8]_*; do
+        stage=${stage##*/}
+        exits 0 make -C "$ROOT" "diff-${stage%%_*}"
+        shaders=$(sed -n "/^==== The rest/q; s|^==== \($stage/[^:]*\):.*|\1|p" out)
+        [[ $(wc -w <<<"$shaders") -eq 1 || $(wc -w <<<"$shaders") -eq 2 ]] || fail "$shaders"
+        for shader in $shaders; do
+            [[ $(cat out) == *"$(cat "$ROOT/$shader")"* ]] || fail "$shader is not whole"
+        done
+    done
+}
+
+# The two halves make one patch, whose hunks have no context from across the divider.
 test_each_real_diff_turns_a_stage_into_the_next() {
     copy_checkout .
     cp 01_instance/main.c grown.c
     for stage in 0[2-8]_*; do
         exits 0 make "diff-${stage%%_*}"
-        patch -s grown.c out
+        awk '/^@@/ { inside = 1 } $0 == "" { inside = 0 } inside' out >hunks
+        exits 0 patch --fuzz=3 grown.c hunks
+        lacks out offset
         same grown.c "$stage/main.c"
     done
 }
