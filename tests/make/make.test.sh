@@ -40,6 +40,32 @@ test_another_build_folder_and_clean() {
     [ ! -e elsewhere ] || fail "clean left the folder"
 }
 
+test_a_program_built_inside_its_stage_follows_edits_and_is_no_source() {
+    copy_checkout .
+    commit_all .
+    exits 0 make -C 01_instance clean 01_instance
+    exits 0 make -C 01_instance --question
+    [ -z "$(git status --porcelain 01_instance)" ] || fail "git does not ignore the program"
+    exits 0 make diff-01
+    lacks out 01_instance/01_instance
+    exits 1 make -C 01_instance --question --what-if=../common/check.h
+    rm -rf .git
+    exits 0 make dist
+    tar -tzf build/vklab.tar.gz >packed
+    has packed 01_instance/Makefile
+    lacks packed 01_instance/01_instance
+}
+
+# Only Debian 12 needs the static library. The pkg-config here knows no package at all.
+test_a_stages_makefile_links_plain_shaderc_elsewhere() {
+    mkdir nothing
+    for stage in "$ROOT"/0[2-8]_*; do
+        PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$PWD/nothing exits 0 make -C "$stage" -nB
+        has out ' -lvulkan .*-lshaderc '
+        lacks out combined
+    done
+}
+
 test_a_sanitized_build_catches_overruns_overflows_and_leaks() {
     tiny_stage .
     printf '%s\n' '#include <stdlib.h>' 'int main(int argc, char **argv) {' \

@@ -1,0 +1,27 @@
+# Builds this stage from this folder and ../common alone. To start a program of your own, copy the
+# two folders anywhere, side by side, and run `make` in this one.
+
+PROGRAM = 07_boids
+SOURCES = main.c $(wildcard ../common/*.c)
+HEADERS = $(wildcard ../common/*.h)
+CFLAGS ?= -O2 -g
+
+# pkg-config knows where each library lies. Without it, the compiler looks in its usual places.
+INCLUDES := $(shell pkg-config --cflags vulkan glfw3 shaderc)
+LIBS := $(shell pkg-config --libs vulkan || echo -lvulkan)
+LIBS += $(shell pkg-config --libs glfw3 || echo -lglfw)
+
+# The shared shaderc library of Debian 12 does not work, so there the static one takes its place.
+ifeq ($(shell pkg-config --exists 'shaderc = 2023.2.1' spirv && echo yes),yes)
+LIBS += -lshaderc_combined $(shell pkg-config --libs spirv) -lstdc++
+else
+LIBS += $(shell pkg-config --libs shaderc || echo -lshaderc)
+endif
+
+$(PROGRAM): $(SOURCES) $(HEADERS) Makefile
+	$(CC) -std=c11 -Wall -Wextra $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -o $@ $(SOURCES) \
+	    $(LDFLAGS) $(LIBS) -lm
+
+.PHONY: clean
+clean:
+	rm -f $(PROGRAM)
