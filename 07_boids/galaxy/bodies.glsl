@@ -1,5 +1,9 @@
 // What every pass of a galaxy shares: the bodies, the law that moves them, and random numbers.
 // The including shader defines DT and HALO.
+//
+// The law is Newton's, with G = 1 and two additions. Softening caps the pull of a close pair, which
+// a step of fixed length could not follow. A halo, which is unseen mass that never moves, adds its
+// pull to that of the bodies. A step changes each velocity (a kick), then each position (a drift).
 
 #ifndef HALO_RADIUS
 #define HALO_RADIUS 0.5 // the halo's core, within which its density is nearly even

@@ -1,5 +1,8 @@
 // A galaxy in balance: an exponential disk and a round bulge, which weigh 1 together, in a halo.
 // Speeds are measured from the force that the bodies will feel, so any shape starts in balance.
+// A disk whose stars all move in exact circles collapses into clumps, so they also get some random
+// motion. Toomre's Q measures it: above 1 there is enough. The blue stars start gathered in two
+// arms. Those wind up, since inner stars go round sooner, and the disk then grows arms of its own.
 // These tunables act at seeding: after saving one, press Space.
 
 #ifndef DISK_SCALE
