@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# The READMEs: their commands run, their links lead somewhere, and the reference is complete.
+# The pages: their commands run, their links lead somewhere, their excerpts equal the source, and
+# the reference is complete.
 
 REFERENCE=$ROOT/08_pathtracer/REFERENCE.md
 PAGES=("$ROOT"/{.,0[1-8]_*,tests/bench}/README.md "$REFERENCE")
@@ -66,6 +67,87 @@ test_links_lead_somewhere() {
         done < <(grep -oE '\]\([^)]*\)' "$page" | sed 's/^](//; s/)$//')
     done
     [ "$count" -gt 50 ] || fail "found only $count links"
+}
+
+# unresolved PAGE: the labels of [text][label] links that are used or defined, but not both.
+unresolved() {
+    # shellcheck disable=SC2016
+    comm -3 <(sed '/^```./,/^```$/d' "$1" | grep -oE '\]\[[a-z]+\]' | tr -d '][' | sort -u) \
+        <(sed -n 's|^\[\([a-z]*\)\]: https://docs\.vulkan\.org/.*|\1|p' "$1" | sort)
+}
+
+test_every_invariant_cites_the_specification_or_says_that_it_cannot() {
+    local page name
+    for page in "${PAGES[@]}"; do
+        [ -z "$(unresolved "$page")" ] || fail "$page: labels $(unresolved "$page")"
+    done
+    grep -rhoE '// Invariant [a-z0-9-]+:' "$ROOT"/0[1-8]_* | cut -d ' ' -f 3 | sort -u >names
+    has names '^children-first:$'
+    cat "$ROOT"/0[1-8]_*/README.md >pages
+    while IFS=: read -r name _; do
+        has pages "^\| \*\*$name\.\*\* [^|]+\|[^|]+\| (None: |[^|]*\]\[[a-z]+\])"
+    done <names
+}
+
+# excerpts PAGE: checks each block that opens ```LANGUAGE FILE against that file, and prints FILE.
+# Indentation and `// <-` notes do not count. Lines follow each other, except across a line of dots.
+excerpts() {
+    awk -v folder="$(dirname "$1")" '
+        function bare(text) {
+            sub(/\/\/ <-.*/, "", text)
+            gsub(/^ +| +$/, "", text)
+            return text
+        }
+        function refuse(why) {
+            print FILENAME ":" FNR ": " why >"/dev/stderr"
+            exit 1
+        }
+        # Finds the lines gathered in `run`, no earlier than `from`, and moves `from` past them.
+        function find_run(    i) {
+            for (; count && from + count - 1 <= lines; from++) {
+                for (i = 0; i < count && source[from + i] == run[i]; i++) continue
+                if (i == count) {
+                    from += count
+                    count = 0
+                    return
+                }
+            }
+            refuse(file " does not go on with the lines from: " run[0])
+        }
+        file && $0 == "```" { find_run(); print file; file = ""; next }
+        file && bare($0) == "..." { find_run(); next }
+        file { run[count++] = bare($0); next }
+        $0 == "```c" { refuse("this excerpt names no file") }
+        /^```[a-z]+ / {
+            file = folder "/" $2
+            for (lines = 0; (getline text <file) > 0;) source[++lines] = bare(text)
+            close(file)
+            from = 1
+        }' "$1"
+}
+
+test_excerpts_equal_the_source() {
+    local stage
+    for stage in "$ROOT"/0[1-8]_*; do
+        excerpts "$stage/README.md" >quoted
+        has quoted '/main\.c$'
+    done
+}
+
+# shellcheck disable=SC2016
+test_the_excerpt_check_sees_each_kind_of_difference() {
+    local edit
+    printf '%s\n' '    first();' 'second(1); // why' 'third();' 'fourth();' >main.c
+    printf '%s\n' '```c main.c' 'first(); // <- a note' 'second(1); // why' ... 'fourth();' \
+        '```' >good
+    exits 0 excerpts good
+    has out '/main\.c$'
+    for edit in 's/(1)/(2)/' 's/why/how/' '/^\.\.\./d' 's/fourth/first/' 's/main/other/' \
+        's/ main.c//'; do
+        sed "$edit" good >bad
+        exits 1 excerpts bad
+        has err '^bad:[0-9]+: '
+    done
 }
 
 test_pictures_are_small_and_come_with_their_command() {
