@@ -162,8 +162,10 @@ breaks:
 	@tests/breaks/run --list
 
 break-%: FORCE
-	@.make/packages install test
-	@$(MAKE) -s $(PARALLEL) all tools >&2
+	@needs=$$(tests/breaks/run --packages $(filter-out all,$*)) && \
+	    .make/packages install break $$needs
+	@$(MAKE) -s $(PARALLEL) \
+	    $$(tests/breaks/run --programs $(filter-out all,$*) | sed 's|^|$(BUILD)/|') >&2
 	@$(BUILT) tests/breaks/run $(if $(filter all,$*),--all,$*)
 
 lint: $(BUILD)/shadertoy.inc

@@ -17,6 +17,9 @@ Stage: 01
 Rule: A sum adds.
 Check: sum:four
 Evidence: the sum is 0$
+Picture: sum.png
+Reading: It should be 4. The break
+    subtracts.
 
 --- a/01_instance/main.c
 +++ b/01_instance/main.c
@@ -36,8 +39,10 @@ test_a_break_shows_its_rule_lines_evidence_and_pictures_and_touches_no_source() 
     for shown in 'A sum adds' '\+printf.*2 - 2' 'ok +sum:four' 'FAIL +sum:four' 'the sum is 0'; do
         has out "$shown"
     done
-    grep '\.png$' out | xargs cat | xargs >pictures
-    has pictures '^0 4$'
+    grep -o 'build/.*\.png$' out | xargs cat | xargs >pictures
+    has pictures '^4 0$'
+    tail -n 1 out >last
+    has last '^ +It should be 4\. The break subtracts\.$'
     has 01_instance/main.c '2 \+ 2'
     [ "$(build/01_instance)" = 4 ] || fail "the intact program was overwritten"
     exits 2 make break-nothing
@@ -53,19 +58,48 @@ test_a_break_counts_only_if_it_fails_for_its_stated_reason() {
     variant no-compile 's/2 - 2/2 -/'
     variant no-test 's/sum:four/sum:five/'
     variant no-evidence '/^Evidence/d'
+    variant no-reading '/^Reading/,/subtracts/d'
+    variant no-picture 's/sum.png/other.png/'
     exits 2 make break-all
     has out '^ok +break-plus'
-    has out '^1 passed, 6 failed$'
+    has out '^1 passed, 8 failed$'
+}
+
+# Whatever else is built or installed, so that a header cannot be wrong on a fresh machine only.
+test_a_check_gets_only_the_tools_and_commands_that_its_header_names() {
+    small_course
+    mkdir tests/tools
+    echo 'int main(void) { return 0; }' >tests/tools/helper.c
+    # shellcheck disable=SC2016 # the small course's own shell expands it
+    replace tests/breaks/sum.test.sh '{ ' '{ "$TOOLS/helper"; jq -n 0; '
+    sed '1a Tools: helper' tests/breaks/plus.patch >tests/breaks/no-packages.patch
+    sed '1a Packages: jq' tests/breaks/plus.patch >tests/breaks/no-tools.patch
+    sed -i '1a Tools: helper\nPackages: jq' tests/breaks/plus.patch
+    exits 2 make break-all
+    has out '^ok +break-plus'
+    has out 'jq is not in the Packages line'
+    has out 'helper: No such file'
+    has out '^1 passed, 2 failed$'
+}
+
+test_the_first_break_builds_its_stage_and_nothing_else() {
+    copy_checkout .
+    exits 0 make break-children-first
+    find build -path build/breaks -prune -o -type f -perm -u+x -print >built
+    [ "$(cat built)" = build/01_instance ] || fail "it built: $(cat built)"
 }
 
 test_there_are_24_with_some_in_every_stage_and_each_is_explained() {
     exits 0 "$ROOT/tests/breaks/run" --list
     [ "$(wc -l <out)" -ge 24 ] || fail "only $(wc -l <out) breaks"
     for number in 01 02 03 04 05 06 07 08; do has out "^[^ ]+ +$number "; done
-    local id wrong=
+    local id reading wrong=
     while read -r id _; do
         patch -p1 -f -s --dry-run -d "$ROOT" <"$ROOT/tests/breaks/$id.patch" ||
             wrong+=$'\n'"$id no longer applies"
+        reading=$(sed -n '/^Reading:/,/^$/p' "$ROOT/tests/breaks/$id.patch")
+        [ "$(grep -oE '\.( |$)' <<<"$reading" | wc -l)" -eq 2 ] ||
+            wrong+=$'\n'"$id does not end with two sentences"
         grep -rq "Invariant $id:" "$ROOT"/0[1-8]_* || wrong+=$'\n'"$id has no Invariant comment"
         grep -qE "make break-$id([^a-z0-9-]|\$)" "$ROOT"/0[1-8]_*/README.md ||
             wrong+=$'\n'"$id is in no stage's README"

@@ -3,10 +3,11 @@
 # (tests/shims/lockstep.c). Between steps it is halfway through frame FRAME, and has already looked
 # at its files for that frame. Its messages are in run.err.
 
-# in_stages FUNCTION NN...: calls it with each number, in an empty folder.
+# in_stages FUNCTION NN...: calls it with each number, in an empty folder. A break has built
+# one stage only, and names it in ONLY_STAGE.
 in_stages() {
     local number
-    for number in "${@:2}"; do
+    for number in ${ONLY_STAGE:-${*:2}}; do
         echo "stage $number"
         mkdir "$number"
         cd "$number" || return

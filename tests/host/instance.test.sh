@@ -1,13 +1,18 @@
 # shellcheck shell=bash
 # Stage 01, and what every stage inherits from it: the driver, the validation layer and --help.
 
-# The limits are those that a shader meets: a workgroup of the listed size runs, and no larger one.
-test_lists_the_device_and_its_limits() {
+test_lists_the_device() {
     stage 01
     sed '/^device 1:/,$d' out >device
     has device '^device 0: .+ \(.+, Vulkan 1\.[3-9]\)$'
     has device '^  queue family [0-9]+: [1-9][0-9]* x .*compute'
     has device '^  memory type [0-9]+: .* [1-9][0-9]* MiB.*host-visible'
+}
+
+# The limits are those that a shader meets: a workgroup of the listed size runs, and no larger one.
+test_listed_limits_hold_for_a_shader() {
+    stage 01
+    sed '/^device 1:/,$d' out >device
     listed() { sed -En "s/^  $1: ([0-9]+) .*/\1/p" device; }
     cat >limits.comp <<SHADER
 #version 460

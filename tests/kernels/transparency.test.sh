@@ -22,7 +22,8 @@ test_flower_matches_the_cpu() {
 test_long_lists_match_the_cpu_in_any_order() {
     draw_shapes first.png crossing 200 1
     "$TOOLS/blend" check shapes.bin first.png | tee report
-    has report ' ([4-9][0-9]|1[0-9][0-9]) deep.* 0 hatched'
+    has report ' at most ([4-9][0-9]|1[0-9][0-9]) on one pixel'
+    has report ' 0 hatched'
     draw_shapes second.png crossing 200 2 -D THREADS_PER_SHAPE=37
     same first.png second.png
 }

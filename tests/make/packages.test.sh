@@ -13,7 +13,7 @@ machine() {
     rm -rf bin asked
     mkdir bin
     for tool in awk bash cat echo env grep make mkdir sh xargs; do
-        ln -s "$(type -P $tool)" bin/
+        ln -s "$(type -P "$tool")" bin/
     done
     mock "$1" "echo $1 \"\$*\" >>asked"
     mock sudo 'printf "sudo " >>asked; exec "$@"'
@@ -59,4 +59,20 @@ test_an_install_that_does_not_help_fails_by_name() {
     machine none 0
     exits 1 there "$ROOT/.make/packages" install run
     has err 'no apt, dnf, pacman or brew'
+}
+
+# Here no header but the compiler's own can be found, and no command that the tests use.
+test_a_break_asks_only_for_what_it_uses() {
+    copy_checkout .
+    local row tool shaders='libvulkan-dev libshaderc-dev glslang-dev spirv-tools g++'
+    for row in 'children-first libvulkan-dev' "upload-barrier $shaders" \
+        "tile-barrier $shaders libglfw3-dev libpng-dev" \
+        "one-ease $shaders libglfw3-dev xvfb xdotool"; do
+        machine apt-get 0
+        mock cc 'grep -q stdio.h'
+        for tool in basename dirname patch sort timeout; do ln -s "$(type -P "$tool")" bin/; done
+        exits 2 there make "break-${row%% *}"
+        sed -n 's/.*--no-install-recommends //p' asked >packages
+        [ "$(cat packages)" = "${row#* }" ] || fail "break-${row%% *} asked for: $(cat packages)"
+    done
 }

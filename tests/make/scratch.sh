@@ -17,7 +17,7 @@ copy_machinery() {
     mkdir -p "$1/tests/breaks"
     cp -R "$ROOT"/{Makefile,.make,.gitignore,common} "$1"
     cp "$ROOT"/tests/{run,lib.sh} "$1/tests"
-    cp "$ROOT/tests/breaks/run" "$1/tests/breaks"
+    cp "$ROOT"/tests/breaks/{run,explain.sh,shorten.sed} "$1/tests/breaks"
 }
 
 # commit_all FOLDER

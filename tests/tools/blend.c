@@ -131,8 +131,8 @@ static int check(const char *shapesPath, const char *picturePath)
             else wrong++;
         }
     }
-    printf("%zu fragments, %zu deep; pixels: %zu right, %zu wrong, %zu hatched, %zu unsure\n",
-           fragments, deepest, right, wrong, marked, unsure);
+    printf("%zu fragments, at most %zu on one pixel\n", fragments, deepest);
+    printf("pixels: %zu right, %zu wrong, %zu hatched, %zu unsure\n", right, wrong, marked, unsure);
     picture_free(&picture);
     return wrong == 0 && right > 20 * unsure ? 0 : 1;
 }

@@ -133,8 +133,9 @@ static bool compare(const Picture *a, Arguments arguments, bool expect_same)
     }
     picture_free(&b);
     const bool holds = ((double)differing <= share * (double)pixel_count(a)) == expect_same;
-    fprintf(holds ? stdout : stderr, "%zu of %zu pixels differ by more than %g (largest: %d)\n",
-            differing, pixel_count(a), tolerance, largest);
+    fprintf(holds ? stdout : stderr,
+            "%zu of %zu pixels differ by more than %g levels, the worst by %d of 255\n", differing,
+            pixel_count(a), tolerance, largest);
     return holds;
 }
 

@@ -107,20 +107,25 @@ frames_reach() { [ "$(frames)" -ge "$1" ] || fail "only $(frames) frames: $(cat 
 next_frames() { eventually frames_reach $(($(frames) + 3)); }
 
 # from_frame N PROGRAM: runs an awk program on the trace, from its Nth frame on. Each column is a
-# variable, `n` counts the frames seen, and check(TRUTH, COMPLAINT) fails the test.
+# variable, `n` counts the frames seen, and check(TRUTH, COMPLAINT) fails the test. The complaint
+# comes with the values of the columns that the program names.
 from_frame() {
     lacks trace 'nan|inf'
-    local columns
+    local columns column values='"n = " n'
+    for column in $(head -n 1 trace); do
+        [[ " $2 " == *[^a-z_]"$column"[^a-z_]* ]] || continue
+        values+=" sprintf(\", $column = %g\", $column)"
+    done
     columns=$(awk '{ for (i = 1; i <= NF; i++) printf "%s = $%d; ", $i, i; exit }' trace)
     awk -v OFMT=%.17g "
         function abs(x) { return x < 0 ? -x : x }
         function check(truth, complaint) {
-            if (!truth && !failed++) print complaint \": \" \$0 >\"/dev/stderr\"
+            if (!truth && !failed++) print complaint \" (\" $values \")\" >\"/dev/stderr\"
         }
         NR <= $1 { next }
         { n++; $columns }
         $2
-        END { check(n, \"no frames\"); exit failed > 0 }" trace || fail "$(head -n 1 trace)"
+        END { check(n, \"no frames\"); exit failed > 0 }" trace || fail "traced from frame $1"
 }
 
 # latest EXPRESSION prints it for the latest frame. now CONDITION checks it there, and
@@ -159,7 +164,8 @@ anchored() {
         { x = center_x + ($2 - width / 2) / height / zoom }
         { y = center_y + ($3 - height / 2) / height / zoom }
         n == 1 { x0 = x; y0 = y }
-        { check((abs(x - x0) + abs(y - y0)) * zoom * height < 0.05, \"the anchor slid\") }
+        { slid = (abs(x - x0) + abs(y - y0)) * zoom * height }
+        { check(slid < 0.05, sprintf(\"the anchor slid by %.2f pixels\", slid)) }
         n > 1 && abs(zoom / previous - 1) > 1e-4 { eased++ }
         { previous = zoom }
         END { check(eased >= 3, \"the zoom jumped\") }"
