@@ -84,7 +84,7 @@ FROM_01 := $(BUILD)/01_instance $(FROM_02)
 $(sort $(FROM_01)): $(wildcard common/*.h) $(BUILD)/flags $(BUILD)/root
 $(sort $(FROM_02)): $(BUILD)/shaderc.libs
 $(sort $(FROM_03)): $(PNG_WRITER)
-$(FROM_08): 08_pathtracer/main.c $(BUILD)/shadertoy.inc
+$(FROM_08): 08_pathtracer/main.c
 
 $(CHECKERS): NEEDS = libpng
 $(FROM_01): NEEDS = vulkan
@@ -97,7 +97,7 @@ define program
 @$(REQUIRE) $(NEEDS)
 @mkdir -p $(@D)
 @echo "$(CC) $1 -> $@"
-$(if $V,,@)$(LINK) -I$(BUILD) $2 -o $@ $1 $(filter %.o,$^) $(LIBS)
+$(if $V,,@)$(LINK) $2 -o $@ $1 $(filter %.o,$^) $(LIBS)
 endef
 
 $(PROGRAMS): $(BUILD)/%: %/main.c
@@ -108,10 +108,6 @@ $(BUILD)/common/%.o: common/%.c $(wildcard common/*.h) $(BUILD)/flags
 	@mkdir -p $(@D)
 	@echo "$(CC) $< -> $@"
 	$(if $V,,@)$(COMPILE) $(SANITIZERS) -c -o $@ $<
-
-$(BUILD)/shadertoy.inc: 08_pathtracer/shadertoy.glsl
-	@mkdir -p $(@D)
-	@od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 
 run:
 	@.make/packages install run
@@ -168,13 +164,13 @@ break-%: FORCE
 	    $$(tests/breaks/run --programs $(filter-out all,$*) | sed 's|^|$(BUILD)/|') >&2
 	@$(BUILT) tests/breaks/run $(if $(filter all,$*),--all,$*)
 
-lint: $(BUILD)/shadertoy.inc
+lint:
 	@.make/packages install lint
-	@.make/lint $(WARNINGS) $(INCLUDES) -I$(BUILD) -DSHADER_ROOT='"."'
+	@.make/lint $(WARNINGS) $(INCLUDES) -DSHADER_ROOT='"."'
 
-windows: $(BUILD)/shadertoy.inc
+windows:
 	@.make/packages install windows
-	@.make/windows $(BUILD)/windows $(WINDOWS_CC) $(WARNINGS) -I$(BUILD) -DSHADER_ROOT='"."'
+	@.make/windows $(BUILD)/windows $(WINDOWS_CC) $(WARNINGS) -DSHADER_ROOT='"."'
 
 # ---- Installing ----------------------------------------------------------------------------------
 

@@ -1,5 +1,12 @@
 // Stage 01: an instance, watched by the validation layer.
 // It lists the devices that Vulkan can see, with their queues, memory and compute limits.
+//
+// Contents. Start at Main, and follow its calls upward.
+//   Options           what the command line asks for
+//   Instance          the connection to Vulkan, and the validation layer
+//   The device list   what each device can do
+//   Main              the order of it all
+//   Command line      reading the options, which takes no Vulkan
 #define _XOPEN_SOURCE 700
 
 #include <stdbool.h>
@@ -11,33 +18,11 @@
 
 // ---- Options ------------------------------------------------------------------------------------
 
-static const char HELP[] =
-    "usage: 01_instance [options]\n"
-    "  --validate                fail if the validation layer is not installed\n"
-    "  --no-validate             run without the validation layer\n"
-    "  --help                    print this\n";
-
 typedef struct {
     enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } validation;
 } Options;
 
-static _Noreturn void help(void)
-{
-    fputs(HELP, stdout);
-    exit(EXIT_SUCCESS);
-}
-
-static Options options_parse(char **argv)
-{
-    Options options = {0};
-    for (const char *flag; (flag = *++argv);) {
-        if (!strcmp(flag, "--help")) help();
-        else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
-        else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
-        else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
-    }
-    return options;
-}
+static Options options_parse(char **argv); // see Command line
 
 // ---- Instance -----------------------------------------------------------------------------------
 
@@ -218,4 +203,30 @@ int main(int argc, char **argv)
     }
     instance_destroy(&instance);
     return instance.errors ? EXIT_RUN_FAILED : EXIT_SUCCESS;
+}
+
+// ---- Command line -------------------------------------------------------------------------------
+
+static const char HELP[] =
+    "usage: 01_instance [options]\n"
+    "  --validate                fail if the validation layer is not installed\n"
+    "  --no-validate             run without the validation layer\n"
+    "  --help                    print this\n";
+
+static _Noreturn void help(void)
+{
+    fputs(HELP, stdout);
+    exit(EXIT_SUCCESS);
+}
+
+static Options options_parse(char **argv)
+{
+    Options options = {0};
+    for (const char *flag; (flag = *++argv);) {
+        if (!strcmp(flag, "--help")) help();
+        else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
+        else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
+        else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
+    }
+    return options;
 }

@@ -1,5 +1,19 @@
 // Stage 02: a device, buffers, a compiled shader and one submission.
 // It transposes a matrix on the GPU, checks every element against the CPU, and times it.
+//
+// Contents. Start at Main, and follow its calls upward.
+//   Options           what the command line asks for
+//   Bindings          the kinds of resource that a shader can reach
+//   Entry points      what the lesson calls below the divider
+//   Instance          the connection to Vulkan, and the validation layer
+//   Device            one GPU and its queue
+//   Commands          recording, submitting, waiting, and barriers
+//   Resources         memory, and what lives in it
+//   Pipelines         a shader as machine code, and the descriptors that feed it
+//   The transpose     the job: upload, dispatch, read back, check
+//   Main              the order of it all
+// Below the divider that follows Main is plumbing. It calls no Vulkan, and you need read none of
+// it.
 #define _XOPEN_SOURCE 700
 
 #include <errno.h>
@@ -14,19 +28,10 @@
 
 #define STAGE "02_device"
 
-enum { MAX_SIDE = 16384, MAX_PATH_BYTES = 4096, MAX_SOURCE_BYTES = 4 << 20 };
-enum { MAX_BINDINGS = 32, MAX_STAMPS = 65 }; // enough timestamps to time 64 dispatches
+enum { MAX_PATH_BYTES = 4096, MAX_BINDINGS = 32 };
+enum { MAX_STAMPS = 65 }; // enough timestamps to time 64 dispatches
 
 // ---- Options ------------------------------------------------------------------------------------
-
-static const char HELP[] =
-    "usage: 02_device [SHADER] [options]\n"
-    "  --device INDEX|NAME       which device (discrete, then integrated, then CPU)\n"
-    "  --size WxH                the matrix (1024x1024)\n"
-    "  --timeout S               give up on a submission after S seconds (60)\n"
-    "  --validate                fail if the validation layer is not installed\n"
-    "  --no-validate             run without the validation layer\n"
-    "  --help                    print this\n";
 
 typedef struct {
     enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } validation;
@@ -35,51 +40,34 @@ typedef struct {
     double timeout;
 } Options;
 
-static const char *as_text(const char *flag, const char *value)
-{
-    if (value && *value && strncmp(value, "--", 2) != 0) return value;
-    FAIL(EXIT_BAD_INPUT, "%s needs a value (see --help)", flag);
-}
+// ---- Bindings -----------------------------------------------------------------------------------
 
-static double as_number(const char *flag, const char *value, double low, double high)
-{
-    char *end;
-    const double number = strtod(as_text(flag, value), &end);
-    if (!*end && number >= low && number <= high) return number; // NaN fails both comparisons
-    FAIL(EXIT_BAD_INPUT, "%s %s: expected a number from %.10g to %.10g", flag, value, low, high);
-}
+// A binding is a numbered slot through which a shader reaches a resource of one of these kinds.
+typedef enum {
+    UNUSED,
+    STAGING_BUFFER, // never at a binding: the host can map it, to copy to and from the others
+    STORAGE_BUFFER, // an array that shaders read and write
+} Kind;
 
-static VkExtent2D as_size(const char *flag, const char *value)
-{
-    char *end;
-    const long width = strtol(as_text(flag, value), &end, 10);
-    const long height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
-    if (*end || width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE)
-        FAIL(EXIT_BAD_INPUT, "%s %s: expected WxH, each from 1 to %d", flag, value, MAX_SIDE);
-    return (VkExtent2D){(uint32_t)width, (uint32_t)height};
-}
+// ---- Entry points -------------------------------------------------------------------------------
 
-static _Noreturn void help(void)
-{
-    fputs(HELP, stdout);
-    exit(EXIT_SUCCESS);
-}
+// Each of these is defined in its own section.
+typedef struct Gpu Gpu;
 
-static Options options_parse(char **argv)
-{
-    Options options = {.program = argv[0], .size = {1024, 1024}, .timeout = 60};
-    for (const char *flag; (flag = *++argv);) {
-        if (!strcmp(flag, "--help")) help();
-        else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
-        else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
-        else if (!strcmp(flag, "--device")) options.device = as_text(flag, *++argv);
-        else if (!strcmp(flag, "--size")) options.size = as_size(flag, *++argv);
-        else if (!strcmp(flag, "--timeout")) options.timeout = as_number(flag, *++argv, 1e-3, 1e9);
-        else if (flag[0] != '-' && !options.shader) options.shader = flag;
-        else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
-    }
-    return options;
-}
+// Drivers take a shader as SPIR-V, a binary form. The library shaderc makes it from GLSL.
+typedef struct {
+    uint32_t *words;
+    size_t count;
+} Spirv;
+
+// The plumbing that the lesson calls. Those that return bool print the reason when they fail.
+
+// Reads the command line, or exits.
+static Options options_parse(char **argv);
+// The path of a file that comes with the course, such as STAGE "/copy.comp".
+static const char *shipped_path(const char *program, const char *name, char path[MAX_PATH_BYTES]);
+// Reads a GLSL file and compiles it. The caller frees the words.
+static bool shader_compile(const Gpu *gpu, const char *path, Spirv *spirv);
 
 // ---- Instance -----------------------------------------------------------------------------------
 
@@ -197,7 +185,7 @@ static void instance_destroy(const Instance *instance)
 
 // ---- Device -------------------------------------------------------------------------------------
 
-typedef struct {
+typedef struct Gpu {
     VkPhysicalDevice physical;
     VkPhysicalDeviceProperties about;
     VkDevice device;
@@ -278,7 +266,7 @@ static void gpu_destroy(const Gpu *gpu)
 
 // The GPU does nothing when we call vkCmd...: the work is recorded, submitted, and then awaited.
 // This is all that one submission needs, and none of it may be touched until the fence signals.
-typedef struct {
+typedef struct Commands {
     VkCommandPool pool;
     VkCommandBuffer buffer;
     VkFence done;
@@ -411,12 +399,12 @@ static void barrier(VkCommandBuffer cmd, Use before, Use after)
 // ---- Resources ----------------------------------------------------------------------------------
 
 // A resource is first described, by the fields above `memory`, and then created.
-typedef struct {
-    VkDeviceSize size; // 0 for none
-    bool staging;      // in memory that the host can map, to copy to and from the device's own
+typedef struct Resource {
+    Kind kind;
+    VkDeviceSize size;
     VkDeviceMemory memory;
     VkBuffer buffer;
-    void *mapped;
+    void *mapped; // where the host sees a staging buffer
 } Resource;
 
 #define DEVICE_LOCAL VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
@@ -429,13 +417,14 @@ static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, Resource
 {
     VkPhysicalDeviceMemoryProperties has;
     vkGetPhysicalDeviceMemoryProperties(gpu->physical, &has);
-    const VkMemoryPropertyFlags must = resource->staging ? MAPPABLE : DEVICE_LOCAL;
+    const bool staging = resource->kind == STAGING_BUFFER;
+    const VkMemoryPropertyFlags must = staging ? MAPPABLE : DEVICE_LOCAL;
     // The host reads uncached memory very slowly, so staging looks for a cached type first.
-    const VkMemoryPropertyFlags wishes[] = {resource->staging ? must | CACHED : must, must};
-    for (uint32_t w = 0; w < LENGTH(wishes); w++) {
+    const VkMemoryPropertyFlags wanted[] = {staging ? must | CACHED : must, must};
+    for (uint32_t w = 0; w < LENGTH(wanted); w++) {
         for (uint32_t i = 0; i < has.memoryTypeCount; i++) {
             if (!(needs.memoryTypeBits >> i & 1)) continue; // a bit for each type that it may use
-            if ((has.memoryTypes[i].propertyFlags & wishes[w]) != wishes[w]) continue;
+            if ((has.memoryTypes[i].propertyFlags & wanted[w]) != wanted[w]) continue;
             if (needs.size > has.memoryHeaps[has.memoryTypes[i].heapIndex].size) continue;
             const VkMemoryAllocateInfo info = {
                 .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
@@ -467,7 +456,7 @@ static bool buffer_create(const Gpu *gpu, Resource *resource)
     vkGetBufferMemoryRequirements(gpu->device, buffer, &needs);
     if (!memory_allocate(gpu, needs, resource)) return false;
     VK_CHECK(vkBindBufferMemory(gpu->device, buffer, resource->memory, 0));
-    if (resource->staging)
+    if (resource->kind == STAGING_BUFFER)
         VK_CHECK(vkMapMemory(gpu->device, resource->memory, 0, info.size, 0, &resource->mapped));
     return true;
 }
@@ -478,94 +467,28 @@ static void resource_destroy(const Gpu *gpu, const Resource *resource)
     vkFreeMemory(gpu->device, resource->memory, NULL);
 }
 
-// ---- Source -------------------------------------------------------------------------------------
-
-#ifndef SHADER_ROOT
-#define SHADER_ROOT "."
-#endif
-
-// A shipped shader lies near the program, or else where the build saw it.
-static const char *shipped_path(const char *program, const char *name, char path[MAX_PATH_BYTES])
-{
-    const int folder = strrchr(program, '/') ? (int)(strrchr(program, '/') + 1 - program) : 0;
-    snprintf(path, MAX_PATH_BYTES, "%.*s../%s", folder, program, name);
-    if (!folder || access(path, F_OK)) snprintf(path, MAX_PATH_BYTES, "%s/%s", SHADER_ROOT, name);
-    return path;
-}
-
-// Returns NULL, or why the file is no shader. Either way the caller frees the text.
-static const char *file_read(const char *path, char **text)
-{
-    *text = MEMORY_CHECK(calloc(1, 1));
-    struct stat about;
-    if (stat(path, &about) != 0) return strerror(errno);
-    if (S_ISDIR(about.st_mode)) return "is a folder";
-    if (!S_ISREG(about.st_mode)) return "is not a plain file";
-    if (about.st_size > MAX_SOURCE_BYTES) return "is too large: the limit is 4 MiB";
-    FILE *const file = fopen(path, "rb");
-    if (!file) return strerror(errno);
-    free(*text);
-    char *const bytes = *text = MEMORY_CHECK(calloc((size_t)about.st_size + 4, 1));
-    const size_t size = fread(bytes, 1, (size_t)about.st_size, file);
-    fclose(file);
-    const bool marked = !memcmp(bytes, "\xFF\xFE", 2) || !memcmp(bytes, "\xFE\xFF", 2);
-    const bool wide = !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3];
-    if (marked || (size >= 4 && wide)) return "is UTF-16: save it as UTF-8";
-    if (strlen(bytes) != size) return "is a binary file, not GLSL text";
-    for (char *at = bytes; (at = strchr(at, '\r')); at++) // a lone CR ends a line too
-        if (at[1] != '\n') *at = '\n';
-    // Invariant no-bom: some editors open a file with three invisible bytes that GLSL forbids.
-    if (!memcmp(bytes, "\xEF\xBB\xBF", 3)) memmove(bytes, bytes + 3, size - 2);
-    return bytes[strspn(bytes, " \t\r\n")] ? NULL : "the file is empty";
-}
-
-// ---- SPIR-V -------------------------------------------------------------------------------------
-
-// Drivers take SPIR-V, a binary form. shaderc makes it from GLSL, here in our own process.
-typedef struct {
-    uint32_t *words;
-    size_t count;
-} Spirv;
-
-static bool spirv_compile(const Gpu *gpu, const char *path, const char *text, Spirv *spirv)
-{
-    shaderc_compile_options_t settings = MEMORY_CHECK(shaderc_compile_options_initialize());
-    shaderc_compile_options_set_target_env(settings, shaderc_target_env_vulkan,
-                                           shaderc_env_version_vulkan_1_3);
-    // Whatever the #version line says or lacks: an old one makes shaderc print its built-ins.
-    shaderc_compile_options_set_forced_version_profile(settings, 460, shaderc_profile_none);
-    shaderc_compile_options_set_suppress_warnings(settings);
-    shaderc_compilation_result_t result = MEMORY_CHECK(shaderc_compile_into_spv(
-        gpu->compiler, text, strlen(text), shaderc_compute_shader, path, "main", settings));
-    const bool ok =
-        shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success;
-    const size_t size = shaderc_result_get_length(result);
-    *spirv = (Spirv){MEMORY_CHECK(calloc(size / 4 + 1, 4)), size / 4};
-    if (ok) memcpy(spirv->words, shaderc_result_get_bytes(result), size);
-    else fputs(shaderc_result_get_error_message(result), stderr);
-    shaderc_result_release(result);
-    shaderc_compile_options_release(settings);
-    return ok;
-}
-
 // ---- Pipelines ----------------------------------------------------------------------------------
 
-// A binding is a numbered slot through which a shader reaches a resource. The layout says what kind
-// of thing is at each, and the pipeline is the shader as the GPU's machine code.
+// The layout says what kind of resource is at each binding, and the pipeline is the shader as the
+// GPU's machine code.
 typedef struct {
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
     VkPipeline pipeline;
 } Program;
 
+static const VkDescriptorType DESCRIPTOR_TYPES[] = {
+    [STORAGE_BUFFER] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+};
+
 static Program program_create(const Gpu *gpu, const Resource resources[MAX_BINDINGS])
 {
     VkDescriptorSetLayoutBinding slots[MAX_BINDINGS];
     uint32_t count = 0;
     for (uint32_t b = 0; b < MAX_BINDINGS; b++)
-        if (resources[b].size)
-            slots[count++] = (VkDescriptorSetLayoutBinding){b, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
-                                                            VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+        if (resources[b].kind != UNUSED)
+            slots[count++] = (VkDescriptorSetLayoutBinding){b, DESCRIPTOR_TYPES[resources[b].kind],
+                                                            1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
     Program program = {0};
     VK_CHECK(vkCreateDescriptorSetLayout(gpu->device, &(VkDescriptorSetLayoutCreateInfo){
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
@@ -606,10 +529,10 @@ static void program_bind(const Gpu *gpu, const Commands *commands, const Program
             .dstSet = set,
             .dstBinding = b,
             .descriptorCount = 1,
-            .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+            .descriptorType = DESCRIPTOR_TYPES[resources[b].kind],
             .pBufferInfo = &(VkDescriptorBufferInfo){resources[b].buffer, 0, VK_WHOLE_SIZE},
         };
-        if (resources[b].size) vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
+        if (resources[b].kind != UNUSED) vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
     }
     vkCmdBindDescriptorSets(commands->buffer, VK_PIPELINE_BIND_POINT_COMPUTE, program->layout, 0, 1,
                             &set, 0, NULL);
@@ -648,13 +571,10 @@ static uint32_t groups_for(uint32_t threads, uint32_t group_size)
 
 static bool program_compile(const Gpu *gpu, const char *path, Program *program)
 {
-    char *text;
-    const char *const cause = file_read(path, &text);
     Spirv spirv = {0};
-    bool ok = cause ? REFUSE("%s: %s", path, cause) : spirv_compile(gpu, path, text, &spirv);
+    bool ok = shader_compile(gpu, path, &spirv);
     ok = ok && pipeline_create(gpu, program->layout, &spirv, &program->pipeline);
     free(spirv.words);
-    free(text);
     return ok;
 }
 
@@ -732,19 +652,21 @@ static bool transpose_check(const Gpu *gpu, Commands *commands, const char *path
 
 static int run(const Options *options, const Gpu *gpu)
 {
-    static const char *const shaders[] = {STAGE "/copy.comp", STAGE "/transpose_naive.comp",
-                                          STAGE "/transpose_tiled.comp",
-                                          STAGE "/transpose_in_place.comp"};
-    static const Task tasks[] = {COPY, TRANSPOSE, TRANSPOSE, IN_PLACE};
+    static const char *const shaders[] = {
+        STAGE "/copy.comp", STAGE "/transpose_naive.comp", STAGE "/transpose_tiled.comp",
+        STAGE "/transpose_fast.comp", STAGE "/transpose_in_place.comp"};
+    static const Task tasks[] = {COPY, TRANSPOSE, TRANSPOSE, TRANSPOSE, IN_PLACE};
     const VkExtent2D size = options->size;
     const VkDeviceSize bytes = 4 * (VkDeviceSize)size.width * size.height;
     if (!transpose_fits(&gpu->about.limits, options, bytes)) return EXIT_BAD_INPUT;
-    Resource matrices[MAX_BINDINGS] = {{.size = bytes}, {.size = bytes}};
-    Resource staging = {.size = bytes, .staging = true};
+    const Resource matrix = {.kind = STORAGE_BUFFER, .size = bytes};
+    Resource matrices[MAX_BINDINGS] = {matrix, matrix};
+    Resource staging = {.kind = STAGING_BUFFER, .size = bytes};
     bool made = buffer_create(gpu, &staging);
     for (uint32_t b = 0; b < 2; b++) made = made && buffer_create(gpu, &matrices[b]);
     int status = made ? EXIT_SUCCESS : EXIT_RUN_FAILED;
-    const uint32_t count = options->shader ? 1 : size.width == size.height ? 4 : 3;
+    // The last kernel works in place, which needs a square.
+    const uint32_t count = options->shader ? 1 : LENGTH(shaders) - (size.width != size.height);
     for (uint32_t i = 0; i < count && status == EXIT_SUCCESS; i++) {
         char shipped[MAX_PATH_BYTES];
         const char *const path =
@@ -783,4 +705,156 @@ int main(int argc, char **argv)
     gpu_destroy(&gpu);
     instance_destroy(&instance);
     return instance.errors ? EXIT_RUN_FAILED : status;
+}
+
+// ==== Plumbing: nothing below calls Vulkan =======================================================
+
+enum { MAX_SIDE = 16384, MAX_SOURCE_BYTES = 4 << 20 };
+
+// ---- Command line -------------------------------------------------------------------------------
+
+static const char HELP[] =
+    "usage: 02_device [SHADER] [options]\n"
+    "  --device INDEX|NAME       which device (discrete, then integrated, then CPU)\n"
+    "  --size WxH                the matrix (1024x1024)\n"
+    "  --timeout S               give up on a submission after S seconds (60)\n"
+    "  --validate                fail if the validation layer is not installed\n"
+    "  --no-validate             run without the validation layer\n"
+    "  --help                    print this\n";
+
+static const char *as_text(const char *flag, const char *value)
+{
+    if (value && *value && strncmp(value, "--", 2) != 0) return value;
+    FAIL(EXIT_BAD_INPUT, "%s needs a value (see --help)", flag);
+}
+
+static double as_number(const char *flag, const char *value, double low, double high)
+{
+    char *end;
+    const double number = strtod(as_text(flag, value), &end);
+    if (!*end && number >= low && number <= high) return number; // NaN fails both comparisons
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected a number from %.10g to %.10g", flag, value, low, high);
+}
+
+static VkExtent2D as_size(const char *flag, const char *value)
+{
+    char *end;
+    const long width = strtol(as_text(flag, value), &end, 10);
+    const long height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE)
+        FAIL(EXIT_BAD_INPUT, "%s %s: expected WxH, each from 1 to %d", flag, value, MAX_SIDE);
+    return (VkExtent2D){(uint32_t)width, (uint32_t)height};
+}
+
+static _Noreturn void help(void)
+{
+    fputs(HELP, stdout);
+    exit(EXIT_SUCCESS);
+}
+
+static Options options_parse(char **argv)
+{
+    Options options = {.program = argv[0], .size = {1024, 1024}, .timeout = 60};
+    for (const char *flag; (flag = *++argv);) {
+        if (!strcmp(flag, "--help")) help();
+        else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
+        else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
+        else if (!strcmp(flag, "--device")) options.device = as_text(flag, *++argv);
+        else if (!strcmp(flag, "--size")) options.size = as_size(flag, *++argv);
+        else if (!strcmp(flag, "--timeout")) options.timeout = as_number(flag, *++argv, 1e-3, 1e9);
+        else if (flag[0] != '-' && !options.shader) options.shader = flag;
+        else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
+    }
+    return options;
+}
+
+// ---- Files --------------------------------------------------------------------------------------
+
+#ifndef SHADER_ROOT
+#define SHADER_ROOT "."
+#endif
+
+// A program that was built in its stage's folder, under whatever name, has its own files beside it.
+// Otherwise the stages' folders lie near it, or else where the build saw them.
+static const char *shipped_path(const char *program, const char *name, char path[MAX_PATH_BYTES])
+{
+    const int folder = strrchr(program, '/') ? (int)(strrchr(program, '/') + 1 - program) : 0;
+    snprintf(path, MAX_PATH_BYTES, "%.*smain.c", folder, program);
+    if (access(path, F_OK) == 0 && !strncmp(name, STAGE "/", sizeof STAGE))
+        snprintf(path, MAX_PATH_BYTES, "%.*s%s", folder, program, name + sizeof STAGE);
+    else snprintf(path, MAX_PATH_BYTES, "%.*s../%s", folder, program, name);
+    if (!folder || access(path, F_OK)) snprintf(path, MAX_PATH_BYTES, "%s/%s", SHADER_ROOT, name);
+    return path;
+}
+
+// Returns NULL, or why the file is no shader. Either way the caller frees the text.
+static const char *file_read(const char *path, char **text)
+{
+    *text = MEMORY_CHECK(calloc(1, 1));
+    struct stat about;
+    if (stat(path, &about) != 0) return strerror(errno);
+    if (S_ISDIR(about.st_mode)) return "is a folder";
+    if (!S_ISREG(about.st_mode)) return "is not a plain file";
+    if (about.st_size > MAX_SOURCE_BYTES) return "is too large: the limit is 4 MiB";
+    FILE *const file = fopen(path, "rb");
+    if (!file) return strerror(errno);
+    free(*text);
+    char *const bytes = *text = MEMORY_CHECK(calloc((size_t)about.st_size + 4, 1));
+    const size_t size = fread(bytes, 1, (size_t)about.st_size, file);
+    fclose(file);
+    const bool marked = !memcmp(bytes, "\xFF\xFE", 2) || !memcmp(bytes, "\xFE\xFF", 2);
+    const bool wide = !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3];
+    if (marked || (size >= 4 && wide)) return "is UTF-16: save it as UTF-8";
+    if (strlen(bytes) != size) return "is a binary file, not GLSL text";
+    for (char *at = bytes; (at = strchr(at, '\r')); at++) // a lone CR ends a line too
+        if (at[1] != '\n') *at = '\n';
+    // Invariant no-bom: some editors open a file with three invisible bytes that GLSL forbids.
+    if (!memcmp(bytes, "\xEF\xBB\xBF", 3)) memmove(bytes, bytes + 3, size - 2);
+    return bytes[strspn(bytes, " \t\r\n")] ? NULL : "the file is empty";
+}
+
+// ---- Compiling ----------------------------------------------------------------------------------
+
+static shaderc_compile_options_t settings_create(void)
+{
+    shaderc_compile_options_t settings = MEMORY_CHECK(shaderc_compile_options_initialize());
+    shaderc_compile_options_set_target_env(settings, shaderc_target_env_vulkan,
+                                           shaderc_env_version_vulkan_1_3);
+    // Whatever the #version line says or lacks: an old one makes shaderc print its built-ins.
+    shaderc_compile_options_set_forced_version_profile(settings, 460, shaderc_profile_none);
+    shaderc_compile_options_set_suppress_warnings(settings);
+    return settings;
+}
+
+static bool result_ok(shaderc_compilation_result_t result)
+{
+    return shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success;
+}
+
+static Spirv result_spirv(shaderc_compilation_result_t result)
+{
+    const size_t size = shaderc_result_get_length(result);
+    const Spirv spirv = {MEMORY_CHECK(calloc(size / 4 + 1, 4)), size / 4};
+    memcpy(spirv.words, shaderc_result_get_bytes(result), size);
+    return spirv;
+}
+
+static bool shader_compile(const Gpu *gpu, const char *path, Spirv *spirv)
+{
+    char *text;
+    const char *const cause = file_read(path, &text);
+    if (cause) {
+        free(text);
+        return REFUSE("%s: %s", path, cause);
+    }
+    shaderc_compile_options_t settings = settings_create();
+    shaderc_compilation_result_t result = MEMORY_CHECK(shaderc_compile_into_spv(
+        gpu->compiler, text, strlen(text), shaderc_compute_shader, path, "main", settings));
+    const bool ok = result_ok(result);
+    if (ok) *spirv = result_spirv(result);
+    else fputs(shaderc_result_get_error_message(result), stderr);
+    shaderc_result_release(result);
+    shaderc_compile_options_release(settings);
+    free(text);
+    return ok;
 }

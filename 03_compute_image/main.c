@@ -1,5 +1,23 @@
 // Stage 03: a storage image, its layout, and push constants.
 // It runs a shader once a pixel, reads the picture back and writes a PNG.
+//
+// Contents. Start at Main, and follow its calls upward.
+//   Options           what the command line asks for
+//   Bindings          the kinds of resource that a shader can reach
+//   Push constants    the values that travel with each dispatch
+//   Entry points      what the lesson calls below the divider
+//   Instance          the connection to Vulkan, and the validation layer
+//   Device            one GPU and its queue
+//   Commands          recording, submitting, waiting, and barriers
+//   Resources         memory, and what lives in it
+//   Pipelines         a shader as machine code, and the descriptors that feed it
+//   State             one shader's resources
+//   Job               a shader that is ready to run
+//   Passes            recording the dispatches
+//   Output            reading results back
+//   Main              the order of it all
+// Below the divider that follows Main is plumbing. It calls no Vulkan, and you need read none of
+// it.
 #define _XOPEN_SOURCE 700
 
 #include <errno.h>
@@ -18,22 +36,10 @@
 #define STAGE "03_compute_image"
 #define DEFAULT_SHADER STAGE "/mandelbrot.comp"
 
-enum { MAX_SIDE = 16384, MAX_PATH_BYTES = 4096, MAX_SOURCE_BYTES = 4 << 20 };
-enum { MAX_BINDINGS = 32, MAX_STAMPS = 65 }; // enough timestamps to time 64 dispatches
+enum { MAX_PATH_BYTES = 4096, MAX_BINDINGS = 32 };
+enum { MAX_STAMPS = 65 }; // enough timestamps to time 64 dispatches
 
 // ---- Options ------------------------------------------------------------------------------------
-
-static const char HELP[] =
-    "usage: 03_compute_image [SHADER] [options]\n"
-    "  --device INDEX|NAME       which device (discrete, then integrated, then CPU)\n"
-    "  --size WxH                the picture (1280x720)\n"
-    "  --timeout S               give up on a submission after S seconds (60)\n"
-    "  --capture FILE            write the picture as a PNG (capture.png)\n"
-    "  --center X Y              the middle of the view, in picture heights (0 0)\n"
-    "  --zoom Z                  the magnification (1)\n"
-    "  --validate                fail if the validation layer is not installed\n"
-    "  --no-validate             run without the validation layer\n"
-    "  --help                    print this\n";
 
 typedef struct {
     enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } validation;
@@ -44,56 +50,81 @@ typedef struct {
     double center[2], zoom;
 } Options;
 
-static const char *as_text(const char *flag, const char *value)
+// ---- Bindings -----------------------------------------------------------------------------------
+
+// A binding is a numbered slot through which a shader reaches a resource of one of these kinds.
+typedef enum {
+    UNUSED,
+    STAGING_BUFFER, // never at a binding: the host can map it, to copy to and from the others
+    STORAGE_BUFFER, // an array that shaders read and write
+    STORAGE_IMAGE,  // a grid of texels that shaders read and write
+} Kind;
+
+// ---- Push constants -----------------------------------------------------------------------------
+
+// The same block in every stage from here on. A shader declares as much of it as it uses.
+typedef struct {
+    float resolution[2], mouse[2], center[2], zoom, time, delta_time;
+    uint32_t frame, particle_count;
+    float fov_scale, camera[4][4]; // position, right, up, forward
+    uint32_t sample_index, round;
+    float center_low[2];
+} Push;
+
+// C and GLSL lay the block out separately, and nothing but these offsets ties the two together.
+#define PINNED(field, offset) _Static_assert(offsetof(Push, field) == (offset), #field " has moved")
+PINNED(resolution, 0);
+PINNED(mouse, 8);
+PINNED(center, 16);
+PINNED(zoom, 24);
+PINNED(time, 28);
+PINNED(delta_time, 32);
+PINNED(frame, 36);
+PINNED(particle_count, 40);
+PINNED(fov_scale, 44);
+PINNED(camera, 48);
+PINNED(sample_index, 112);
+PINNED(round, 116);
+PINNED(center_low, 120);
+_Static_assert(sizeof(Push) == 128, "Vulkan guarantees 128 bytes of push constants");
+
+// Fills in what a still picture needs. The other fields stay zero.
+static Push push_create(VkExtent2D size, const double center[2], double zoom)
 {
-    if (value && *value && strncmp(value, "--", 2) != 0) return value;
-    FAIL(EXIT_BAD_INPUT, "%s needs a value (see --help)", flag);
+    Push push = {
+        .resolution = {(float)size.width, (float)size.height},
+        .center = {(float)center[0], (float)center[1]},
+        .zoom = (float)zoom,
+    };
+    // Through a volatile, or an optimiser may skip the rounding that is being measured.
+    const volatile float *const rounded = push.center;
+    for (int i = 0; i < 2; i++) push.center_low[i] = (float)(center[i] - rounded[i]);
+    return push;
 }
 
-static double as_number(const char *flag, const char *value, double low, double high)
-{
-    char *end;
-    const double number = strtod(as_text(flag, value), &end);
-    if (!*end && number >= low && number <= high) return number; // NaN fails both comparisons
-    FAIL(EXIT_BAD_INPUT, "%s %s: expected a number from %.10g to %.10g", flag, value, low, high);
-}
+// ---- Entry points -------------------------------------------------------------------------------
 
-static VkExtent2D as_size(const char *flag, const char *value)
-{
-    char *end;
-    const long width = strtol(as_text(flag, value), &end, 10);
-    const long height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
-    if (*end || width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE)
-        FAIL(EXIT_BAD_INPUT, "%s %s: expected WxH, each from 1 to %d", flag, value, MAX_SIDE);
-    return (VkExtent2D){(uint32_t)width, (uint32_t)height};
-}
+// Each of these is defined in its own section.
+typedef struct Gpu Gpu;
 
-static _Noreturn void help(void)
-{
-    fputs(HELP, stdout);
-    exit(EXIT_SUCCESS);
-}
+// Drivers take a shader as SPIR-V, a binary form. The library shaderc makes it from GLSL.
+typedef struct {
+    uint32_t *words;
+    size_t count;
+} Spirv;
 
-static Options options_parse(char **argv)
-{
-    Options options = {.program = argv[0], .size = {1280, 720}, .timeout = 60, .zoom = 1};
-    for (const char *flag; (flag = *++argv);) {
-        if (!strcmp(flag, "--help")) help();
-        else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
-        else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
-        else if (!strcmp(flag, "--device")) options.device = as_text(flag, *++argv);
-        else if (!strcmp(flag, "--size")) options.size = as_size(flag, *++argv);
-        else if (!strcmp(flag, "--timeout")) options.timeout = as_number(flag, *++argv, 1e-3, 1e9);
-        else if (!strcmp(flag, "--capture")) options.capture = as_text(flag, *++argv);
-        else if (!strcmp(flag, "--center"))
-            for (int i = 0; i < 2; i++) options.center[i] = as_number(flag, *++argv, -1e30, 1e30);
-        else if (!strcmp(flag, "--zoom")) options.zoom = as_number(flag, *++argv, 1e-30, 1e30);
-        else if (flag[0] != '-' && !options.shader) options.shader = flag;
-        else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
-    }
-    if (!options.capture) options.capture = "capture.png";
-    return options;
-}
+// The plumbing that the lesson calls. Those that return bool print the reason when they fail.
+
+// Reads the command line, or exits.
+static Options options_parse(char **argv);
+// The path of a file that comes with the course, such as STAGE "/copy.comp".
+static const char *shipped_path(const char *program, const char *name, char path[MAX_PATH_BYTES]);
+// Gets the process ready, and makes sure that every file that the options name can be written.
+static bool process_prepare(const Options *options);
+// Reads a GLSL file and compiles it. The caller frees the words.
+static bool shader_compile(const Gpu *gpu, const char *path, Spirv *spirv);
+// The workgroup size that a shader declares.
+static void spirv_local_size(const Spirv *spirv, uint32_t size[3]);
 
 // ---- Instance -----------------------------------------------------------------------------------
 
@@ -211,7 +242,7 @@ static void instance_destroy(const Instance *instance)
 
 // ---- Device -------------------------------------------------------------------------------------
 
-typedef struct {
+typedef struct Gpu {
     VkPhysicalDevice physical;
     VkPhysicalDeviceProperties about;
     VkDevice device;
@@ -293,7 +324,7 @@ static void gpu_destroy(const Gpu *gpu)
 
 // The GPU does nothing when we call vkCmd...: the work is recorded, submitted, and then awaited.
 // This is all that one submission needs, and none of it may be touched until the fence signals.
-typedef struct {
+typedef struct Commands {
     VkCommandPool pool;
     VkCommandBuffer buffer;
     VkFence done;
@@ -461,14 +492,14 @@ static void transition(VkCommandBuffer cmd, VkImage image, Use before, VkImageLa
 // ---- Resources ----------------------------------------------------------------------------------
 
 // A resource is first described, by the fields above `memory`, and then created.
-typedef struct {
-    VkDeviceSize size; // 0 for none
-    bool staging;      // in memory that the host can map, to copy to and from the device's own
-    VkFormat format;   // an image's; UNDEFINED for a buffer
+typedef struct Resource {
+    Kind kind;
+    VkDeviceSize size;
+    VkFormat format; // an image's
     VkExtent2D extent;
     VkDeviceMemory memory;
     VkBuffer buffer;
-    void *mapped;
+    void *mapped; // where the host sees a staging buffer
     VkImage image;
     VkImageView view;
 } Resource;
@@ -483,13 +514,14 @@ static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, Resource
 {
     VkPhysicalDeviceMemoryProperties has;
     vkGetPhysicalDeviceMemoryProperties(gpu->physical, &has);
-    const VkMemoryPropertyFlags must = resource->staging ? MAPPABLE : DEVICE_LOCAL;
+    const bool staging = resource->kind == STAGING_BUFFER;
+    const VkMemoryPropertyFlags must = staging ? MAPPABLE : DEVICE_LOCAL;
     // The host reads uncached memory very slowly, so staging looks for a cached type first.
-    const VkMemoryPropertyFlags wishes[] = {resource->staging ? must | CACHED : must, must};
-    for (uint32_t w = 0; w < LENGTH(wishes); w++) {
+    const VkMemoryPropertyFlags wanted[] = {staging ? must | CACHED : must, must};
+    for (uint32_t w = 0; w < LENGTH(wanted); w++) {
         for (uint32_t i = 0; i < has.memoryTypeCount; i++) {
             if (!(needs.memoryTypeBits >> i & 1)) continue; // a bit for each type that it may use
-            if ((has.memoryTypes[i].propertyFlags & wishes[w]) != wishes[w]) continue;
+            if ((has.memoryTypes[i].propertyFlags & wanted[w]) != wanted[w]) continue;
             if (needs.size > has.memoryHeaps[has.memoryTypes[i].heapIndex].size) continue;
             const VkMemoryAllocateInfo info = {
                 .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
@@ -521,7 +553,7 @@ static bool buffer_create(const Gpu *gpu, Resource *resource)
     vkGetBufferMemoryRequirements(gpu->device, buffer, &needs);
     if (!memory_allocate(gpu, needs, resource)) return false;
     VK_CHECK(vkBindBufferMemory(gpu->device, buffer, resource->memory, 0));
-    if (resource->staging)
+    if (resource->kind == STAGING_BUFFER)
         VK_CHECK(vkMapMemory(gpu->device, resource->memory, 0, info.size, 0, &resource->mapped));
     return true;
 }
@@ -587,7 +619,7 @@ static void resource_copy(VkCommandBuffer cmd, const Resource *from, const Resou
 // Brings a resource's bytes to a new staging buffer, which the caller destroys.
 static bool resource_download(const Gpu *gpu, const Resource *from, Resource *staging)
 {
-    *staging = (Resource){.size = from->size, .staging = true};
+    *staging = (Resource){.kind = STAGING_BUFFER, .size = from->size};
     if (!buffer_create(gpu, staging)) return false;
     Commands commands = commands_create(gpu);
     VkCommandBuffer cmd = commands_begin(&commands);
@@ -599,108 +631,10 @@ static bool resource_download(const Gpu *gpu, const Resource *from, Resource *st
     return true;
 }
 
-// ---- Source -------------------------------------------------------------------------------------
-
-#ifndef SHADER_ROOT
-#define SHADER_ROOT "."
-#endif
-
-// A shipped shader lies near the program, or else where the build saw it.
-static const char *shipped_path(const char *program, const char *name, char path[MAX_PATH_BYTES])
-{
-    const int folder = strrchr(program, '/') ? (int)(strrchr(program, '/') + 1 - program) : 0;
-    snprintf(path, MAX_PATH_BYTES, "%.*s../%s", folder, program, name);
-    if (!folder || access(path, F_OK)) snprintf(path, MAX_PATH_BYTES, "%s/%s", SHADER_ROOT, name);
-    return path;
-}
-
-// Returns NULL, or why the file is no shader. Either way the caller frees the text.
-static const char *file_read(const char *path, char **text)
-{
-    *text = MEMORY_CHECK(calloc(1, 1));
-    struct stat about;
-    if (stat(path, &about) != 0) return strerror(errno);
-    if (S_ISDIR(about.st_mode)) return "is a folder";
-    if (!S_ISREG(about.st_mode)) return "is not a plain file";
-    if (about.st_size > MAX_SOURCE_BYTES) return "is too large: the limit is 4 MiB";
-    FILE *const file = fopen(path, "rb");
-    if (!file) return strerror(errno);
-    free(*text);
-    char *const bytes = *text = MEMORY_CHECK(calloc((size_t)about.st_size + 4, 1));
-    const size_t size = fread(bytes, 1, (size_t)about.st_size, file);
-    fclose(file);
-    const bool marked = !memcmp(bytes, "\xFF\xFE", 2) || !memcmp(bytes, "\xFE\xFF", 2);
-    const bool wide = !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3];
-    if (marked || (size >= 4 && wide)) return "is UTF-16: save it as UTF-8";
-    if (strlen(bytes) != size) return "is a binary file, not GLSL text";
-    for (char *at = bytes; (at = strchr(at, '\r')); at++) // a lone CR ends a line too
-        if (at[1] != '\n') *at = '\n';
-    // Invariant no-bom: some editors open a file with three invisible bytes that GLSL forbids.
-    if (!memcmp(bytes, "\xEF\xBB\xBF", 3)) memmove(bytes, bytes + 3, size - 2);
-    return bytes[strspn(bytes, " \t\r\n")] ? NULL : "the file is empty";
-}
-
-// ---- SPIR-V -------------------------------------------------------------------------------------
-
-// Drivers take SPIR-V, a binary form. shaderc makes it from GLSL, here in our own process.
-typedef struct {
-    uint32_t *words;
-    size_t count;
-} Spirv;
-
-static bool spirv_compile(const Gpu *gpu, const char *path, const char *text, Spirv *spirv)
-{
-    shaderc_compile_options_t settings = MEMORY_CHECK(shaderc_compile_options_initialize());
-    shaderc_compile_options_set_target_env(settings, shaderc_target_env_vulkan,
-                                           shaderc_env_version_vulkan_1_3);
-    // Whatever the #version line says or lacks: an old one makes shaderc print its built-ins.
-    shaderc_compile_options_set_forced_version_profile(settings, 460, shaderc_profile_none);
-    shaderc_compile_options_set_suppress_warnings(settings);
-    shaderc_compilation_result_t result = MEMORY_CHECK(shaderc_compile_into_spv(
-        gpu->compiler, text, strlen(text), shaderc_compute_shader, path, "main", settings));
-    const bool ok =
-        shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success;
-    const size_t size = shaderc_result_get_length(result);
-    *spirv = (Spirv){MEMORY_CHECK(calloc(size / 4 + 1, 4)), size / 4};
-    if (ok) memcpy(spirv->words, shaderc_result_get_bytes(result), size);
-    else fputs(shaderc_result_get_error_message(result), stderr);
-    shaderc_result_release(result);
-    shaderc_compile_options_release(settings);
-    return ok;
-}
-
-// A module is five words and then instructions. Each opens with its length and its opcode, and
-// most define a numbered thing, an id, that later ones refer to.
-enum {
-    OP_EXECUTION_MODE = 16,
-    OP_CONSTANT = 43,
-    OP_SPEC_CONSTANT = 50,
-    OP_EXECUTION_MODE_ID = 331
-};
-enum { LOCAL_SIZE = 17, LOCAL_SIZE_ID = 38 };
-
-// The workgroup size stands either as three numbers or as the ids of three constants.
-static void spirv_local_size(const Spirv *spirv, uint32_t size[3])
-{
-    uint32_t ids[3] = {0};
-    size[0] = size[1] = size[2] = 1;
-    // At most six words of an instruction are read, and a module's code follows those we want.
-    for (size_t at = 5, length = 1; length && at + 6 <= spirv->count; at += length) {
-        const uint32_t *const word = spirv->words + at, op = word[0] & 0xFFFF;
-        length = word[0] >> 16;
-        for (uint32_t i = 0; i < 3; i++) {
-            if (op == OP_EXECUTION_MODE && word[2] == LOCAL_SIZE) size[i] = word[3 + i];
-            if (op == OP_EXECUTION_MODE_ID && word[2] == LOCAL_SIZE_ID) ids[i] = word[3 + i];
-            if ((op == OP_CONSTANT || op == OP_SPEC_CONSTANT) && word[2] == ids[i])
-                size[i] = word[3];
-        }
-    }
-}
-
 // ---- Pipelines ----------------------------------------------------------------------------------
 
-// A binding is a numbered slot through which a shader reaches a resource. The layout says what kind
-// of thing is at each, and the pipeline is the shader as the GPU's machine code.
+// The layout says what kind of resource is at each binding, and the pipeline is the shader as the
+// GPU's machine code.
 typedef struct {
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
@@ -708,19 +642,19 @@ typedef struct {
     uint32_t local_size[3];
 } Program;
 
-static VkDescriptorType descriptor_type(const Resource *resource)
-{
-    return resource->format ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-}
+static const VkDescriptorType DESCRIPTOR_TYPES[] = {
+    [STORAGE_BUFFER] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+    [STORAGE_IMAGE] = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
+};
 
 static Program program_create(const Gpu *gpu, const Resource resources[MAX_BINDINGS])
 {
     VkDescriptorSetLayoutBinding slots[MAX_BINDINGS];
     uint32_t count = 0;
     for (uint32_t b = 0; b < MAX_BINDINGS; b++)
-        if (resources[b].size)
-            slots[count++] = (VkDescriptorSetLayoutBinding){b, descriptor_type(&resources[b]), 1,
-                                                            VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+        if (resources[b].kind != UNUSED)
+            slots[count++] = (VkDescriptorSetLayoutBinding){b, DESCRIPTOR_TYPES[resources[b].kind],
+                                                            1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
     Program program = {0};
     VK_CHECK(vkCreateDescriptorSetLayout(gpu->device, &(VkDescriptorSetLayoutCreateInfo){
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
@@ -761,11 +695,11 @@ static void program_bind(const Gpu *gpu, const Commands *commands, const Program
             .dstSet = set,
             .dstBinding = b,
             .descriptorCount = 1,
-            .descriptorType = descriptor_type(&resources[b]),
+            .descriptorType = DESCRIPTOR_TYPES[resources[b].kind],
             .pImageInfo = &(VkDescriptorImageInfo){0, resources[b].view, VK_IMAGE_LAYOUT_GENERAL},
             .pBufferInfo = &(VkDescriptorBufferInfo){resources[b].buffer, 0, VK_WHOLE_SIZE},
         };
-        if (resources[b].size) vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
+        if (resources[b].kind != UNUSED) vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
     }
     vkCmdBindDescriptorSets(commands->buffer, VK_PIPELINE_BIND_POINT_COMPUTE, program->layout, 0, 1,
                             &set, 0, NULL);
@@ -804,14 +738,11 @@ static uint32_t groups_for(uint32_t threads, uint32_t group_size)
 
 static bool program_compile(const Gpu *gpu, const char *path, Program *program)
 {
-    char *text;
-    const char *const cause = file_read(path, &text);
     Spirv spirv = {0};
-    bool ok = cause ? REFUSE("%s: %s", path, cause) : spirv_compile(gpu, path, text, &spirv);
+    bool ok = shader_compile(gpu, path, &spirv);
     ok = ok && pipeline_create(gpu, program->layout, &spirv, &program->pipeline);
     spirv_local_size(&spirv, program->local_size);
     free(spirv.words);
-    free(text);
     return ok;
 }
 
@@ -825,8 +756,12 @@ typedef struct {
 
 static State state_describe(VkExtent2D size)
 {
-    const VkDeviceSize bytes = 4 * (VkDeviceSize)size.width * size.height;
-    const Resource target = {.size = bytes, .format = VK_FORMAT_R8G8B8A8_UNORM, .extent = size};
+    const Resource target = {
+        .kind = STORAGE_IMAGE,
+        .size = 4 * (VkDeviceSize)size.width * size.height,
+        .format = VK_FORMAT_R8G8B8A8_UNORM,
+        .extent = size,
+    };
     return (State){size, {[0] = target}};
 }
 
@@ -838,8 +773,9 @@ static bool state_create(const Gpu *gpu, State *state)
     bool ok = true;
     for (uint32_t b = 0; b < LENGTH(state->resources); b++) {
         Resource *const resource = &state->resources[b];
-        if (!resource->size) continue;
-        ok = resource->format ? image_create(gpu, resource) : buffer_create(gpu, resource);
+        if (resource->kind == UNUSED) continue;
+        ok = resource->kind == STORAGE_IMAGE ? image_create(gpu, resource)
+                                             : buffer_create(gpu, resource);
         if (!ok) break;
         // Invariant image-layout: an image starts UNDEFINED, and a shader may store only to
         // GENERAL. Copies and blits accept GENERAL too, so it stays there.
@@ -870,51 +806,10 @@ static bool size_fits(const Gpu *gpu, VkExtent2D size)
 // ---- Job ----------------------------------------------------------------------------------------
 
 // A shader, ready to run.
-typedef struct {
+typedef struct Job {
     State state;
     Program program;
 } Job;
-
-// ---- Push constants -----------------------------------------------------------------------------
-
-// The same block in every stage from here on. A shader declares as much of it as it uses.
-typedef struct {
-    float resolution[2], mouse[2], center[2], zoom, time, delta_time;
-    uint32_t frame, particle_count;
-    float fov_scale, camera[4][4]; // position, right, up, forward
-    uint32_t sample_index, round;
-    float center_low[2];
-} Push;
-
-// C and GLSL lay the block out separately, and nothing but these offsets ties the two together.
-#define PINNED(field, offset) _Static_assert(offsetof(Push, field) == (offset), #field " has moved")
-PINNED(resolution, 0);
-PINNED(mouse, 8);
-PINNED(center, 16);
-PINNED(zoom, 24);
-PINNED(time, 28);
-PINNED(delta_time, 32);
-PINNED(frame, 36);
-PINNED(particle_count, 40);
-PINNED(fov_scale, 44);
-PINNED(camera, 48);
-PINNED(sample_index, 112);
-PINNED(round, 116);
-PINNED(center_low, 120);
-_Static_assert(sizeof(Push) == 128, "Vulkan guarantees 128 bytes of push constants");
-
-static Push push_fill(const Job *job, const double center[2], double zoom)
-{
-    Push push = {
-        .resolution = {(float)job->state.size.width, (float)job->state.size.height},
-        .center = {(float)center[0], (float)center[1]},
-        .zoom = (float)zoom,
-    };
-    // Through a volatile, or an optimiser may skip the rounding that is being measured.
-    const volatile float *const rounded = push.center;
-    for (int i = 0; i < 2; i++) push.center_low[i] = (float)(center[i] - rounded[i]);
-    return push;
-}
 
 // ---- Passes -------------------------------------------------------------------------------------
 
@@ -957,7 +852,7 @@ static bool picture_save(const Gpu *gpu, const Job *job, const char *path)
 static bool draw(const Options *options, const Gpu *gpu, Job *job)
 {
     Commands commands = commands_create(gpu);
-    job_record(gpu, &commands, push_fill(job, options->center, options->zoom), job);
+    job_record(gpu, &commands, push_create(options->size, options->center, options->zoom), job);
     commands_finish(gpu, &commands);
     printf("pixel: %.3f ms\n", commands.ms[0]);
     return picture_save(gpu, job, options->capture);
@@ -984,8 +879,7 @@ int main(int argc, char **argv)
 {
     if (argc < 1) return EXIT_BAD_INPUT;
     const Options options = options_parse(argv);
-    // A path that cannot be written should cost a second, not the night's run.
-    if (options.capture && !output_probe(options.capture)) return EXIT_RUN_FAILED;
+    if (!process_prepare(&options)) return EXIT_RUN_FAILED;
     Instance instance;
     instance_create(&options, &instance);
     Gpu gpu = gpu_choose(&instance, options.device);
@@ -996,4 +890,230 @@ int main(int argc, char **argv)
     gpu_destroy(&gpu);
     instance_destroy(&instance);
     return instance.errors ? EXIT_RUN_FAILED : status;
+}
+
+// ==== Plumbing: nothing below calls Vulkan =======================================================
+
+enum { MAX_SIDE = 16384, MAX_SOURCE_BYTES = 4 << 20 };
+
+// ---- Command line -------------------------------------------------------------------------------
+
+static const char HELP[] =
+    "usage: 03_compute_image [SHADER] [options]\n"
+    "  --device INDEX|NAME       which device (discrete, then integrated, then CPU)\n"
+    "  --size WxH                the picture (1280x720)\n"
+    "  --timeout S               give up on a submission after S seconds (60)\n"
+    "  --capture FILE            write the picture as a PNG (capture.png)\n"
+    "  --center X Y              the middle of the view, in picture heights (0 0)\n"
+    "  --zoom Z                  the magnification (1)\n"
+    "  --validate                fail if the validation layer is not installed\n"
+    "  --no-validate             run without the validation layer\n"
+    "  --help                    print this\n";
+
+static const char *as_text(const char *flag, const char *value)
+{
+    if (value && *value && strncmp(value, "--", 2) != 0) return value;
+    FAIL(EXIT_BAD_INPUT, "%s needs a value (see --help)", flag);
+}
+
+static double as_number(const char *flag, const char *value, double low, double high)
+{
+    char *end;
+    const double number = strtod(as_text(flag, value), &end);
+    if (!*end && number >= low && number <= high) return number; // NaN fails both comparisons
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected a number from %.10g to %.10g", flag, value, low, high);
+}
+
+static VkExtent2D as_size(const char *flag, const char *value)
+{
+    char *end;
+    const long width = strtol(as_text(flag, value), &end, 10);
+    const long height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE)
+        FAIL(EXIT_BAD_INPUT, "%s %s: expected WxH, each from 1 to %d", flag, value, MAX_SIDE);
+    return (VkExtent2D){(uint32_t)width, (uint32_t)height};
+}
+
+static _Noreturn void help(void)
+{
+    fputs(HELP, stdout);
+    exit(EXIT_SUCCESS);
+}
+
+static Options options_parse(char **argv)
+{
+    Options options = {.program = argv[0], .size = {1280, 720}, .timeout = 60, .zoom = 1};
+    for (const char *flag; (flag = *++argv);) {
+        if (!strcmp(flag, "--help")) help();
+        else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
+        else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
+        else if (!strcmp(flag, "--device")) options.device = as_text(flag, *++argv);
+        else if (!strcmp(flag, "--size")) options.size = as_size(flag, *++argv);
+        else if (!strcmp(flag, "--timeout")) options.timeout = as_number(flag, *++argv, 1e-3, 1e9);
+        else if (!strcmp(flag, "--capture")) options.capture = as_text(flag, *++argv);
+        else if (!strcmp(flag, "--center"))
+            for (int i = 0; i < 2; i++) options.center[i] = as_number(flag, *++argv, -1e30, 1e30);
+        else if (!strcmp(flag, "--zoom")) options.zoom = as_number(flag, *++argv, 1e-30, 1e30);
+        else if (flag[0] != '-' && !options.shader) options.shader = flag;
+        else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
+    }
+    if (!options.capture) options.capture = "capture.png";
+    return options;
+}
+
+// ---- Process ------------------------------------------------------------------------------------
+
+static bool process_prepare(const Options *options)
+{
+    // A path that cannot be written should cost a second, not the night's run.
+    bool ok = !options->capture || output_probe(options->capture);
+    return ok;
+}
+
+// ---- Files --------------------------------------------------------------------------------------
+
+#ifndef SHADER_ROOT
+#define SHADER_ROOT "."
+#endif
+
+// A program that was built in its stage's folder, under whatever name, has its own files beside it.
+// Otherwise the stages' folders lie near it, or else where the build saw them.
+static const char *shipped_path(const char *program, const char *name, char path[MAX_PATH_BYTES])
+{
+    const int folder = strrchr(program, '/') ? (int)(strrchr(program, '/') + 1 - program) : 0;
+    snprintf(path, MAX_PATH_BYTES, "%.*smain.c", folder, program);
+    if (access(path, F_OK) == 0 && !strncmp(name, STAGE "/", sizeof STAGE))
+        snprintf(path, MAX_PATH_BYTES, "%.*s%s", folder, program, name + sizeof STAGE);
+    else snprintf(path, MAX_PATH_BYTES, "%.*s../%s", folder, program, name);
+    if (!folder || access(path, F_OK)) snprintf(path, MAX_PATH_BYTES, "%s/%s", SHADER_ROOT, name);
+    return path;
+}
+
+// Returns NULL, or why the file is no shader. Either way the caller frees the text.
+static const char *file_read(const char *path, char **text)
+{
+    *text = MEMORY_CHECK(calloc(1, 1));
+    struct stat about;
+    if (stat(path, &about) != 0) return strerror(errno);
+    if (S_ISDIR(about.st_mode)) return "is a folder";
+    if (!S_ISREG(about.st_mode)) return "is not a plain file";
+    if (about.st_size > MAX_SOURCE_BYTES) return "is too large: the limit is 4 MiB";
+    FILE *const file = fopen(path, "rb");
+    if (!file) return strerror(errno);
+    free(*text);
+    char *const bytes = *text = MEMORY_CHECK(calloc((size_t)about.st_size + 4, 1));
+    const size_t size = fread(bytes, 1, (size_t)about.st_size, file);
+    fclose(file);
+    const bool marked = !memcmp(bytes, "\xFF\xFE", 2) || !memcmp(bytes, "\xFE\xFF", 2);
+    const bool wide = !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3];
+    if (marked || (size >= 4 && wide)) return "is UTF-16: save it as UTF-8";
+    if (strlen(bytes) != size) return "is a binary file, not GLSL text";
+    for (char *at = bytes; (at = strchr(at, '\r')); at++) // a lone CR ends a line too
+        if (at[1] != '\n') *at = '\n';
+    // Invariant no-bom: some editors open a file with three invisible bytes that GLSL forbids.
+    if (!memcmp(bytes, "\xEF\xBB\xBF", 3)) memmove(bytes, bytes + 3, size - 2);
+    return bytes[strspn(bytes, " \t\r\n")] ? NULL : "the file is empty";
+}
+
+// ---- SPIR-V -------------------------------------------------------------------------------------
+
+// A module is five words and then instructions. Each opens with its length and its opcode, and
+// most define a numbered thing, an id, that later ones refer to.
+enum {
+    OP_EXECUTION_MODE = 16,
+    OP_CONSTANT = 43,
+    OP_SPEC_CONSTANT = 50,
+    OP_EXECUTION_MODE_ID = 331
+};
+enum { FIRST_INSTRUCTION = 5, LOCAL_SIZE = 17, LOCAL_SIZE_ID = 38 };
+
+// The first operands are copied and padded with zeros, so that a short instruction is safe to read.
+// Which member of the union names them depends on the opcode.
+typedef struct {
+    uint32_t opcode, operand_count;
+    const uint32_t *operands;
+    union {
+        uint32_t first[9];
+        struct {
+            uint32_t entry_point, mode, size[3];
+        } execution;
+        struct {
+            uint32_t type, id, value;
+        } constant;
+    };
+} Instruction;
+
+static bool spirv_next(const Spirv *spirv, size_t *at, Instruction *op)
+{
+    const uint32_t length = *at < spirv->count ? spirv->words[*at] >> 16 : 0;
+    if (length == 0 || length > spirv->count - *at) return false;
+    *op = (Instruction){spirv->words[*at] & 0xFFFF, length - 1, .operands = spirv->words + *at + 1};
+    for (uint32_t i = 0; i < op->operand_count && i < LENGTH(op->first); i++)
+        op->first[i] = op->operands[i];
+    *at += length;
+    return true;
+}
+
+// The workgroup size stands either as three numbers or as the ids of three constants.
+static void spirv_local_size(const Spirv *spirv, uint32_t size[3])
+{
+    uint32_t ids[3] = {0};
+    size[0] = size[1] = size[2] = 1;
+    Instruction op;
+    for (size_t at = FIRST_INSTRUCTION; spirv_next(spirv, &at, &op);) {
+        const bool constant = op.opcode == OP_CONSTANT || op.opcode == OP_SPEC_CONSTANT;
+        for (uint32_t i = 0; i < 3; i++) {
+            if (op.opcode == OP_EXECUTION_MODE && op.execution.mode == LOCAL_SIZE)
+                size[i] = op.execution.size[i];
+            if (op.opcode == OP_EXECUTION_MODE_ID && op.execution.mode == LOCAL_SIZE_ID)
+                ids[i] = op.execution.size[i];
+            if (constant && op.constant.id == ids[i]) size[i] = op.constant.value;
+        }
+    }
+}
+
+// ---- Compiling ----------------------------------------------------------------------------------
+
+static shaderc_compile_options_t settings_create(void)
+{
+    shaderc_compile_options_t settings = MEMORY_CHECK(shaderc_compile_options_initialize());
+    shaderc_compile_options_set_target_env(settings, shaderc_target_env_vulkan,
+                                           shaderc_env_version_vulkan_1_3);
+    // Whatever the #version line says or lacks: an old one makes shaderc print its built-ins.
+    shaderc_compile_options_set_forced_version_profile(settings, 460, shaderc_profile_none);
+    shaderc_compile_options_set_suppress_warnings(settings);
+    return settings;
+}
+
+static bool result_ok(shaderc_compilation_result_t result)
+{
+    return shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success;
+}
+
+static Spirv result_spirv(shaderc_compilation_result_t result)
+{
+    const size_t size = shaderc_result_get_length(result);
+    const Spirv spirv = {MEMORY_CHECK(calloc(size / 4 + 1, 4)), size / 4};
+    memcpy(spirv.words, shaderc_result_get_bytes(result), size);
+    return spirv;
+}
+
+static bool shader_compile(const Gpu *gpu, const char *path, Spirv *spirv)
+{
+    char *text;
+    const char *const cause = file_read(path, &text);
+    if (cause) {
+        free(text);
+        return REFUSE("%s: %s", path, cause);
+    }
+    shaderc_compile_options_t settings = settings_create();
+    shaderc_compilation_result_t result = MEMORY_CHECK(shaderc_compile_into_spv(
+        gpu->compiler, text, strlen(text), shaderc_compute_shader, path, "main", settings));
+    const bool ok = result_ok(result);
+    if (ok) *spirv = result_spirv(result);
+    else fputs(shaderc_result_get_error_message(result), stderr);
+    shaderc_result_release(result);
+    shaderc_compile_options_release(settings);
+    free(text);
+    return ok;
 }

@@ -1,5 +1,26 @@
 // Stage 04: a window, a swapchain, and two frames in flight.
 // It blits the shader's picture to the screen, where you pan and zoom it.
+//
+// Contents. Start at Main, and follow its calls upward.
+//   Options           what the command line asks for
+//   Bindings          the kinds of resource that a shader can reach
+//   Push constants    the values that travel with each dispatch
+//   Entry points      what the lesson calls below the divider
+//   Instance          the connection to Vulkan, and the validation layer
+//   Device            one GPU and its queue
+//   Commands          recording, submitting, waiting, and barriers
+//   Resources         memory, and what lives in it
+//   Pipelines         a shader as machine code, and the descriptors that feed it
+//   State             one shader's resources
+//   Job               a shader that is ready to run
+//   Passes            recording the dispatches
+//   Output            reading results back
+//   Window            a window and its surface
+//   Swapchain         the images that the window shows
+//   Frames            two frames in flight
+//   Main              the order of it all
+// Below the divider that follows Main is plumbing. It calls no Vulkan, and you need read none of
+// it.
 #define _XOPEN_SOURCE 700
 
 #include <errno.h>
@@ -24,34 +45,11 @@
 #define STAGE "04_swapchain_blit"
 #define DEFAULT_SHADER STAGE "/mandelbrot.comp"
 
-enum { MAX_SIDE = 16384, MAX_PATH_BYTES = 4096, MAX_SOURCE_BYTES = 4 << 20 };
-enum { MAX_BINDINGS = 32, MAX_STAMPS = 65 }; // enough timestamps to time 64 dispatches
+enum { MAX_PATH_BYTES = 4096, MAX_BINDINGS = 32 };
+enum { MAX_STAMPS = 65 }; // enough timestamps to time 64 dispatches
 enum { FRAMES_IN_FLIGHT = 2, MAX_SWAPCHAIN_IMAGES = 16 };
 
 // ---- Options ------------------------------------------------------------------------------------
-
-static const char HELP[] =
-    "usage: 04_swapchain_blit [SHADER] [options]\n"
-    "  --device INDEX|NAME       which device (discrete, then integrated, then CPU)\n"
-    "  --size WxH                the picture (1280x720)\n"
-    "  --timeout S               give up on a submission after S seconds (60)\n"
-    "  --capture FILE            write the picture as a PNG\n"
-    "  --center X Y              the middle of the view, in picture heights (0 0)\n"
-    "  --zoom Z                  the magnification (1)\n"
-    "  --frames N                capture the Nth frame (60); time steps by 1/60 s\n"
-    "  --exit-after-capture      close the window after that frame\n"
-    "  --headless                run that many frames with no window, and exit\n"
-    "  --max-zoom Z              how far scrolling zooms; -1 for no ceiling\n"
-    "  --validate                fail if the validation layer is not installed\n"
-    "  --no-validate             run without the validation layer\n"
-    "  --help                    print this\n"
-    "keys:\n"
-    "  drag, scroll              pan, zoom\n"
-    "  Home                      reset the view\n"
-    "  Space                     restart the clock\n"
-    "  P                         pause\n"
-    "  F12                       save a screenshot\n"
-    "  Esc                       quit\n";
 
 typedef struct {
     enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } validation;
@@ -65,76 +63,110 @@ typedef struct {
     double max_zoom; // 0: derived from float precision
 } Options;
 
-static const char *as_text(const char *flag, const char *value)
+// ---- Bindings -----------------------------------------------------------------------------------
+
+// A binding is a numbered slot through which a shader reaches a resource of one of these kinds.
+typedef enum {
+    UNUSED,
+    STAGING_BUFFER, // never at a binding: the host can map it, to copy to and from the others
+    STORAGE_BUFFER, // an array that shaders read and write
+    STORAGE_IMAGE,  // a grid of texels that shaders read and write
+} Kind;
+
+// ---- Push constants -----------------------------------------------------------------------------
+
+// The same block in every stage from here on. A shader declares as much of it as it uses.
+typedef struct {
+    float resolution[2], mouse[2], center[2], zoom, time, delta_time;
+    uint32_t frame, particle_count;
+    float fov_scale, camera[4][4]; // position, right, up, forward
+    uint32_t sample_index, round;
+    float center_low[2];
+} Push;
+
+// C and GLSL lay the block out separately, and nothing but these offsets ties the two together.
+#define PINNED(field, offset) _Static_assert(offsetof(Push, field) == (offset), #field " has moved")
+PINNED(resolution, 0);
+PINNED(mouse, 8);
+PINNED(center, 16);
+PINNED(zoom, 24);
+PINNED(time, 28);
+PINNED(delta_time, 32);
+PINNED(frame, 36);
+PINNED(particle_count, 40);
+PINNED(fov_scale, 44);
+PINNED(camera, 48);
+PINNED(sample_index, 112);
+PINNED(round, 116);
+PINNED(center_low, 120);
+_Static_assert(sizeof(Push) == 128, "Vulkan guarantees 128 bytes of push constants");
+
+// Fills in what a still picture needs. The other fields stay zero.
+static Push push_create(VkExtent2D size, const double center[2], double zoom)
 {
-    if (value && *value && strncmp(value, "--", 2) != 0) return value;
-    FAIL(EXIT_BAD_INPUT, "%s needs a value (see --help)", flag);
+    Push push = {
+        .resolution = {(float)size.width, (float)size.height},
+        .center = {(float)center[0], (float)center[1]},
+        .zoom = (float)zoom,
+    };
+    // Through a volatile, or an optimiser may skip the rounding that is being measured.
+    const volatile float *const rounded = push.center;
+    for (int i = 0; i < 2; i++) push.center_low[i] = (float)(center[i] - rounded[i]);
+    return push;
 }
 
-static double as_number(const char *flag, const char *value, double low, double high)
-{
-    char *end;
-    const double number = strtod(as_text(flag, value), &end);
-    if (!*end && number >= low && number <= high) return number; // NaN fails both comparisons
-    FAIL(EXIT_BAD_INPUT, "%s %s: expected a number from %.10g to %.10g", flag, value, low, high);
-}
+// ---- Entry points -------------------------------------------------------------------------------
 
-static VkExtent2D as_size(const char *flag, const char *value)
-{
-    char *end;
-    const long width = strtol(as_text(flag, value), &end, 10);
-    const long height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
-    if (*end || width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE)
-        FAIL(EXIT_BAD_INPUT, "%s %s: expected WxH, each from 1 to %d", flag, value, MAX_SIDE);
-    return (VkExtent2D){(uint32_t)width, (uint32_t)height};
-}
+// Each of these is defined in its own section.
+typedef struct Gpu Gpu;
+typedef struct Commands Commands;
+typedef struct Job Job;
 
-static uint32_t as_count(const char *flag, const char *value)
-{
-    const double number = as_number(flag, value, 1, UINT32_MAX);
-    if (number == floor(number)) return (uint32_t)number;
-    FAIL(EXIT_BAD_INPUT, "%s %s: expected a whole number", flag, value);
-}
+// Drivers take a shader as SPIR-V, a binary form. The library shaderc makes it from GLSL.
+typedef struct {
+    uint32_t *words;
+    size_t count;
+} Spirv;
 
-static double as_max_zoom(const char *flag, const char *value)
-{
-    const double zoom = as_number(flag, value, -1, 1e30);
-    if (zoom > 0 || zoom == -1) return zoom > 0 ? zoom : 1e30;
-    FAIL(EXIT_BAD_INPUT, "%s %s: expected a zoom above 0, or -1", flag, value);
-}
+// The keys, the pointer, the clock and the view.
+typedef struct Controls Controls;
 
-static _Noreturn void help(void)
-{
-    fputs(HELP, stdout);
-    exit(EXIT_SUCCESS);
-}
+// What the user has asked of the host since the last frame.
+typedef struct {
+    bool screenshot;
+} Requests;
 
-static Options options_parse(char **argv)
-{
-    Options options = {.program = argv[0], .size = {1280, 720}, .timeout = 60, .zoom = 1};
-    for (const char *flag; (flag = *++argv);) {
-        if (!strcmp(flag, "--help")) help();
-        else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
-        else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
-        else if (!strcmp(flag, "--device")) options.device = as_text(flag, *++argv);
-        else if (!strcmp(flag, "--size")) options.size = as_size(flag, *++argv);
-        else if (!strcmp(flag, "--timeout")) options.timeout = as_number(flag, *++argv, 1e-3, 1e9);
-        else if (!strcmp(flag, "--capture")) options.capture = as_text(flag, *++argv);
-        else if (!strcmp(flag, "--center"))
-            for (int i = 0; i < 2; i++) options.center[i] = as_number(flag, *++argv, -1e30, 1e30);
-        else if (!strcmp(flag, "--zoom")) options.zoom = as_number(flag, *++argv, 1e-30, 1e30);
-        else if (!strcmp(flag, "--frames")) options.frames = as_count(flag, *++argv);
-        else if (!strcmp(flag, "--exit-after-capture")) options.stop_at_last_frame = true;
-        else if (!strcmp(flag, "--headless")) options.headless = true;
-        else if (!strcmp(flag, "--max-zoom")) options.max_zoom = as_max_zoom(flag, *++argv);
-        else if (flag[0] != '-' && !options.shader) options.shader = flag;
-        else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
-    }
-    options.fixed_clock = options.capture || options.headless || options.frames;
-    if (options.headless) options.stop_at_last_frame = true;
-    if (!options.frames) options.frames = 60;
-    return options;
-}
+// The time and the view of one frame.
+typedef struct {
+    Push push;
+} Moment;
+
+// The plumbing that the lesson calls. Those that return bool print the reason when they fail.
+
+// Reads the command line, or exits.
+static Options options_parse(char **argv);
+// The path of a file that comes with the course, such as STAGE "/copy.comp".
+static const char *shipped_path(const char *program, const char *name, char path[MAX_PATH_BYTES]);
+// Gets the process ready, and makes sure that every file that the options name can be written.
+static bool process_prepare(const Options *options);
+// Reads a GLSL file and compiles it. The caller frees the words.
+static bool shader_compile(const Gpu *gpu, const char *path, Spirv *spirv);
+// The workgroup size that a shader declares.
+static void spirv_local_size(const Spirv *spirv, uint32_t size[3]);
+// Listens to a window, or with none stays at rest.
+static Controls *controls_create(const Options *options, GLFWwindow *window);
+static void controls_destroy(Controls *controls);
+// Looks at the keys that were pressed since the last frame.
+static Requests controls_requests(const Controls *controls);
+// Moves the clock and the view on by one frame.
+static Moment controls_advance(Controls *controls, const Job *job);
+// Shows the frame rate and the GPU's times in the title, or the progress on a terminal.
+static void controls_report(Controls *controls, const Job *job, const Commands *timed,
+                            uint32_t frames_left);
+// Whether the user has closed the window, or pressed Esc or Ctrl-C.
+static bool should_stop(GLFWwindow *window);
+// A name for a screenshot that no file has yet.
+static const char *screenshot_path(char path[32]);
 
 // ---- Instance -----------------------------------------------------------------------------------
 
@@ -256,7 +288,7 @@ static void instance_destroy(const Instance *instance)
 
 // ---- Device -------------------------------------------------------------------------------------
 
-typedef struct {
+typedef struct Gpu {
     VkPhysicalDevice physical;
     VkPhysicalDeviceProperties about;
     VkDevice device;
@@ -344,7 +376,7 @@ static void gpu_destroy(const Gpu *gpu)
 
 // The GPU does nothing when we call vkCmd...: the work is recorded, submitted, and then awaited.
 // This is all that one submission needs, and none of it may be touched until the fence signals.
-typedef struct {
+typedef struct Commands {
     VkCommandPool pool;
     VkCommandBuffer buffer;
     VkFence done;
@@ -538,14 +570,14 @@ static void transition(VkCommandBuffer cmd, VkImage image, Use before, VkImageLa
 // ---- Resources ----------------------------------------------------------------------------------
 
 // A resource is first described, by the fields above `memory`, and then created.
-typedef struct {
-    VkDeviceSize size; // 0 for none
-    bool staging;      // in memory that the host can map, to copy to and from the device's own
-    VkFormat format;   // an image's; UNDEFINED for a buffer
+typedef struct Resource {
+    Kind kind;
+    VkDeviceSize size;
+    VkFormat format; // an image's
     VkExtent2D extent;
     VkDeviceMemory memory;
     VkBuffer buffer;
-    void *mapped;
+    void *mapped; // where the host sees a staging buffer
     VkImage image;
     VkImageView view;
 } Resource;
@@ -560,13 +592,14 @@ static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, Resource
 {
     VkPhysicalDeviceMemoryProperties has;
     vkGetPhysicalDeviceMemoryProperties(gpu->physical, &has);
-    const VkMemoryPropertyFlags must = resource->staging ? MAPPABLE : DEVICE_LOCAL;
+    const bool staging = resource->kind == STAGING_BUFFER;
+    const VkMemoryPropertyFlags must = staging ? MAPPABLE : DEVICE_LOCAL;
     // The host reads uncached memory very slowly, so staging looks for a cached type first.
-    const VkMemoryPropertyFlags wishes[] = {resource->staging ? must | CACHED : must, must};
-    for (uint32_t w = 0; w < LENGTH(wishes); w++) {
+    const VkMemoryPropertyFlags wanted[] = {staging ? must | CACHED : must, must};
+    for (uint32_t w = 0; w < LENGTH(wanted); w++) {
         for (uint32_t i = 0; i < has.memoryTypeCount; i++) {
             if (!(needs.memoryTypeBits >> i & 1)) continue; // a bit for each type that it may use
-            if ((has.memoryTypes[i].propertyFlags & wishes[w]) != wishes[w]) continue;
+            if ((has.memoryTypes[i].propertyFlags & wanted[w]) != wanted[w]) continue;
             if (needs.size > has.memoryHeaps[has.memoryTypes[i].heapIndex].size) continue;
             const VkMemoryAllocateInfo info = {
                 .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
@@ -598,7 +631,7 @@ static bool buffer_create(const Gpu *gpu, Resource *resource)
     vkGetBufferMemoryRequirements(gpu->device, buffer, &needs);
     if (!memory_allocate(gpu, needs, resource)) return false;
     VK_CHECK(vkBindBufferMemory(gpu->device, buffer, resource->memory, 0));
-    if (resource->staging)
+    if (resource->kind == STAGING_BUFFER)
         VK_CHECK(vkMapMemory(gpu->device, resource->memory, 0, info.size, 0, &resource->mapped));
     return true;
 }
@@ -664,7 +697,7 @@ static void resource_copy(VkCommandBuffer cmd, const Resource *from, const Resou
 // Brings a resource's bytes to a new staging buffer, which the caller destroys.
 static bool resource_download(const Gpu *gpu, const Resource *from, Resource *staging)
 {
-    *staging = (Resource){.size = from->size, .staging = true};
+    *staging = (Resource){.kind = STAGING_BUFFER, .size = from->size};
     if (!buffer_create(gpu, staging)) return false;
     Commands commands = commands_create(gpu);
     VkCommandBuffer cmd = commands_begin(&commands);
@@ -676,108 +709,10 @@ static bool resource_download(const Gpu *gpu, const Resource *from, Resource *st
     return true;
 }
 
-// ---- Source -------------------------------------------------------------------------------------
-
-#ifndef SHADER_ROOT
-#define SHADER_ROOT "."
-#endif
-
-// A shipped shader lies near the program, or else where the build saw it.
-static const char *shipped_path(const char *program, const char *name, char path[MAX_PATH_BYTES])
-{
-    const int folder = strrchr(program, '/') ? (int)(strrchr(program, '/') + 1 - program) : 0;
-    snprintf(path, MAX_PATH_BYTES, "%.*s../%s", folder, program, name);
-    if (!folder || access(path, F_OK)) snprintf(path, MAX_PATH_BYTES, "%s/%s", SHADER_ROOT, name);
-    return path;
-}
-
-// Returns NULL, or why the file is no shader. Either way the caller frees the text.
-static const char *file_read(const char *path, char **text)
-{
-    *text = MEMORY_CHECK(calloc(1, 1));
-    struct stat about;
-    if (stat(path, &about) != 0) return strerror(errno);
-    if (S_ISDIR(about.st_mode)) return "is a folder";
-    if (!S_ISREG(about.st_mode)) return "is not a plain file";
-    if (about.st_size > MAX_SOURCE_BYTES) return "is too large: the limit is 4 MiB";
-    FILE *const file = fopen(path, "rb");
-    if (!file) return strerror(errno);
-    free(*text);
-    char *const bytes = *text = MEMORY_CHECK(calloc((size_t)about.st_size + 4, 1));
-    const size_t size = fread(bytes, 1, (size_t)about.st_size, file);
-    fclose(file);
-    const bool marked = !memcmp(bytes, "\xFF\xFE", 2) || !memcmp(bytes, "\xFE\xFF", 2);
-    const bool wide = !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3];
-    if (marked || (size >= 4 && wide)) return "is UTF-16: save it as UTF-8";
-    if (strlen(bytes) != size) return "is a binary file, not GLSL text";
-    for (char *at = bytes; (at = strchr(at, '\r')); at++) // a lone CR ends a line too
-        if (at[1] != '\n') *at = '\n';
-    // Invariant no-bom: some editors open a file with three invisible bytes that GLSL forbids.
-    if (!memcmp(bytes, "\xEF\xBB\xBF", 3)) memmove(bytes, bytes + 3, size - 2);
-    return bytes[strspn(bytes, " \t\r\n")] ? NULL : "the file is empty";
-}
-
-// ---- SPIR-V -------------------------------------------------------------------------------------
-
-// Drivers take SPIR-V, a binary form. shaderc makes it from GLSL, here in our own process.
-typedef struct {
-    uint32_t *words;
-    size_t count;
-} Spirv;
-
-static bool spirv_compile(const Gpu *gpu, const char *path, const char *text, Spirv *spirv)
-{
-    shaderc_compile_options_t settings = MEMORY_CHECK(shaderc_compile_options_initialize());
-    shaderc_compile_options_set_target_env(settings, shaderc_target_env_vulkan,
-                                           shaderc_env_version_vulkan_1_3);
-    // Whatever the #version line says or lacks: an old one makes shaderc print its built-ins.
-    shaderc_compile_options_set_forced_version_profile(settings, 460, shaderc_profile_none);
-    shaderc_compile_options_set_suppress_warnings(settings);
-    shaderc_compilation_result_t result = MEMORY_CHECK(shaderc_compile_into_spv(
-        gpu->compiler, text, strlen(text), shaderc_compute_shader, path, "main", settings));
-    const bool ok =
-        shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success;
-    const size_t size = shaderc_result_get_length(result);
-    *spirv = (Spirv){MEMORY_CHECK(calloc(size / 4 + 1, 4)), size / 4};
-    if (ok) memcpy(spirv->words, shaderc_result_get_bytes(result), size);
-    else fputs(shaderc_result_get_error_message(result), stderr);
-    shaderc_result_release(result);
-    shaderc_compile_options_release(settings);
-    return ok;
-}
-
-// A module is five words and then instructions. Each opens with its length and its opcode, and
-// most define a numbered thing, an id, that later ones refer to.
-enum {
-    OP_EXECUTION_MODE = 16,
-    OP_CONSTANT = 43,
-    OP_SPEC_CONSTANT = 50,
-    OP_EXECUTION_MODE_ID = 331
-};
-enum { LOCAL_SIZE = 17, LOCAL_SIZE_ID = 38 };
-
-// The workgroup size stands either as three numbers or as the ids of three constants.
-static void spirv_local_size(const Spirv *spirv, uint32_t size[3])
-{
-    uint32_t ids[3] = {0};
-    size[0] = size[1] = size[2] = 1;
-    // At most six words of an instruction are read, and a module's code follows those we want.
-    for (size_t at = 5, length = 1; length && at + 6 <= spirv->count; at += length) {
-        const uint32_t *const word = spirv->words + at, op = word[0] & 0xFFFF;
-        length = word[0] >> 16;
-        for (uint32_t i = 0; i < 3; i++) {
-            if (op == OP_EXECUTION_MODE && word[2] == LOCAL_SIZE) size[i] = word[3 + i];
-            if (op == OP_EXECUTION_MODE_ID && word[2] == LOCAL_SIZE_ID) ids[i] = word[3 + i];
-            if ((op == OP_CONSTANT || op == OP_SPEC_CONSTANT) && word[2] == ids[i])
-                size[i] = word[3];
-        }
-    }
-}
-
 // ---- Pipelines ----------------------------------------------------------------------------------
 
-// A binding is a numbered slot through which a shader reaches a resource. The layout says what kind
-// of thing is at each, and the pipeline is the shader as the GPU's machine code.
+// The layout says what kind of resource is at each binding, and the pipeline is the shader as the
+// GPU's machine code.
 typedef struct {
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
@@ -785,19 +720,19 @@ typedef struct {
     uint32_t local_size[3];
 } Program;
 
-static VkDescriptorType descriptor_type(const Resource *resource)
-{
-    return resource->format ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-}
+static const VkDescriptorType DESCRIPTOR_TYPES[] = {
+    [STORAGE_BUFFER] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+    [STORAGE_IMAGE] = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
+};
 
 static Program program_create(const Gpu *gpu, const Resource resources[MAX_BINDINGS])
 {
     VkDescriptorSetLayoutBinding slots[MAX_BINDINGS];
     uint32_t count = 0;
     for (uint32_t b = 0; b < MAX_BINDINGS; b++)
-        if (resources[b].size)
-            slots[count++] = (VkDescriptorSetLayoutBinding){b, descriptor_type(&resources[b]), 1,
-                                                            VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+        if (resources[b].kind != UNUSED)
+            slots[count++] = (VkDescriptorSetLayoutBinding){b, DESCRIPTOR_TYPES[resources[b].kind],
+                                                            1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
     Program program = {0};
     VK_CHECK(vkCreateDescriptorSetLayout(gpu->device, &(VkDescriptorSetLayoutCreateInfo){
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
@@ -839,11 +774,11 @@ static void program_bind(const Gpu *gpu, const Commands *commands, const Program
             .dstSet = set,
             .dstBinding = b,
             .descriptorCount = 1,
-            .descriptorType = descriptor_type(&resources[b]),
+            .descriptorType = DESCRIPTOR_TYPES[resources[b].kind],
             .pImageInfo = &(VkDescriptorImageInfo){0, resources[b].view, VK_IMAGE_LAYOUT_GENERAL},
             .pBufferInfo = &(VkDescriptorBufferInfo){resources[b].buffer, 0, VK_WHOLE_SIZE},
         };
-        if (resources[b].size) vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
+        if (resources[b].kind != UNUSED) vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
     }
     vkCmdBindDescriptorSets(commands->buffer, VK_PIPELINE_BIND_POINT_COMPUTE, program->layout, 0, 1,
                             &set, 0, NULL);
@@ -882,14 +817,11 @@ static uint32_t groups_for(uint32_t threads, uint32_t group_size)
 
 static bool program_compile(const Gpu *gpu, const char *path, Program *program)
 {
-    char *text;
-    const char *const cause = file_read(path, &text);
     Spirv spirv = {0};
-    bool ok = cause ? REFUSE("%s: %s", path, cause) : spirv_compile(gpu, path, text, &spirv);
+    bool ok = shader_compile(gpu, path, &spirv);
     ok = ok && pipeline_create(gpu, program->layout, &spirv, &program->pipeline);
     spirv_local_size(&spirv, program->local_size);
     free(spirv.words);
-    free(text);
     return ok;
 }
 
@@ -905,10 +837,19 @@ typedef struct {
     Resource resources[MAX_BINDINGS + 1];
 } State;
 
+static bool same_size(VkExtent2D a, VkExtent2D b)
+{
+    return a.width == b.width && a.height == b.height;
+}
+
 static State state_describe(VkExtent2D size)
 {
-    const VkDeviceSize bytes = 4 * (VkDeviceSize)size.width * size.height;
-    const Resource target = {.size = bytes, .format = VK_FORMAT_R8G8B8A8_UNORM, .extent = size};
+    const Resource target = {
+        .kind = STORAGE_IMAGE,
+        .size = 4 * (VkDeviceSize)size.width * size.height,
+        .format = VK_FORMAT_R8G8B8A8_UNORM,
+        .extent = size,
+    };
     return (State){size, {[0] = target, [SPARE_TARGET] = target}};
 }
 
@@ -920,8 +861,9 @@ static bool state_create(const Gpu *gpu, State *state)
     bool ok = true;
     for (uint32_t b = 0; b < LENGTH(state->resources); b++) {
         Resource *const resource = &state->resources[b];
-        if (!resource->size) continue;
-        ok = resource->format ? image_create(gpu, resource) : buffer_create(gpu, resource);
+        if (resource->kind == UNUSED) continue;
+        ok = resource->kind == STORAGE_IMAGE ? image_create(gpu, resource)
+                                             : buffer_create(gpu, resource);
         if (!ok) break;
         // Invariant image-layout: an image starts UNDEFINED, and a shader may store only to
         // GENERAL. Copies and blits accept GENERAL too, so it stays there.
@@ -959,155 +901,20 @@ static void state_swap(State *state, uint32_t a, uint32_t b)
 // ---- Job ----------------------------------------------------------------------------------------
 
 // A shader, ready to run.
-typedef struct {
+typedef struct Job {
     State state;
     Program program;
+    const char *path;
 } Job;
 
 // If the new size cannot be had, the old picture goes on, stretched.
 static void job_resize(const Gpu *gpu, VkExtent2D size, Job *job)
 {
-    if (!memcmp(&size, &job->state.size, sizeof size) || !size_fits(gpu, size)) return;
+    if (same_size(size, job->state.size) || !size_fits(gpu, size)) return;
     State state = state_describe(size);
     const bool ok = state_create(gpu, &state);
     state_destroy(gpu, ok ? &job->state : &state);
     if (ok) job->state = state;
-}
-
-// ---- View ---------------------------------------------------------------------------------------
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-// What the user has done since the last frame, and what is still held.
-typedef struct {
-    double mouse[2];  // 0 to 1
-    double cursor[2]; // in picture heights from the middle
-    bool dragging;
-    struct {
-        double drag[2], scroll;
-        uint8_t presses[GLFW_KEY_LAST + 1];
-    } since;
-} Input;
-
-typedef struct {
-    bool fixed, started, paused;
-    uint32_t frame;
-    double time, delta;
-    double wall, wall_delta; // the view moves in real time, even when paused
-} Clock;
-
-static void clock_tick(Clock *clock, const Input *input)
-{
-    const double now = seconds_now();
-    // Capped, so that nothing leaps after a stall.
-    clock->wall_delta = clock->wall > 0 ? fmin(now - clock->wall, 0.25) : 1.0 / 60;
-    clock->wall = now;
-    if (input->since.presses[GLFW_KEY_P] % 2) clock->paused = !clock->paused;
-    if (input->since.presses[GLFW_KEY_SPACE]) clock->started = false;
-    clock->delta = clock->paused ? 0 : clock->fixed ? 1.0 / 60 : clock->wall_delta;
-    clock->frame = clock->started ? clock->frame + !clock->paused : 0;
-    clock->time =
-        clock->fixed || !clock->started ? clock->frame / 60.0 : clock->time + clock->delta;
-    clock->started |= !clock->paused;
-}
-
-// A point u picture heights from the middle shows center + u * scale.
-typedef struct {
-    double center[2], scale;
-} Framing;
-
-typedef struct {
-    Framing shown, goal;
-} View;
-
-static View view_home(const Options *options)
-{
-    const Framing start = {{options->center[0], options->center[1]}, 1 / options->zoom};
-    return (View){start, start};
-}
-
-// Neighbouring pixels must be at least one float apart, and floats near p are |p| / 2^23 apart.
-// Shaders add offsets of their own, so |p| counts as at least a quarter.
-static double zoom_ceiling(const Options *options, const Job *job, const double point[2])
-{
-    if (options->max_zoom > 0) return options->max_zoom;
-    return 0x1p23 / (job->state.size.height * fmax(fmax(fabs(point[0]), fabs(point[1])), 0.25));
-}
-
-static void view_pan_and_zoom(View *view, const Input *input, const Options *options,
-                              const Job *job, double seconds)
-{
-    Framing *const shown = &view->shown, *const goal = &view->goal;
-    double anchor[2]; // what is under the cursor now, in the view as shown
-    for (int axis = 0; axis < 2; axis++) {
-        shown->center[axis] -= input->since.drag[axis] * shown->scale;
-        goal->center[axis] -= input->since.drag[axis] * goal->scale;
-        anchor[axis] = shown->center[axis] + input->cursor[axis] * shown->scale;
-    }
-    if (input->since.scroll != 0) {
-        const double least = fmin(goal->scale, 1 / zoom_ceiling(options, job, anchor));
-        goal->scale =
-            fmin(fmax(goal->scale * pow(0.8, input->since.scroll), least), fmax(goal->scale, 1e3));
-        for (int axis = 0; axis < 2; axis++)
-            goal->center[axis] = anchor[axis] - input->cursor[axis] * goal->scale;
-    }
-    // Invariant one-ease: center + u * scale is the anchor at both ends, so it is at every blend of
-    // them, provided that center and scale blend by the same factor.
-    const double ease = 1 - exp(-12 * seconds);
-    for (int axis = 0; axis < 2; axis++)
-        shown->center[axis] += ease * (goal->center[axis] - shown->center[axis]);
-    shown->scale += ease * (goal->scale - shown->scale);
-}
-
-// ---- Push constants -----------------------------------------------------------------------------
-
-// The same block in every stage from here on. A shader declares as much of it as it uses.
-typedef struct {
-    float resolution[2], mouse[2], center[2], zoom, time, delta_time;
-    uint32_t frame, particle_count;
-    float fov_scale, camera[4][4]; // position, right, up, forward
-    uint32_t sample_index, round;
-    float center_low[2];
-} Push;
-
-// C and GLSL lay the block out separately, and nothing but these offsets ties the two together.
-#define PINNED(field, offset) _Static_assert(offsetof(Push, field) == (offset), #field " has moved")
-PINNED(resolution, 0);
-PINNED(mouse, 8);
-PINNED(center, 16);
-PINNED(zoom, 24);
-PINNED(time, 28);
-PINNED(delta_time, 32);
-PINNED(frame, 36);
-PINNED(particle_count, 40);
-PINNED(fov_scale, 44);
-PINNED(camera, 48);
-PINNED(sample_index, 112);
-PINNED(round, 116);
-PINNED(center_low, 120);
-_Static_assert(sizeof(Push) == 128, "Vulkan guarantees 128 bytes of push constants");
-
-static Push push_fill(const Job *job, const View *view, const Clock *clock, const Input *input)
-{
-    const double *const center = view->shown.center, zoom = 1 / view->shown.scale;
-    Push push = {
-        .resolution = {(float)job->state.size.width, (float)job->state.size.height},
-        .center = {(float)center[0], (float)center[1]},
-        .zoom = (float)zoom,
-        .mouse = {(float)input->mouse[0], (float)input->mouse[1]},
-        .time = (float)clock->time,
-        .delta_time = (float)clock->delta,
-        .frame = clock->frame,
-    };
-    // Through a volatile, or an optimiser may skip the rounding that is being measured.
-    const volatile float *const rounded = push.center;
-    for (int i = 0; i < 2; i++) push.center_low[i] = (float)(center[i] - rounded[i]);
-    return push;
 }
 
 // ---- Passes -------------------------------------------------------------------------------------
@@ -1147,66 +954,15 @@ static bool picture_save(const Gpu *gpu, const Job *job, const char *path)
     return ok;
 }
 
-static void screenshot_save(const Gpu *gpu, const Job *job)
-{
-    char path[32];
-    uint32_t number = 1;
-    do snprintf(path, sizeof path, "screenshot-%03u.png", number++);
-    while (access(path, F_OK) == 0);
-    picture_save(gpu, job, path);
-}
-
 // ---- Window -------------------------------------------------------------------------------------
 
 #define TRY_HEADLESS "try --headless --capture FILE"
 
-// With --headless the handle is null, and the input stays at rest.
+// With --headless both are null.
 typedef struct {
     GLFWwindow *handle;
     VkSurfaceKHR surface; // the window, as Vulkan knows it
-    Input input;
-    double titled_at;
-    uint32_t frames_since_title;
 } Window;
-
-// The cursor comes in window units, which on a scaled display are not pixels.
-static void on_cursor(GLFWwindow *handle, double x, double y)
-{
-    Input *const input = glfwGetWindowUserPointer(handle);
-    int width, height;
-    glfwGetWindowSize(handle, &width, &height);
-    if (width == 0 || height == 0) return;
-    const double cursor[2] = {(x - width / 2.0) / height, (y - height / 2.0) / height};
-    for (int axis = 0; axis < 2; axis++) {
-        if (input->dragging) input->since.drag[axis] += cursor[axis] - input->cursor[axis];
-        input->cursor[axis] = cursor[axis];
-    }
-    input->mouse[0] = fmin(fmax(x / width, 0), 1);
-    input->mouse[1] = fmin(fmax(y / height, 0), 1);
-}
-
-static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
-{
-    (void)modifiers;
-    if (button != GLFW_MOUSE_BUTTON_LEFT) return;
-    Input *const input = glfwGetWindowUserPointer(handle);
-    input->dragging = action == GLFW_PRESS; // only later motion moves the view
-}
-
-static void on_scroll(GLFWwindow *handle, double x, double y)
-{
-    (void)x;
-    ((Input *)glfwGetWindowUserPointer(handle))->since.scroll += y;
-}
-
-static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers)
-{
-    (void)scancode, (void)modifiers;
-    Input *const input = glfwGetWindowUserPointer(handle);
-    if (key == GLFW_KEY_UNKNOWN) return;
-    if (action == GLFW_PRESS) input->since.presses[key]++;
-    if (action == GLFW_PRESS && key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(handle, GLFW_TRUE);
-}
 
 static void on_glfw_error(int code, const char *message)
 {
@@ -1215,24 +971,16 @@ static void on_glfw_error(int code, const char *message)
 }
 
 // Before the instance, which asks GLFW for its extensions.
-static void window_create(const Options *options, Window *window)
+static Window window_create(const Options *options)
 {
-    *window = (Window){0};
-    if (options->headless) return;
+    if (options->headless) return (Window){0};
     glfwSetErrorCallback(on_glfw_error);
     if (!glfwInit()) FAIL(EXIT_RUN_FAILED, "no display: " TRY_HEADLESS);
     glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API); // no OpenGL context
-    window->handle =
+    GLFWwindow *const handle =
         glfwCreateWindow((int)options->size.width, (int)options->size.height, STAGE, NULL, NULL);
-    if (!window->handle) FAIL(EXIT_RUN_FAILED, "cannot open a window: " TRY_HEADLESS);
-    glfwSetWindowUserPointer(window->handle, &window->input);
-    glfwSetCursorPosCallback(window->handle, on_cursor);
-    glfwSetMouseButtonCallback(window->handle, on_button);
-    glfwSetScrollCallback(window->handle, on_scroll);
-    glfwSetKeyCallback(window->handle, on_key);
-    double x, y;
-    glfwGetCursorPos(window->handle, &x, &y);
-    on_cursor(window->handle, x, y);
+    if (!handle) FAIL(EXIT_RUN_FAILED, "cannot open a window: " TRY_HEADLESS);
+    return (Window){.handle = handle};
 }
 
 static void window_destroy(const Instance *instance, const Window *window)
@@ -1240,39 +988,6 @@ static void window_destroy(const Instance *instance, const Window *window)
     if (!window->handle) return;
     vkDestroySurfaceKHR(instance->handle, window->surface, NULL);
     glfwDestroyWindow(window->handle);
-}
-
-// Four times a second: in the title, or as a progress line if a headless run is on a terminal.
-static void window_report(Window *window, const char *path, const Commands *timed,
-                          uint32_t frames_left)
-{
-    const double now = seconds_now();
-    window->frames_since_title++;
-    if (window->titled_at == 0) window->titled_at = now;
-    if (now < window->titled_at + 0.25) return;
-    char title[MAX_PATH_BYTES + 96];
-    const char *const name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    int length = sprintf(title, "%.4000s | %.0f fps", name,
-                         window->frames_since_title / (now - window->titled_at));
-    if (timed->stamp_count) sprintf(title + length, " | pixel %.2f ms", fmin(timed->ms[0], 1e9));
-    if (window->handle) glfwSetWindowTitle(window->handle, title);
-    else if (isatty(STDERR_FILENO)) fprintf(stderr, "%u frames to go\033[K\r", frames_left);
-    window->titled_at = now;
-    window->frames_since_title = 0;
-}
-
-// The one mutable global: a signal handler has nowhere else to leave word.
-static volatile sig_atomic_t interrupted;
-
-static void on_signal(int number)
-{
-    interrupted = 1;
-    signal(number, SIG_DFL); // a second Ctrl-C does not wait for the GPU
-}
-
-static bool should_stop(const Window *window)
-{
-    return interrupted || (window->handle && glfwWindowShouldClose(window->handle));
 }
 
 // ---- Swapchain ----------------------------------------------------------------------------------
@@ -1432,49 +1147,78 @@ static void swapchain_present(const Gpu *gpu, Commands *commands, uint32_t slot,
     else VK_CHECK(result);
 }
 
+// ---- Frames -------------------------------------------------------------------------------------
+
+// The host records one frame while the GPU runs the last, so frames take turns in two slots.
+typedef struct {
+    Commands slots[FRAMES_IN_FLIGHT];
+    uint32_t slot;       // that of the frame being recorded
+    Swapchain swapchain; // stays empty without a window
+} Frames;
+
+static Frames frames_create(const Gpu *gpu)
+{
+    Frames frames = {0};
+    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) frames.slots[i] = commands_create(gpu);
+    return frames;
+}
+
+static void frames_destroy(const Gpu *gpu, const Frames *frames)
+{
+    gpu_idle(gpu);
+    swapchain_destroy(gpu, &frames->swapchain);
+    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) commands_destroy(gpu, &frames->slots[i]);
+}
+
+// Takes the next slot, once the GPU is done with the frame that last used it. A window that has no
+// image to lend gives NULL: then there is no frame, and nothing is drawn, counted or captured.
+static Commands *frame_begin(const Gpu *gpu, const Window *window, Frames *frames)
+{
+    const uint32_t slot = (frames->slot + 1) % FRAMES_IN_FLIGHT;
+    commands_wait(gpu, &frames->slots[slot]);
+    if (window->handle && !swapchain_acquire(gpu, window, slot, &frames->swapchain)) return NULL;
+    frames->slot = slot;
+    return &frames->slots[slot];
+}
+
+// Push constants, passes, and then the target goes to the window if there is one.
+static void frame_draw(const Gpu *gpu, Moment moment, Job *job, Frames *frames)
+{
+    Commands *const commands = &frames->slots[frames->slot];
+    job_record(gpu, commands, moment.push, job);
+    if (frames->swapchain.handle)
+        swapchain_present(gpu, commands, frames->slot, &job->state.resources[0],
+                          &frames->swapchain);
+    else commands_submit(gpu, commands, VK_NULL_HANDLE, VK_NULL_HANDLE);
+}
+
 // ---- Main ---------------------------------------------------------------------------------------
 
-// Each frame: input, push constants, passes, target, and then the window or a file.
-static bool draw(const Options *options, const Gpu *gpu, Window *window, const char *path, Job *job)
+// Each turn: wait for a slot, take the input, draw, and save what was asked for.
+static bool draw(const Options *options, const Gpu *gpu, const Window *window, Controls *controls,
+                 Job *job)
 {
-    // The host records one frame while the GPU runs the last, so they take turns in two slots.
-    Commands slots[FRAMES_IN_FLIGHT] = {commands_create(gpu), commands_create(gpu)};
-    Swapchain swapchain = {0}; // stays empty without a window
-    View view = view_home(options);
-    Clock clock = {.fixed = options->fixed_clock};
+    Frames frames = frames_create(gpu);
     uint64_t drawn = 0;
     bool ok = true, done = false;
-    for (uint32_t slot = 0; ok && !done && !should_stop(window);) {
-        Commands *const commands = &slots[slot];
-        commands_wait(gpu, commands);
-        // With no image this is not a frame: nothing is drawn, counted or captured.
-        if (window->handle && !swapchain_acquire(gpu, window, slot, &swapchain)) continue;
-        if (swapchain.fresh) job_resize(gpu, swapchain.extent, job);
-        const Input input = window->input;
-        const uint8_t *const pressed = input.since.presses;
-        memset(&window->input.since, 0, sizeof input.since);
-        window_report(window, path, commands, (uint32_t)(options->frames - drawn));
+    while (ok && !done && !should_stop(window->handle)) {
+        Commands *const commands = frame_begin(gpu, window, &frames);
+        if (!commands) continue;
+        if (frames.swapchain.fresh) job_resize(gpu, frames.swapchain.extent, job);
+        const Requests asked = controls_requests(controls);
+        controls_report(controls, job, commands, (uint32_t)(options->frames - drawn));
 
-        clock_tick(&clock, &input);
-        if (pressed[GLFW_KEY_HOME]) view = view_home(options);
-        view_pan_and_zoom(&view, &input, options, job, clock.wall_delta);
-        const Push push = push_fill(job, &view, &clock, &input);
-        job_record(gpu, commands, push, job);
-        if (window->handle)
-            swapchain_present(gpu, commands, slot, &job->state.resources[0], &swapchain);
-        else commands_submit(gpu, commands, VK_NULL_HANDLE, VK_NULL_HANDLE);
-        slot = (slot + 1) % FRAMES_IN_FLIGHT;
+        const Moment moment = controls_advance(controls, job);
+        frame_draw(gpu, moment, job, &frames);
 
         const bool last = ++drawn == options->frames;
         done = last && options->stop_at_last_frame;
         const bool capture = last && options->capture;
-        if (capture || pressed[GLFW_KEY_F12]) commands_wait(gpu, commands);
+        if (capture || asked.screenshot) commands_wait(gpu, commands);
         if (capture) ok = ok && picture_save(gpu, job, options->capture);
-        if (pressed[GLFW_KEY_F12]) screenshot_save(gpu, job);
+        if (asked.screenshot) picture_save(gpu, job, screenshot_path((char[32]){0}));
     }
-    gpu_idle(gpu);
-    swapchain_destroy(gpu, &swapchain);
-    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) commands_destroy(gpu, &slots[i]);
+    frames_destroy(gpu, &frames);
     fputs(erase_line(), stderr);
     if (ok && options->capture && drawn < options->frames)
         return REFUSE("%s was not written: stopped before frame %u", options->capture,
@@ -1482,18 +1226,20 @@ static bool draw(const Options *options, const Gpu *gpu, Window *window, const c
     return ok;
 }
 
-static int run(const Options *options, const Gpu *gpu, Window *window)
+static int run(const Options *options, const Gpu *gpu, const Window *window)
 {
     char shipped[MAX_PATH_BYTES];
     const char *const path =
         options->shader ? options->shader : shipped_path(options->program, DEFAULT_SHADER, shipped);
     if (!size_fits(gpu, options->size)) return EXIT_BAD_INPUT;
-    Job job = {.state = state_describe(options->size)};
+    Job job = {.state = state_describe(options->size), .path = path};
     const bool made = state_create(gpu, &job.state);
     int status = made ? EXIT_BAD_INPUT : EXIT_RUN_FAILED; // until the shader has loaded
+    Controls *const controls = controls_create(options, window->handle);
     job.program = program_create(gpu, job.state.resources);
     if (made && program_compile(gpu, path, &job.program))
-        status = draw(options, gpu, window, path, &job) ? EXIT_SUCCESS : EXIT_RUN_FAILED;
+        status = draw(options, gpu, window, controls, &job) ? EXIT_SUCCESS : EXIT_RUN_FAILED;
+    controls_destroy(controls);
     program_destroy(gpu, &job.program);
     state_destroy(gpu, &job.state);
     return status;
@@ -1503,12 +1249,8 @@ int main(int argc, char **argv)
 {
     if (argc < 1) return EXIT_BAD_INPUT;
     const Options options = options_parse(argv);
-    // A path that cannot be written should cost a second, not the night's run.
-    if (options.capture && !output_probe(options.capture)) return EXIT_RUN_FAILED;
-    signal(SIGINT, on_signal);
-    signal(SIGTERM, on_signal);
-    Window window;
-    window_create(&options, &window);
+    if (!process_prepare(&options)) return EXIT_RUN_FAILED;
+    Window window = window_create(&options);
     Instance instance;
     instance_create(&options, &instance);
     if (window.handle)
@@ -1523,4 +1265,503 @@ int main(int argc, char **argv)
     instance_destroy(&instance);
     if (window.handle) glfwTerminate(); // last: the driver may hold on to the display until now
     return instance.errors ? EXIT_RUN_FAILED : status;
+}
+
+// ==== Plumbing: nothing below calls Vulkan =======================================================
+
+enum { MAX_SIDE = 16384, MAX_SOURCE_BYTES = 4 << 20 };
+
+// ---- Command line -------------------------------------------------------------------------------
+
+static const char HELP[] =
+    "usage: 04_swapchain_blit [SHADER] [options]\n"
+    "  --device INDEX|NAME       which device (discrete, then integrated, then CPU)\n"
+    "  --size WxH                the picture (1280x720)\n"
+    "  --timeout S               give up on a submission after S seconds (60)\n"
+    "  --capture FILE            write the picture as a PNG\n"
+    "  --center X Y              the middle of the view, in picture heights (0 0)\n"
+    "  --zoom Z                  the magnification (1)\n"
+    "  --frames N                capture the Nth frame (60); time steps by 1/60 s\n"
+    "  --exit-after-capture      close the window after that frame\n"
+    "  --headless                run that many frames with no window, and exit\n"
+    "  --max-zoom Z              how far scrolling zooms; -1 for no ceiling\n"
+    "  --validate                fail if the validation layer is not installed\n"
+    "  --no-validate             run without the validation layer\n"
+    "  --help                    print this\n"
+    "keys:\n"
+    "  drag, scroll              pan, zoom\n"
+    "  Home                      reset the view\n"
+    "  Space                     restart the clock\n"
+    "  P                         pause\n"
+    "  F12                       save a screenshot\n"
+    "  Esc                       quit\n";
+
+static const char *as_text(const char *flag, const char *value)
+{
+    if (value && *value && strncmp(value, "--", 2) != 0) return value;
+    FAIL(EXIT_BAD_INPUT, "%s needs a value (see --help)", flag);
+}
+
+static double as_number(const char *flag, const char *value, double low, double high)
+{
+    char *end;
+    const double number = strtod(as_text(flag, value), &end);
+    if (!*end && number >= low && number <= high) return number; // NaN fails both comparisons
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected a number from %.10g to %.10g", flag, value, low, high);
+}
+
+static VkExtent2D as_size(const char *flag, const char *value)
+{
+    char *end;
+    const long width = strtol(as_text(flag, value), &end, 10);
+    const long height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE)
+        FAIL(EXIT_BAD_INPUT, "%s %s: expected WxH, each from 1 to %d", flag, value, MAX_SIDE);
+    return (VkExtent2D){(uint32_t)width, (uint32_t)height};
+}
+
+static uint32_t as_count(const char *flag, const char *value)
+{
+    const double number = as_number(flag, value, 1, UINT32_MAX);
+    if (number == floor(number)) return (uint32_t)number;
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected a whole number", flag, value);
+}
+
+static double as_max_zoom(const char *flag, const char *value)
+{
+    const double zoom = as_number(flag, value, -1, 1e30);
+    if (zoom > 0 || zoom == -1) return zoom > 0 ? zoom : 1e30;
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected a zoom above 0, or -1", flag, value);
+}
+
+static _Noreturn void help(void)
+{
+    fputs(HELP, stdout);
+    exit(EXIT_SUCCESS);
+}
+
+static Options options_parse(char **argv)
+{
+    Options options = {.program = argv[0], .size = {1280, 720}, .timeout = 60, .zoom = 1};
+    for (const char *flag; (flag = *++argv);) {
+        if (!strcmp(flag, "--help")) help();
+        else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
+        else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
+        else if (!strcmp(flag, "--device")) options.device = as_text(flag, *++argv);
+        else if (!strcmp(flag, "--size")) options.size = as_size(flag, *++argv);
+        else if (!strcmp(flag, "--timeout")) options.timeout = as_number(flag, *++argv, 1e-3, 1e9);
+        else if (!strcmp(flag, "--capture")) options.capture = as_text(flag, *++argv);
+        else if (!strcmp(flag, "--center"))
+            for (int i = 0; i < 2; i++) options.center[i] = as_number(flag, *++argv, -1e30, 1e30);
+        else if (!strcmp(flag, "--zoom")) options.zoom = as_number(flag, *++argv, 1e-30, 1e30);
+        else if (!strcmp(flag, "--frames")) options.frames = as_count(flag, *++argv);
+        else if (!strcmp(flag, "--exit-after-capture")) options.stop_at_last_frame = true;
+        else if (!strcmp(flag, "--headless")) options.headless = true;
+        else if (!strcmp(flag, "--max-zoom")) options.max_zoom = as_max_zoom(flag, *++argv);
+        else if (flag[0] != '-' && !options.shader) options.shader = flag;
+        else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
+    }
+    options.fixed_clock = options.capture || options.headless || options.frames;
+    if (options.headless) options.stop_at_last_frame = true;
+    if (!options.frames) options.frames = 60;
+    return options;
+}
+
+// ---- Process ------------------------------------------------------------------------------------
+
+// The one mutable global: a signal handler has nowhere else to leave word.
+static volatile sig_atomic_t interrupted;
+
+static void on_signal(int number)
+{
+    interrupted = 1;
+    signal(number, SIG_DFL); // a second Ctrl-C does not wait for the GPU
+}
+
+static bool should_stop(GLFWwindow *window)
+{
+    return interrupted || (window && glfwWindowShouldClose(window));
+}
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static bool process_prepare(const Options *options)
+{
+    // A path that cannot be written should cost a second, not the night's run.
+    bool ok = !options->capture || output_probe(options->capture);
+    signal(SIGINT, on_signal);
+    signal(SIGTERM, on_signal);
+    return ok;
+}
+
+// ---- Files --------------------------------------------------------------------------------------
+
+#ifndef SHADER_ROOT
+#define SHADER_ROOT "."
+#endif
+
+// A program that was built in its stage's folder, under whatever name, has its own files beside it.
+// Otherwise the stages' folders lie near it, or else where the build saw them.
+static const char *shipped_path(const char *program, const char *name, char path[MAX_PATH_BYTES])
+{
+    const int folder = strrchr(program, '/') ? (int)(strrchr(program, '/') + 1 - program) : 0;
+    snprintf(path, MAX_PATH_BYTES, "%.*smain.c", folder, program);
+    if (access(path, F_OK) == 0 && !strncmp(name, STAGE "/", sizeof STAGE))
+        snprintf(path, MAX_PATH_BYTES, "%.*s%s", folder, program, name + sizeof STAGE);
+    else snprintf(path, MAX_PATH_BYTES, "%.*s../%s", folder, program, name);
+    if (!folder || access(path, F_OK)) snprintf(path, MAX_PATH_BYTES, "%s/%s", SHADER_ROOT, name);
+    return path;
+}
+
+// Returns NULL, or why the file is no shader. Either way the caller frees the text.
+static const char *file_read(const char *path, char **text)
+{
+    *text = MEMORY_CHECK(calloc(1, 1));
+    struct stat about;
+    if (stat(path, &about) != 0) return strerror(errno);
+    if (S_ISDIR(about.st_mode)) return "is a folder";
+    if (!S_ISREG(about.st_mode)) return "is not a plain file";
+    if (about.st_size > MAX_SOURCE_BYTES) return "is too large: the limit is 4 MiB";
+    FILE *const file = fopen(path, "rb");
+    if (!file) return strerror(errno);
+    free(*text);
+    char *const bytes = *text = MEMORY_CHECK(calloc((size_t)about.st_size + 4, 1));
+    const size_t size = fread(bytes, 1, (size_t)about.st_size, file);
+    fclose(file);
+    const bool marked = !memcmp(bytes, "\xFF\xFE", 2) || !memcmp(bytes, "\xFE\xFF", 2);
+    const bool wide = !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3];
+    if (marked || (size >= 4 && wide)) return "is UTF-16: save it as UTF-8";
+    if (strlen(bytes) != size) return "is a binary file, not GLSL text";
+    for (char *at = bytes; (at = strchr(at, '\r')); at++) // a lone CR ends a line too
+        if (at[1] != '\n') *at = '\n';
+    // Invariant no-bom: some editors open a file with three invisible bytes that GLSL forbids.
+    if (!memcmp(bytes, "\xEF\xBB\xBF", 3)) memmove(bytes, bytes + 3, size - 2);
+    return bytes[strspn(bytes, " \t\r\n")] ? NULL : "the file is empty";
+}
+
+static const char *screenshot_path(char path[32])
+{
+    uint32_t number = 1;
+    do snprintf(path, 32, "screenshot-%03u.png", number++);
+    while (access(path, F_OK) == 0);
+    return path;
+}
+
+// ---- SPIR-V -------------------------------------------------------------------------------------
+
+// A module is five words and then instructions. Each opens with its length and its opcode, and
+// most define a numbered thing, an id, that later ones refer to.
+enum {
+    OP_EXECUTION_MODE = 16,
+    OP_CONSTANT = 43,
+    OP_SPEC_CONSTANT = 50,
+    OP_EXECUTION_MODE_ID = 331
+};
+enum { FIRST_INSTRUCTION = 5, LOCAL_SIZE = 17, LOCAL_SIZE_ID = 38 };
+
+// The first operands are copied and padded with zeros, so that a short instruction is safe to read.
+// Which member of the union names them depends on the opcode.
+typedef struct {
+    uint32_t opcode, operand_count;
+    const uint32_t *operands;
+    union {
+        uint32_t first[9];
+        struct {
+            uint32_t entry_point, mode, size[3];
+        } execution;
+        struct {
+            uint32_t type, id, value;
+        } constant;
+    };
+} Instruction;
+
+static bool spirv_next(const Spirv *spirv, size_t *at, Instruction *op)
+{
+    const uint32_t length = *at < spirv->count ? spirv->words[*at] >> 16 : 0;
+    if (length == 0 || length > spirv->count - *at) return false;
+    *op = (Instruction){spirv->words[*at] & 0xFFFF, length - 1, .operands = spirv->words + *at + 1};
+    for (uint32_t i = 0; i < op->operand_count && i < LENGTH(op->first); i++)
+        op->first[i] = op->operands[i];
+    *at += length;
+    return true;
+}
+
+// The workgroup size stands either as three numbers or as the ids of three constants.
+static void spirv_local_size(const Spirv *spirv, uint32_t size[3])
+{
+    uint32_t ids[3] = {0};
+    size[0] = size[1] = size[2] = 1;
+    Instruction op;
+    for (size_t at = FIRST_INSTRUCTION; spirv_next(spirv, &at, &op);) {
+        const bool constant = op.opcode == OP_CONSTANT || op.opcode == OP_SPEC_CONSTANT;
+        for (uint32_t i = 0; i < 3; i++) {
+            if (op.opcode == OP_EXECUTION_MODE && op.execution.mode == LOCAL_SIZE)
+                size[i] = op.execution.size[i];
+            if (op.opcode == OP_EXECUTION_MODE_ID && op.execution.mode == LOCAL_SIZE_ID)
+                ids[i] = op.execution.size[i];
+            if (constant && op.constant.id == ids[i]) size[i] = op.constant.value;
+        }
+    }
+}
+
+// ---- Compiling ----------------------------------------------------------------------------------
+
+static shaderc_compile_options_t settings_create(void)
+{
+    shaderc_compile_options_t settings = MEMORY_CHECK(shaderc_compile_options_initialize());
+    shaderc_compile_options_set_target_env(settings, shaderc_target_env_vulkan,
+                                           shaderc_env_version_vulkan_1_3);
+    // Whatever the #version line says or lacks: an old one makes shaderc print its built-ins.
+    shaderc_compile_options_set_forced_version_profile(settings, 460, shaderc_profile_none);
+    shaderc_compile_options_set_suppress_warnings(settings);
+    return settings;
+}
+
+static bool result_ok(shaderc_compilation_result_t result)
+{
+    return shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success;
+}
+
+static Spirv result_spirv(shaderc_compilation_result_t result)
+{
+    const size_t size = shaderc_result_get_length(result);
+    const Spirv spirv = {MEMORY_CHECK(calloc(size / 4 + 1, 4)), size / 4};
+    memcpy(spirv.words, shaderc_result_get_bytes(result), size);
+    return spirv;
+}
+
+static bool shader_compile(const Gpu *gpu, const char *path, Spirv *spirv)
+{
+    char *text;
+    const char *const cause = file_read(path, &text);
+    if (cause) {
+        free(text);
+        return REFUSE("%s: %s", path, cause);
+    }
+    shaderc_compile_options_t settings = settings_create();
+    shaderc_compilation_result_t result = MEMORY_CHECK(shaderc_compile_into_spv(
+        gpu->compiler, text, strlen(text), shaderc_compute_shader, path, "main", settings));
+    const bool ok = result_ok(result);
+    if (ok) *spirv = result_spirv(result);
+    else fputs(shaderc_result_get_error_message(result), stderr);
+    shaderc_result_release(result);
+    shaderc_compile_options_release(settings);
+    free(text);
+    return ok;
+}
+
+// ---- Input --------------------------------------------------------------------------------------
+
+// What the user has done since the last frame, and what is still held.
+typedef struct {
+    double mouse[2];  // 0 to 1
+    double cursor[2]; // in picture heights from the middle
+    bool dragging;
+    struct {
+        double drag[2], scroll;
+        uint8_t presses[GLFW_KEY_LAST + 1];
+    } since;
+} Input;
+
+// The cursor comes in window units, which on a scaled display are not pixels.
+static void on_cursor(GLFWwindow *handle, double x, double y)
+{
+    Input *const input = glfwGetWindowUserPointer(handle);
+    int width, height;
+    glfwGetWindowSize(handle, &width, &height);
+    if (width == 0 || height == 0) return;
+    const double cursor[2] = {(x - width / 2.0) / height, (y - height / 2.0) / height};
+    for (int axis = 0; axis < 2; axis++) {
+        if (input->dragging) input->since.drag[axis] += cursor[axis] - input->cursor[axis];
+        input->cursor[axis] = cursor[axis];
+    }
+    input->mouse[0] = fmin(fmax(x / width, 0), 1);
+    input->mouse[1] = fmin(fmax(y / height, 0), 1);
+}
+
+static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
+{
+    (void)modifiers;
+    if (button != GLFW_MOUSE_BUTTON_LEFT) return;
+    Input *const input = glfwGetWindowUserPointer(handle);
+    input->dragging = action == GLFW_PRESS; // only later motion moves the view
+}
+
+static void on_scroll(GLFWwindow *handle, double x, double y)
+{
+    (void)x;
+    ((Input *)glfwGetWindowUserPointer(handle))->since.scroll += y;
+}
+
+static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers)
+{
+    (void)scancode, (void)modifiers;
+    Input *const input = glfwGetWindowUserPointer(handle);
+    if (key == GLFW_KEY_UNKNOWN) return;
+    if (action == GLFW_PRESS) input->since.presses[key]++;
+    if (action == GLFW_PRESS && key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(handle, GLFW_TRUE);
+}
+
+// ---- Clock and view -----------------------------------------------------------------------------
+
+typedef struct {
+    bool fixed, started, paused;
+    uint32_t frame;
+    double time, delta;
+    double wall, wall_delta; // the view moves in real time, even when paused
+} Clock;
+
+static void clock_tick(Clock *clock, const Input *input)
+{
+    const double now = seconds_now();
+    // Capped, so that nothing leaps after a stall.
+    clock->wall_delta = clock->wall > 0 ? fmin(now - clock->wall, 0.25) : 1.0 / 60;
+    clock->wall = now;
+    if (input->since.presses[GLFW_KEY_P] % 2) clock->paused = !clock->paused;
+    if (input->since.presses[GLFW_KEY_SPACE]) clock->started = false;
+    clock->delta = clock->paused ? 0 : clock->fixed ? 1.0 / 60 : clock->wall_delta;
+    clock->frame = clock->started ? clock->frame + !clock->paused : 0;
+    clock->time =
+        clock->fixed || !clock->started ? clock->frame / 60.0 : clock->time + clock->delta;
+    clock->started |= !clock->paused;
+}
+
+// A point u picture heights from the middle shows center + u * scale.
+typedef struct {
+    double center[2], scale;
+} Framing;
+
+typedef struct {
+    Framing shown, goal;
+} View;
+
+static View view_home(const Options *options)
+{
+    const Framing start = {{options->center[0], options->center[1]}, 1 / options->zoom};
+    return (View){start, start};
+}
+
+// Neighbouring pixels must be at least one float apart, and floats near p are |p| / 2^23 apart.
+// Shaders add offsets of their own, so |p| counts as at least a quarter.
+static double zoom_ceiling(const Options *options, const Job *job, const double point[2])
+{
+    if (options->max_zoom > 0) return options->max_zoom;
+    return 0x1p23 / (job->state.size.height * fmax(fmax(fabs(point[0]), fabs(point[1])), 0.25));
+}
+
+static void view_pan_and_zoom(View *view, const Input *input, const Options *options,
+                              const Job *job, double seconds)
+{
+    Framing *const shown = &view->shown, *const goal = &view->goal;
+    double anchor[2]; // what is under the cursor now, in the view as shown
+    for (int axis = 0; axis < 2; axis++) {
+        shown->center[axis] -= input->since.drag[axis] * shown->scale;
+        goal->center[axis] -= input->since.drag[axis] * goal->scale;
+        anchor[axis] = shown->center[axis] + input->cursor[axis] * shown->scale;
+    }
+    if (input->since.scroll != 0) {
+        const double least = fmin(goal->scale, 1 / zoom_ceiling(options, job, anchor));
+        goal->scale =
+            fmin(fmax(goal->scale * pow(0.8, input->since.scroll), least), fmax(goal->scale, 1e3));
+        for (int axis = 0; axis < 2; axis++)
+            goal->center[axis] = anchor[axis] - input->cursor[axis] * goal->scale;
+    }
+    // Invariant one-ease: center + u * scale is the anchor at both ends, so it is at every blend of
+    // them, provided that center and scale blend by the same factor.
+    const double ease = 1 - exp(-12 * seconds);
+    for (int axis = 0; axis < 2; axis++)
+        shown->center[axis] += ease * (goal->center[axis] - shown->center[axis]);
+    shown->scale += ease * (goal->scale - shown->scale);
+}
+
+// ---- Controls -----------------------------------------------------------------------------------
+
+struct Controls {
+    const Options *options;
+    GLFWwindow *window;
+    Input input;
+    Clock clock;
+    View view;
+    double titled_at;
+    uint32_t frames_since_title;
+};
+
+static Controls *controls_create(const Options *options, GLFWwindow *window)
+{
+    Controls *const controls = MEMORY_CHECK(malloc(sizeof *controls));
+    *controls = (Controls){options, window, .clock.fixed = options->fixed_clock,
+                           .view = view_home(options)};
+    if (!window) return controls;
+    glfwSetWindowUserPointer(window, &controls->input);
+    glfwSetCursorPosCallback(window, on_cursor);
+    glfwSetMouseButtonCallback(window, on_button);
+    glfwSetScrollCallback(window, on_scroll);
+    glfwSetKeyCallback(window, on_key);
+    double x, y;
+    glfwGetCursorPos(window, &x, &y);
+    on_cursor(window, x, y);
+    return controls;
+}
+
+// GLFW calls back only while it handles events, and it handles none after this.
+static void controls_destroy(Controls *controls)
+{
+    free(controls);
+}
+
+static Requests controls_requests(const Controls *controls)
+{
+    const Input *const input = &controls->input;
+    return (Requests){
+        .screenshot = input->since.presses[GLFW_KEY_F12],
+    };
+}
+
+static Push controls_push(const Controls *controls, const Job *job)
+{
+    const View *const view = &controls->view;
+    Push push = push_create(job->state.size, view->shown.center, 1 / view->shown.scale);
+    for (int i = 0; i < 2; i++) push.mouse[i] = (float)controls->input.mouse[i];
+    push.time = (float)controls->clock.time;
+    push.delta_time = (float)controls->clock.delta;
+    push.frame = controls->clock.frame;
+    return push;
+}
+
+static Moment controls_advance(Controls *controls, const Job *job)
+{
+    Input *const input = &controls->input;
+    View *const view = &controls->view;
+    clock_tick(&controls->clock, input);
+    const double seconds = controls->clock.wall_delta;
+    if (input->since.presses[GLFW_KEY_HOME]) *view = view_home(controls->options);
+    view_pan_and_zoom(view, input, controls->options, job, seconds);
+    const Moment moment = {.push = controls_push(controls, job)};
+    memset(&input->since, 0, sizeof input->since);
+    return moment;
+}
+
+// Four times a second.
+static void controls_report(Controls *controls, const Job *job, const Commands *timed,
+                            uint32_t frames_left)
+{
+    const double now = seconds_now();
+    controls->frames_since_title++;
+    if (controls->titled_at == 0) controls->titled_at = now;
+    if (now < controls->titled_at + 0.25) return;
+    char title[MAX_PATH_BYTES + 96];
+    const char *const path = job->path;
+    const char *const name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    int length = sprintf(title, "%.4000s | %.0f fps", name,
+                         controls->frames_since_title / (now - controls->titled_at));
+    if (timed->stamp_count) sprintf(title + length, " | pixel %.2f ms", fmin(timed->ms[0], 1e9));
+    if (controls->window) glfwSetWindowTitle(controls->window, title);
+    else if (isatty(STDERR_FILENO)) fprintf(stderr, "%u frames to go\033[K\r", frames_left);
+    controls->titled_at = now;
+    controls->frames_since_title = 0;
 }

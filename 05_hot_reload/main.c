@@ -1,5 +1,29 @@
 // Stage 05: a shader that reloads as you save, and a host that survives any edit.
-// It follows includes, reads directives, and checks the SPIR-V before the driver sees it.
+// It builds a new pipeline beside the running one, and swaps them once the GPU is idle.
+//
+// Contents. Start at Main, and follow its calls upward.
+//   Options           what the command line asks for
+//   Bindings          the kinds of resource that a shader can reach
+//   Push constants    the values that travel with each dispatch
+//   Header            what a shader says about itself
+//   Entry points      what the lesson calls below the divider
+//   Instance          the connection to Vulkan, and the validation layer
+//   Features          what a device may offer, and a shader may ask for
+//   Device            one GPU and its queue
+//   Commands          recording, submitting, waiting, and barriers
+//   Resources         memory, and what lives in it
+//   Pipelines         a shader as machine code, and the descriptors that feed it
+//   State             one shader's resources
+//   Job               a shader that is ready to run
+//   Reloading         noticing a save
+//   Passes            recording the dispatches
+//   Output            reading results back
+//   Window            a window and its surface
+//   Swapchain         the images that the window shows
+//   Frames            two frames in flight
+//   Main              the order of it all
+// Below the divider that follows Main is plumbing. It calls no Vulkan, and you need read none of
+// it.
 #define _XOPEN_SOURCE 700
 
 #include <ctype.h>
@@ -26,37 +50,12 @@
 #define STAGE "05_hot_reload"
 #define DEFAULT_SHADER STAGE "/warp.comp"
 
-enum { MAX_SIDE = 16384, MAX_PATH_BYTES = 4096, MAX_SOURCE_BYTES = 4 << 20 };
-enum { MAX_BINDINGS = 32, MAX_STAMPS = 65 }; // enough timestamps to time 64 dispatches
+enum { MAX_PATH_BYTES = 4096, MAX_BINDINGS = 32 };
+enum { MAX_STAMPS = 65 }; // enough timestamps to time 64 dispatches
 enum { FRAMES_IN_FLIGHT = 2, MAX_SWAPCHAIN_IMAGES = 16 };
-enum { MAX_INCLUDES = 256, MAX_INCLUDE_DEPTH = 32, MAX_DEFINES = 128, MAX_NAME_BYTES = 64 };
+enum { MAX_DEFINES = 128, MAX_NAME_BYTES = 64 };
 
 // ---- Options ------------------------------------------------------------------------------------
-
-static const char HELP[] =
-    "usage: 05_hot_reload [SHADER] [options]\n"
-    "  --device INDEX|NAME       which device (discrete, then integrated, then CPU)\n"
-    "  --size WxH                the picture (1280x720)\n"
-    "  --timeout S               give up on a submission after S seconds (60)\n"
-    "  --capture FILE            write the picture as a PNG\n"
-    "  --center X Y              the middle of the view, in picture heights (0 0)\n"
-    "  --zoom Z                  the magnification (1)\n"
-    "  --frames N                capture the Nth frame (60); time steps by 1/60 s\n"
-    "  --exit-after-capture      close the window after that frame\n"
-    "  --headless                run that many frames with no window, and exit\n"
-    "  --max-zoom Z              how far scrolling zooms; -1 for no ceiling\n"
-    "  -D NAME=VALUE             define a macro\n"
-    "  --validate                fail if the validation layer is not installed\n"
-    "  --no-validate             run without the validation layer\n"
-    "  --help                    print this\n"
-    "keys:\n"
-    "  drag, scroll              pan, zoom\n"
-    "  Home                      reset the view\n"
-    "  R                         reload the shader\n"
-    "  Space                     restart the clock\n"
-    "  P                         pause\n"
-    "  F12                       save a screenshot\n"
-    "  Esc                       quit\n";
 
 typedef struct {
     enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } validation;
@@ -67,101 +66,151 @@ typedef struct {
     double center[2], zoom;
     uint32_t frames;
     bool fixed_clock, headless, stop_at_last_frame;
-    double max_zoom;                      // 0: derived from float precision
-    const char *defines[MAX_DEFINES + 1]; // each NAME=VALUE, up to a null pointer
+    double max_zoom; // 0: derived from float precision
+    // Each is NAME=VALUE, up to a null pointer.
+    const char *defines[MAX_DEFINES + 1];
 } Options;
 
-static const char *as_text(const char *flag, const char *value)
+// ---- Bindings -----------------------------------------------------------------------------------
+
+// A binding is a numbered slot through which a shader reaches a resource of one of these kinds.
+typedef enum {
+    UNUSED,
+    STAGING_BUFFER, // never at a binding: the host can map it, to copy to and from the others
+    STORAGE_BUFFER, // an array that shaders read and write
+    STORAGE_IMAGE,  // a grid of texels that shaders read and write
+} Kind;
+
+// ---- Push constants -----------------------------------------------------------------------------
+
+// The same block in every stage from here on. A shader declares as much of it as it uses.
+typedef struct {
+    float resolution[2], mouse[2], center[2], zoom, time, delta_time;
+    uint32_t frame, particle_count;
+    float fov_scale, camera[4][4]; // position, right, up, forward
+    uint32_t sample_index, round;
+    float center_low[2];
+} Push;
+
+// C and GLSL lay the block out separately, and nothing but these offsets ties the two together.
+#define PINNED(field, offset) _Static_assert(offsetof(Push, field) == (offset), #field " has moved")
+PINNED(resolution, 0);
+PINNED(mouse, 8);
+PINNED(center, 16);
+PINNED(zoom, 24);
+PINNED(time, 28);
+PINNED(delta_time, 32);
+PINNED(frame, 36);
+PINNED(particle_count, 40);
+PINNED(fov_scale, 44);
+PINNED(camera, 48);
+PINNED(sample_index, 112);
+PINNED(round, 116);
+PINNED(center_low, 120);
+_Static_assert(sizeof(Push) == 128, "Vulkan guarantees 128 bytes of push constants");
+
+// Fills in what a still picture needs. The other fields stay zero.
+static Push push_create(VkExtent2D size, const double center[2], double zoom)
 {
-    if (value && *value && strncmp(value, "--", 2) != 0) return value;
-    FAIL(EXIT_BAD_INPUT, "%s needs a value (see --help)", flag);
+    Push push = {
+        .resolution = {(float)size.width, (float)size.height},
+        .center = {(float)center[0], (float)center[1]},
+        .zoom = (float)zoom,
+    };
+    // Through a volatile, or an optimiser may skip the rounding that is being measured.
+    const volatile float *const rounded = push.center;
+    for (int i = 0; i < 2; i++) push.center_low[i] = (float)(center[i] - rounded[i]);
+    return push;
 }
 
-static double as_number(const char *flag, const char *value, double low, double high)
-{
-    char *end;
-    const double number = strtod(as_text(flag, value), &end);
-    if (!*end && number >= low && number <= high) return number; // NaN fails both comparisons
-    FAIL(EXIT_BAD_INPUT, "%s %s: expected a number from %.10g to %.10g", flag, value, low, high);
-}
+// ---- Header -------------------------------------------------------------------------------------
 
-static VkExtent2D as_size(const char *flag, const char *value)
-{
-    char *end;
-    const long width = strtol(as_text(flag, value), &end, 10);
-    const long height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
-    if (*end || width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE)
-        FAIL(EXIT_BAD_INPUT, "%s %s: expected WxH, each from 1 to %d", flag, value, MAX_SIDE);
-    return (VkExtent2D){(uint32_t)width, (uint32_t)height};
-}
+// A directive is a comment that opens with //! and speaks to the host, such as `//!maxzoom 1e6`.
+// The header is what a shader's directives say, and all that the host knows of its purpose.
+typedef struct {
+    double max_zoom; // 0 if it does not say
+} Header;
 
-static uint32_t as_count(const char *flag, const char *value)
-{
-    const double number = as_number(flag, value, 1, UINT32_MAX);
-    if (number == floor(number)) return (uint32_t)number;
-    FAIL(EXIT_BAD_INPUT, "%s %s: expected a whole number", flag, value);
-}
+// ---- Entry points -------------------------------------------------------------------------------
 
-static double as_max_zoom(const char *flag, const char *value)
-{
-    const double zoom = as_number(flag, value, -1, 1e30);
-    if (zoom > 0 || zoom == -1) return zoom > 0 ? zoom : 1e30;
-    FAIL(EXIT_BAD_INPUT, "%s %s: expected a zoom above 0, or -1", flag, value);
-}
+// Each of these is defined in its own section.
+typedef struct Gpu Gpu;
+typedef struct Commands Commands;
+typedef struct Job Job;
+typedef struct Resource Resource;
+typedef struct Watch Watch;
 
-// The length of the identifier that opens the text, or 0.
-static size_t name_length(const char *text)
-{
-    size_t length = 0;
-    while (isalnum((unsigned char)text[length]) || text[length] == '_') length++;
-    return isdigit((unsigned char)text[0]) ? 0 : length;
-}
+// Drivers take a shader as SPIR-V, a binary form. The library shaderc makes it from GLSL.
+typedef struct {
+    uint32_t *words;
+    size_t count;
+} Spirv;
 
-static void add_define(const char *text, const char *defines[MAX_DEFINES + 1])
-{
-    const size_t length = name_length(text);
-    if (length == 0 || length >= MAX_NAME_BYTES || text[length] != '=' || !text[length + 1] ||
-        strpbrk(text, "\\\r\n"))
-        FAIL(EXIT_BAD_INPUT, "-D %s: expected NAME=VALUE, on one line", text);
-    if (defines[MAX_DEFINES - 1]) FAIL(EXIT_BAD_INPUT, "-D: more than %d", MAX_DEFINES);
-    while (*defines) defines++;
-    *defines = text;
-}
+// The keys, the pointer, the clock and the view.
+typedef struct Controls Controls;
 
-static _Noreturn void help(void)
-{
-    fputs(HELP, stdout);
-    exit(EXIT_SUCCESS);
-}
+// What the user has asked of the host since the last frame.
+typedef struct {
+    bool screenshot;
+    bool reload;
+} Requests;
 
-static Options options_parse(char **argv)
-{
-    Options options = {.program = argv[0], .size = {1280, 720}, .timeout = 60, .zoom = 1};
-    for (const char *flag; (flag = *++argv);) {
-        if (!strcmp(flag, "--help")) help();
-        else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
-        else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
-        else if (!strcmp(flag, "--device")) options.device = as_text(flag, *++argv);
-        else if (!strcmp(flag, "--size")) options.size = as_size(flag, *++argv);
-        else if (!strcmp(flag, "--timeout")) options.timeout = as_number(flag, *++argv, 1e-3, 1e9);
-        else if (!strcmp(flag, "--capture")) options.capture = as_text(flag, *++argv);
-        else if (!strcmp(flag, "--center"))
-            for (int i = 0; i < 2; i++) options.center[i] = as_number(flag, *++argv, -1e30, 1e30);
-        else if (!strcmp(flag, "--zoom")) options.zoom = as_number(flag, *++argv, 1e-30, 1e30);
-        else if (!strcmp(flag, "--frames")) options.frames = as_count(flag, *++argv);
-        else if (!strcmp(flag, "--exit-after-capture")) options.stop_at_last_frame = true;
-        else if (!strcmp(flag, "--headless")) options.headless = true;
-        else if (!strcmp(flag, "--max-zoom")) options.max_zoom = as_max_zoom(flag, *++argv);
-        else if (!strcmp(flag, "-D")) add_define(as_text(flag, *++argv), options.defines);
-        else if (!strncmp(flag, "-D", 2)) add_define(flag + 2, options.defines);
-        else if (flag[0] != '-' && !options.shader) options.shader = flag;
-        else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
-    }
-    options.fixed_clock = options.capture || options.headless || options.frames;
-    if (options.headless) options.stop_at_last_frame = true;
-    if (!options.frames) options.frames = 60;
-    return options;
-}
+// The time and the view of one frame.
+typedef struct {
+    Push push;
+} Moment;
+
+// A shader's text with its includes pasted in, and the file and line that each line came from.
+typedef struct Source Source;
+
+// Enough to tell one reading of the files from another.
+typedef struct {
+    uint64_t digest;
+    size_t size;
+    bool unfinished; // a file is missing, empty or cut off, as in the middle of a save
+} Fingerprint;
+
+// The plumbing that the lesson calls. Those that return bool print the reason when they fail.
+
+// Reads the command line, or exits.
+static Options options_parse(char **argv);
+// The path of a file that comes with the course, such as STAGE "/copy.comp".
+static const char *shipped_path(const char *program, const char *name, char path[MAX_PATH_BYTES]);
+// Gets the process ready, and makes sure that every file that the options name can be written.
+static bool process_prepare(const Options *options);
+// The workgroup size that a shader declares.
+static void spirv_local_size(const Spirv *spirv, uint32_t size[3]);
+// Listens to a window, or with none stays at rest.
+static Controls *controls_create(const Options *options, GLFWwindow *window);
+static void controls_destroy(Controls *controls);
+// Looks at the keys that were pressed since the last frame.
+static Requests controls_requests(const Controls *controls);
+// Moves the clock and the view on by one frame.
+static Moment controls_advance(Controls *controls, const Job *job);
+// Shows the frame rate and the GPU's times in the title, or the progress on a terminal.
+static void controls_report(Controls *controls, const Job *job, const Watch *watch,
+                            const Commands *timed, uint32_t frames_left);
+// Whether the user has closed the window, or pressed Esc or Ctrl-C.
+static bool should_stop(GLFWwindow *window);
+// A name for a screenshot that no file has yet.
+static const char *screenshot_path(char path[32]);
+// Puts the clock and the view back to their start.
+static void controls_reset(Controls *controls);
+// The host's clock.
+static double seconds_now(void);
+// Reads a shader and its includes, and keeps any error for source_check to print.
+static Source *source_read(const char *path);
+static bool source_check(const Source *source);
+static Fingerprint source_fingerprint(const Source *source);
+static void source_free(Source *source);
+// Reads the directives.
+static bool header_parse(const Source *source, Header *header);
+// Compiles a source, with macros that describe the device. The caller frees the words.
+static bool shader_compile(const Gpu *gpu, const Options *options, const Source *source,
+                           Spirv *spirv);
+// Reflection: reads what a module needs, and refuses it if the device or the resources lack that.
+static bool spirv_check(const Gpu *gpu, const Resource *resources, const Source *source,
+                        const Spirv *spirv);
 
 // ---- Instance -----------------------------------------------------------------------------------
 
@@ -281,9 +330,11 @@ static void instance_destroy(const Instance *instance)
     vkDestroyInstance(handle, NULL);
 }
 
-// ---- Device -------------------------------------------------------------------------------------
+// ---- Features -----------------------------------------------------------------------------------
 
-// What a device may offer beyond the minimum, as one pNext chain.
+// A saved shader may use anything, and a device's features are fixed when it is created. So we
+// enable all that a shader could want, and check each save against that. These four structs hold
+// one flag for each feature, and form a pNext chain.
 typedef struct {
     VkPhysicalDeviceFeatures2 v10;
     VkPhysicalDeviceVulkan11Features v11;
@@ -291,7 +342,109 @@ typedef struct {
     VkPhysicalDeviceVulkan13Features v13;
 } Features;
 
+// A SPIR-V module lists the capabilities that it uses. Each rests on a feature of the device.
 typedef struct {
+    const char *name; // NULL for a feature that no capability stands for
+    uint32_t number;
+    size_t flag;                     // where in Features its flag lies; 0 if it needs none
+    const char *macro;               // tells the shader whether the device has it
+    VkSubgroupFeatureFlags subgroup; // the subgroup operations that it needs
+    bool never;                      // this stage does not enable it
+} Capability;
+
+#define ALWAYS .flag = 0
+#define FLAG(member) .flag = offsetof(Features, member)
+#define SUBGROUP(operations) .subgroup = VK_SUBGROUP_FEATURE_##operations##_BIT
+
+static const Capability CAPABILITIES[] = {
+    {"Matrix", 0, ALWAYS},
+    {"Shader", 1, ALWAYS},
+    {"Float16", 9, FLAG(v12.shaderFloat16)},
+    {"Float64", 10, FLAG(v10.features.shaderFloat64), "HAS_FLOAT64"},
+    {"Int64", 11, FLAG(v10.features.shaderInt64), "HAS_INT64"},
+    {"Int64Atomics", 12, FLAG(v12.shaderBufferInt64Atomics), "HAS_ATOMIC64"},
+    {"Int16", 22, FLAG(v10.features.shaderInt16)},
+    {"Int8", 39, FLAG(v12.shaderInt8)},
+    {"StorageImageExtendedFormats", 49, ALWAYS},
+    {"ImageQuery", 50, ALWAYS},
+    {"StorageImageReadWithoutFormat", 55, ALWAYS},
+    {"StorageImageWriteWithoutFormat", 56, ALWAYS},
+    {"GroupNonUniform", 61, SUBGROUP(BASIC)},
+    {"GroupNonUniformVote", 62, SUBGROUP(VOTE)},
+    {"GroupNonUniformArithmetic", 63, SUBGROUP(ARITHMETIC)},
+    {"GroupNonUniformBallot", 64, SUBGROUP(BALLOT)},
+    {"GroupNonUniformShuffle", 65, SUBGROUP(SHUFFLE)},
+    {"GroupNonUniformShuffleRelative", 66, SUBGROUP(SHUFFLE_RELATIVE)},
+    {"GroupNonUniformClustered", 67, SUBGROUP(CLUSTERED)},
+    {"GroupNonUniformQuad", 68, SUBGROUP(QUAD)},
+    {"StorageBuffer16BitAccess", 4433, FLAG(v11.storageBuffer16BitAccess)},
+    {"StorageBuffer8BitAccess", 4448, FLAG(v12.storageBuffer8BitAccess)},
+    {"ShaderClockKHR", 5055, .never = true},
+    {"VulkanMemoryModel", 5345, FLAG(v12.vulkanMemoryModel)},
+    {"VulkanMemoryModelDeviceScope", 5346, FLAG(v12.vulkanMemoryModelDeviceScope)},
+    {"PhysicalStorageBufferAddresses", 5347, .never = true},
+    {"AtomicFloat32AddEXT", 6033, .never = true},
+    {FLAG(v12.shaderSharedInt64Atomics)},
+    {FLAG(v12.shaderSubgroupExtendedTypes)},
+    {FLAG(v12.scalarBlockLayout)},
+    {FLAG(v13.subgroupSizeControl)},
+    {FLAG(v13.shaderZeroInitializeWorkgroupMemory)},
+};
+
+static void features_link(Features *features)
+{
+    features->v10.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2;
+    features->v11.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES;
+    features->v12.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
+    features->v13.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES;
+    features->v10.pNext = &features->v11;
+    features->v11.pNext = &features->v12;
+    features->v12.pNext = &features->v13;
+}
+
+// Turns on each flag in the table that the device has.
+static void features_enable(VkPhysicalDevice physical, Features *enabled)
+{
+    Features offered = {0};
+    features_link(&offered);
+    features_link(enabled);
+    vkGetPhysicalDeviceFeatures2(physical, &offered.v10);
+    for (uint32_t i = 0; i < LENGTH(CAPABILITIES); i++) {
+        const size_t flag = CAPABILITIES[i].flag;
+        if (flag) memcpy((char *)enabled + flag, (char *)&offered + flag, sizeof(VkBool32));
+    }
+}
+
+// The invocations of a workgroup run in subgroups, whose members can exchange values directly.
+typedef struct {
+    uint32_t size;
+    VkSubgroupFeatureFlags operations;
+    bool pinned; // the driver would choose a size for each shader, so pipelines ask for this one
+} Subgroup;
+
+static Subgroup subgroup_query(VkPhysicalDevice physical, const Features *enabled)
+{
+    VkPhysicalDeviceSubgroupProperties subgroup = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES,
+    };
+    VkPhysicalDeviceSubgroupSizeControlProperties sizes = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES,
+        .pNext = &subgroup,
+    };
+    VkPhysicalDeviceProperties2 query = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+        .pNext = &sizes,
+    };
+    vkGetPhysicalDeviceProperties2(physical, &query);
+    const bool varies = sizes.minSubgroupSize < sizes.maxSubgroupSize;
+    const bool can_pin = enabled->v13.subgroupSizeControl &&
+                         sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT;
+    return (Subgroup){subgroup.subgroupSize, subgroup.supportedOperations, varies && can_pin};
+}
+
+// ---- Device -------------------------------------------------------------------------------------
+
+typedef struct Gpu {
     VkPhysicalDevice physical;
     VkPhysicalDeviceProperties about;
     VkDevice device;
@@ -300,8 +453,7 @@ typedef struct {
     double timeout;
     shaderc_compiler_t compiler; // kept, because a new one spends 150 ms on its first shader
     Features features;           // those that are enabled
-    VkPhysicalDeviceSubgroupProperties subgroup;
-    bool pin_subgroup_size;
+    Subgroup subgroup;
 } Gpu;
 
 static Gpu gpu_choose(const Instance *instance, const char *wanted, VkSurfaceKHR surface)
@@ -340,58 +492,6 @@ static Gpu gpu_choose(const Instance *instance, const char *wanted, VkSurfaceKHR
     return best;
 }
 
-static void features_link(Features *features)
-{
-    features->v10.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2;
-    features->v11.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES;
-    features->v12.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
-    features->v13.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES;
-    features->v10.pNext = &features->v11;
-    features->v11.pNext = &features->v12;
-    features->v12.pNext = &features->v13;
-}
-
-// The shader is not known yet, so enable whatever it could use and this device has.
-static void gpu_add_features(Gpu *gpu, const VkPhysicalDeviceFeatures *basic,
-                             const VkPhysicalDeviceVulkan13Features *modern)
-{
-    Features has = {0}, *const use = &gpu->features;
-    features_link(&has);
-    vkGetPhysicalDeviceFeatures2(gpu->physical, &has.v10);
-    *use = (Features){.v10.features = *basic, .v13 = *modern};
-    features_link(use);
-    use->v10.features.shaderFloat64 = has.v10.features.shaderFloat64;
-    use->v10.features.shaderInt64 = has.v10.features.shaderInt64;
-    use->v10.features.shaderInt16 = has.v10.features.shaderInt16;
-    use->v11.storageBuffer16BitAccess = has.v11.storageBuffer16BitAccess;
-    use->v12.storageBuffer8BitAccess = has.v12.storageBuffer8BitAccess;
-    use->v12.shaderFloat16 = has.v12.shaderFloat16;
-    use->v12.shaderInt8 = has.v12.shaderInt8;
-    use->v12.shaderBufferInt64Atomics = has.v12.shaderBufferInt64Atomics;
-    use->v12.shaderSharedInt64Atomics = has.v12.shaderSharedInt64Atomics;
-    use->v12.shaderSubgroupExtendedTypes = has.v12.shaderSubgroupExtendedTypes;
-    use->v12.scalarBlockLayout = has.v12.scalarBlockLayout;
-    use->v12.vulkanMemoryModel = has.v12.vulkanMemoryModel;
-    use->v12.vulkanMemoryModelDeviceScope = has.v12.vulkanMemoryModelDeviceScope;
-    use->v13.subgroupSizeControl = has.v13.subgroupSizeControl;
-    use->v13.shaderZeroInitializeWorkgroupMemory = has.v13.shaderZeroInitializeWorkgroupMemory;
-
-    // Some drivers choose a subgroup size for each shader. Pinning it keeps SUBGROUP_SIZE true.
-    VkPhysicalDeviceSubgroupSizeControlProperties sizes = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES,
-        .pNext = &gpu->subgroup,
-    };
-    gpu->subgroup.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES;
-    VkPhysicalDeviceProperties2 query = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
-        .pNext = &sizes,
-    };
-    vkGetPhysicalDeviceProperties2(gpu->physical, &query);
-    gpu->pin_subgroup_size = has.v13.subgroupSizeControl &&
-                             sizes.minSubgroupSize < sizes.maxSubgroupSize &&
-                             sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT;
-}
-
 static void gpu_create(const Options *options, Gpu *gpu)
 {
     const char *extensions[2] = {"VK_KHR_portability_subset"}; // required wherever it is offered
@@ -405,7 +505,9 @@ static void gpu_create(const Options *options, Gpu *gpu)
         .synchronization2 = VK_TRUE,
         .maintenance4 = VK_TRUE, // some compilers state the workgroup size in a way that needs it
     };
-    gpu_add_features(gpu, &basic, &modern);
+    gpu->features = (Features){.v10.features = basic, .v13 = modern};
+    features_enable(gpu->physical, &gpu->features);
+    gpu->subgroup = subgroup_query(gpu->physical, &gpu->features);
     VK_CHECK(vkCreateDevice(gpu->physical, &(VkDeviceCreateInfo){
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = &gpu->features.v10,
@@ -434,7 +536,7 @@ static void gpu_destroy(const Gpu *gpu)
 
 // The GPU does nothing when we call vkCmd...: the work is recorded, submitted, and then awaited.
 // This is all that one submission needs, and none of it may be touched until the fence signals.
-typedef struct {
+typedef struct Commands {
     VkCommandPool pool;
     VkCommandBuffer buffer;
     VkFence done;
@@ -628,14 +730,14 @@ static void transition(VkCommandBuffer cmd, VkImage image, Use before, VkImageLa
 // ---- Resources ----------------------------------------------------------------------------------
 
 // A resource is first described, by the fields above `memory`, and then created.
-typedef struct {
-    VkDeviceSize size; // 0 for none
-    bool staging;      // in memory that the host can map, to copy to and from the device's own
-    VkFormat format;   // an image's; UNDEFINED for a buffer
+typedef struct Resource {
+    Kind kind;
+    VkDeviceSize size;
+    VkFormat format; // an image's
     VkExtent2D extent;
     VkDeviceMemory memory;
     VkBuffer buffer;
-    void *mapped;
+    void *mapped; // where the host sees a staging buffer
     VkImage image;
     VkImageView view;
 } Resource;
@@ -650,13 +752,14 @@ static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, Resource
 {
     VkPhysicalDeviceMemoryProperties has;
     vkGetPhysicalDeviceMemoryProperties(gpu->physical, &has);
-    const VkMemoryPropertyFlags must = resource->staging ? MAPPABLE : DEVICE_LOCAL;
+    const bool staging = resource->kind == STAGING_BUFFER;
+    const VkMemoryPropertyFlags must = staging ? MAPPABLE : DEVICE_LOCAL;
     // The host reads uncached memory very slowly, so staging looks for a cached type first.
-    const VkMemoryPropertyFlags wishes[] = {resource->staging ? must | CACHED : must, must};
-    for (uint32_t w = 0; w < LENGTH(wishes); w++) {
+    const VkMemoryPropertyFlags wanted[] = {staging ? must | CACHED : must, must};
+    for (uint32_t w = 0; w < LENGTH(wanted); w++) {
         for (uint32_t i = 0; i < has.memoryTypeCount; i++) {
             if (!(needs.memoryTypeBits >> i & 1)) continue; // a bit for each type that it may use
-            if ((has.memoryTypes[i].propertyFlags & wishes[w]) != wishes[w]) continue;
+            if ((has.memoryTypes[i].propertyFlags & wanted[w]) != wanted[w]) continue;
             if (needs.size > has.memoryHeaps[has.memoryTypes[i].heapIndex].size) continue;
             const VkMemoryAllocateInfo info = {
                 .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
@@ -688,7 +791,7 @@ static bool buffer_create(const Gpu *gpu, Resource *resource)
     vkGetBufferMemoryRequirements(gpu->device, buffer, &needs);
     if (!memory_allocate(gpu, needs, resource)) return false;
     VK_CHECK(vkBindBufferMemory(gpu->device, buffer, resource->memory, 0));
-    if (resource->staging)
+    if (resource->kind == STAGING_BUFFER)
         VK_CHECK(vkMapMemory(gpu->device, resource->memory, 0, info.size, 0, &resource->mapped));
     return true;
 }
@@ -754,7 +857,7 @@ static void resource_copy(VkCommandBuffer cmd, const Resource *from, const Resou
 // Brings a resource's bytes to a new staging buffer, which the caller destroys.
 static bool resource_download(const Gpu *gpu, const Resource *from, Resource *staging)
 {
-    *staging = (Resource){.size = from->size, .staging = true};
+    *staging = (Resource){.kind = STAGING_BUFFER, .size = from->size};
     if (!buffer_create(gpu, staging)) return false;
     Commands commands = commands_create(gpu);
     VkCommandBuffer cmd = commands_begin(&commands);
@@ -766,648 +869,10 @@ static bool resource_download(const Gpu *gpu, const Resource *from, Resource *st
     return true;
 }
 
-// ---- Source -------------------------------------------------------------------------------------
-
-#ifndef SHADER_ROOT
-#define SHADER_ROOT "."
-#endif
-
-// A shipped shader lies near the program, or else where the build saw it.
-static const char *shipped_path(const char *program, const char *name, char path[MAX_PATH_BYTES])
-{
-    const int folder = strrchr(program, '/') ? (int)(strrchr(program, '/') + 1 - program) : 0;
-    snprintf(path, MAX_PATH_BYTES, "%.*s../%s", folder, program, name);
-    if (!folder || access(path, F_OK)) snprintf(path, MAX_PATH_BYTES, "%s/%s", SHADER_ROOT, name);
-    return path;
-}
-
-static const char EMPTY_FILE[] = "the file is empty";
-
-// Returns NULL, or why the file is no shader. Either way the caller frees the text.
-static const char *file_read(const char *path, char **text)
-{
-    *text = MEMORY_CHECK(calloc(1, 1));
-    struct stat about;
-    if (stat(path, &about) != 0) return strerror(errno);
-    if (S_ISDIR(about.st_mode)) return "is a folder";
-    if (!S_ISREG(about.st_mode)) return "is not a plain file";
-    if (about.st_size > MAX_SOURCE_BYTES) return "is too large: the limit is 4 MiB";
-    FILE *const file = fopen(path, "rb");
-    if (!file) return strerror(errno);
-    free(*text);
-    char *const bytes = *text = MEMORY_CHECK(calloc((size_t)about.st_size + 4, 1));
-    const size_t size = fread(bytes, 1, (size_t)about.st_size, file);
-    fclose(file);
-    const bool marked = !memcmp(bytes, "\xFF\xFE", 2) || !memcmp(bytes, "\xFE\xFF", 2);
-    const bool wide = !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3];
-    if (marked || (size >= 4 && wide)) return "is UTF-16: save it as UTF-8";
-    if (strlen(bytes) != size) return "is a binary file, not GLSL text";
-    for (char *at = bytes; (at = strchr(at, '\r')); at++) // a lone CR ends a line too
-        if (at[1] != '\n') *at = '\n';
-    // Invariant no-bom: some editors open a file with three invisible bytes that GLSL forbids.
-    if (!memcmp(bytes, "\xEF\xBB\xBF", 3)) memmove(bytes, bytes + 3, size - 2);
-    return bytes[strspn(bytes, " \t\r\n")] ? NULL : EMPTY_FILE;
-}
-
-typedef struct {
-    char *bytes; // ends in a zero byte, once anything has been added
-    size_t size, capacity;
-} Text;
-
-__attribute__((format(printf, 2, 3))) static void text_add(Text *text, const char *format, ...)
-{
-    va_list values, again;
-    va_start(values, format);
-    va_copy(again, values);
-    const size_t length = (size_t)vsnprintf(NULL, 0, format, values);
-    if (text->size + length >= text->capacity) {
-        text->capacity = 2 * (text->size + length) + 64;
-        text->bytes = MEMORY_CHECK(realloc(text->bytes, text->capacity));
-    }
-    text->size += (size_t)vsnprintf(text->bytes + text->size, length + 1, format, again);
-    va_end(again);
-    va_end(values);
-}
-
-// From line `first` of the joined text on, lines come from a file, starting at its line `line`.
-typedef struct {
-    uint32_t first, line;
-    size_t path; // an offset into the source's paths
-} Span;
-
-// A shader with its includes pasted in, and the way back to where each line was written.
-typedef struct {
-    Text text, error, paths; // the paths each end in a zero byte, and the shader's own is first
-    uint32_t lines, include_count, span_count;
-    Span spans[2 * MAX_INCLUDES + 3];
-    bool unfinished; // a file looks as if an editor were still writing it
-} Source;
-
-// A file that is being pasted in, and the chain of those that led to it.
-typedef struct Include {
-    const struct Include *parent;
-    Text path, chain;
-    const char *tangle; // what is wrong with the chain, if anything
-    struct stat about;
-    uint32_t line, depth;
-} Include;
-
-// Steps over a line and returns its first word, or "" if it opens inside a block comment.
-static const char *line_next(const char **cursor, bool *in_comment)
-{
-    const char *at = *cursor;
-    const char *const start = *in_comment ? "" : at + strspn(at, " \t");
-    const char *const end = at + strcspn(at, "\n");
-    for (; at < end && (*in_comment || strncmp(at, "//", 2) != 0); at++) {
-        if (strncmp(at, *in_comment ? "*/" : "/*", 2) != 0) continue;
-        *in_comment = !*in_comment;
-        at++;
-    }
-    *cursor = *end ? end + 1 : end;
-    return start;
-}
-
-// What follows `#word` on a line, or NULL if the line is something else.
-static const char *after_hash(const char *line, const char *word)
-{
-    if (*line != '#') return NULL;
-    line += 1 + strspn(line + 1, " \t");
-    const size_t length = name_length(line);
-    if (length != strlen(word) || strncmp(line, word, length) != 0) return NULL;
-    return line + length + strspn(line + length, " \t");
-}
-
-// Opens a message with the file and line that a line of the joined text came from.
-static void source_blame(const Source *source, uint32_t line)
-{
-    const Span *span = &source->spans[source->span_count - 1];
-    if (line > source->lines) line = source->lines;
-    while (span > source->spans && span->first > line) span--;
-    fprintf(stderr, "%s:%u: ", source->paths.bytes + span->path,
-            line ? span->line + line - span->first : 1);
-}
-
-// A name in an #include is relative to the including file.
-static Include include_create(const Include *parent, const char *name, int length)
-{
-    Include file = {.parent = parent, .depth = parent ? parent->depth + 1 : 0};
-    int folder = parent && *name != '/' ? (int)parent->path.size : 0;
-    while (folder > 0 && !strchr("/\\", parent->path.bytes[folder - 1])) folder--;
-    text_add(&file.path, "%.*s%.*s", folder, parent ? parent->path.bytes : "", length, name);
-    if (parent) text_add(&file.chain, "%s -> ", parent->chain.bytes);
-    text_add(&file.chain, "%s", file.path.bytes);
-    if (file.depth > MAX_INCLUDE_DEPTH) file.tangle = "includes nest more than 32 deep";
-    if (stat(file.path.bytes, &file.about) == 0 && file.about.st_ino) // Windows numbers no files
-        for (const Include *open = parent; open; open = open->parent)
-            if (open->about.st_ino == file.about.st_ino && open->about.st_dev == file.about.st_dev)
-                file.tangle = "include cycle";
-    return file;
-}
-
-// Pastes in a file and whatever it includes, and frees the Include.
-static void source_append(Source *source, Include file)
-{
-    const size_t path = source->paths.size;
-    text_add(&source->paths, "%s%c", file.path.bytes, 0);
-    source->spans[source->span_count++] = (Span){source->lines + 1, 1, path};
-    char *text = NULL;
-    const char *cause = file.tangle;
-    if (!cause && file.parent && ++source->include_count > MAX_INCLUDES)
-        cause = "more than 256 includes";
-    if (!cause) {
-        cause = file_read(file.path.bytes, &text);
-        source->unfinished |= cause || !strchr("\n}", text[strlen(text) - 1]);
-        if (cause == EMPTY_FILE && file.parent) cause = NULL;
-    }
-
-    bool in_comment = false;
-    for (const char *cursor = text; !cause && !source->error.size && *cursor; source->lines++) {
-        const char *line = cursor;
-        file.line++;
-        const char *const word = line_next(&cursor, &in_comment);
-        const char *const quoted = after_hash(word, "include");
-        const int length = quoted && *quoted == '"' ? (int)strcspn(quoted + 1, "\"\n") : 0;
-        if (length && quoted[length + 1] == '"') {
-            source_append(source, include_create(&file, quoted + 1, length));
-            source->spans[source->span_count++] = (Span){source->lines + 1, file.line, path};
-            line = quoted + length + 2;
-        } else if (quoted) {
-            text_add(&source->error, "%s:%u: expected #include \"file\"", file.path.bytes,
-                     file.line);
-        }
-        if (after_hash(word, "line")) line = ""; // it would hide the true line numbers
-        text_add(&source->text, "%.*s\n", (int)strcspn(line, "\n"), line);
-        if (source->text.size > MAX_SOURCE_BYTES && !source->error.size)
-            cause = "is too large with its includes: the limit is 4 MiB";
-    }
-
-    if (cause && file.parent)
-        text_add(&source->error, "%s:%u: ", file.parent->path.bytes, file.parent->line);
-    if (cause)
-        text_add(&source->error, "%s: %s", file.tangle ? file.chain.bytes : file.path.bytes, cause);
-    free(text);
-    free(file.path.bytes);
-    free(file.chain.bytes);
-}
-
-// Prints nothing: what went wrong is in `error`.
-static Source source_read(const char *path)
-{
-    Source source = {0};
-    source_append(&source, include_create(NULL, path, (int)strlen(path)));
-    return source;
-}
-
-static void source_free(const Source *source)
-{
-    free(source->text.bytes);
-    free(source->error.bytes);
-    free(source->paths.bytes);
-}
-
-// ---- Header -------------------------------------------------------------------------------------
-
-// What a shader's directives say. It is all that the host knows of the shader.
-typedef struct {
-    double max_zoom; // 0 if it does not say
-} Header;
-
-// One `//!name word word` line, and what its words are judged against.
-typedef struct {
-    const Source *source;
-    uint32_t line, count;
-    char words[8][256]; // the name first; "" past the last
-    bool too_long;
-} Directive;
-
-#define REFUSE_AT(where, ...) (source_blame((where)->source, (where)->line), REFUSE(__VA_ARGS__))
-
-// Finds the next directive from the cursor on, and splits it into words.
-static bool directive_next(const char **cursor, bool *in_comment, Directive *directive)
-{
-    while (**cursor) {
-        const char *at = line_next(cursor, in_comment);
-        directive->line++;
-        // Invariant whole-directive: it opens its line and its name ends at a blank, so prose that
-        // mentions one changes nothing.
-        if (strncmp(at, "//!", 3) != 0 || !isalpha((unsigned char)at[3])) continue;
-        memset(directive->words, 0, sizeof directive->words);
-        directive->count = 0;
-        directive->too_long = false;
-        for (at += 3; *at != '\n' && strncmp(at, "//", 2) != 0 && strncmp(at, "/*", 2) != 0;) {
-            const size_t length = strcspn(at, " \t\r\n");
-            if (length >= sizeof *directive->words ||
-                directive->count + 1 == LENGTH(directive->words))
-                directive->too_long = true;
-            else memcpy(directive->words[directive->count++], at, length);
-            at += length + strspn(at + length, " \t\r");
-        }
-        return true;
-    }
-    return false;
-}
-
-static bool directive_maxzoom(const Directive *directive, Header *header)
-{
-    char *end;
-    header->max_zoom = strtod(directive->words[1], &end);
-    if (directive->count == 2 && !*end && header->max_zoom > 0 && header->max_zoom <= 1e30)
-        return true;
-    return REFUSE_AT(directive, "expected //!maxzoom Z, with Z above 0");
-}
-
-static const struct {
-    const char *name;
-    bool (*apply)(const Directive *, Header *);
-} DIRECTIVES[] = {
-    {.name = "maxzoom", .apply = directive_maxzoom},
-};
-
-static bool directives_apply(Directive directive, Header *header)
-{
-    bool in_comment = false;
-    for (const char *at = directive.source->text.bytes;
-         directive_next(&at, &in_comment, &directive);) {
-        for (uint32_t i = 0; i < LENGTH(DIRECTIVES); i++) {
-            if (strcmp(DIRECTIVES[i].name, directive.words[0]) != 0) continue;
-            if (directive.too_long)
-                return REFUSE_AT(&directive, "//!%s is too long", directive.words[0]);
-            if (!DIRECTIVES[i].apply(&directive, header)) return false;
-        }
-    }
-    return true;
-}
-
-static void directives_warn(const Source *source)
-{
-    Directive directive = {.source = source};
-    bool in_comment = false;
-    for (const char *at = source->text.bytes; directive_next(&at, &in_comment, &directive);) {
-        bool known = false;
-        for (uint32_t i = 0; i < LENGTH(DIRECTIVES); i++)
-            known |= !strcmp(DIRECTIVES[i].name, directive.words[0]);
-        if (known) continue;
-        source_blame(source, directive.line);
-        SAY("warning: unknown directive //!%s is ignored", directive.words[0]);
-    }
-}
-
-static bool header_parse(const Source *source, Header *header)
-{
-    *header = (Header){0};
-    return directives_apply((Directive){.source = source}, header);
-}
-
-// ---- SPIR-V -------------------------------------------------------------------------------------
-
-// Drivers take SPIR-V, a binary form. shaderc makes it from GLSL, here in our own process.
-typedef struct {
-    uint32_t *words;
-    size_t count;
-} Spirv;
-
-// One NAME=VALUE a line. A later one replaces an earlier one, so -D overrides what the device says.
-static Text macros_list(const Gpu *gpu, const Options *options)
-{
-    Text macros = {0};
-    text_add(&macros, "HAS_FLOAT64=%u\n", gpu->features.v10.features.shaderFloat64);
-    text_add(&macros, "HAS_INT64=%u\n", gpu->features.v10.features.shaderInt64);
-    text_add(&macros, "HAS_ATOMIC64=%u\n", gpu->features.v12.shaderBufferInt64Atomics);
-    text_add(&macros, "SUBGROUP_SIZE=%u\n", gpu->subgroup.subgroupSize);
-    text_add(&macros, "MAX_SHARED_BYTES=%u\n", gpu->about.limits.maxComputeSharedMemorySize);
-    for (const char *const *at = options->defines; *at; at++) text_add(&macros, "%s\n", *at);
-    return macros;
-}
-
-// shaderc saw one joined text, which we named "@". Its line numbers are turned back into places.
-static void diagnostics_print(const Source *source, const char *messages)
-{
-    for (const char *at = messages; *at; at += strspn(at, "\n")) {
-        char *message = NULL;
-        const unsigned long line = strncmp(at, "@:", 2) == 0 ? strtoul(at + 2, &message, 10) : 0;
-        if (message) at = message + strspn(message, ": ");
-        if (line) source_blame(source, (uint32_t)line);
-        else fprintf(stderr, "%s: ", source->paths.bytes);
-        const int length = (int)strcspn(at, "\n");
-        SAY("%.*s", length, at);
-        at += length;
-    }
-}
-
-static bool spirv_compile(const Gpu *gpu, const Source *source, const char *text,
-                          const char *macros, Spirv *spirv)
-{
-    shaderc_compile_options_t settings = MEMORY_CHECK(shaderc_compile_options_initialize());
-    shaderc_compile_options_set_target_env(settings, shaderc_target_env_vulkan,
-                                           shaderc_env_version_vulkan_1_3);
-    // Whatever the #version line says or lacks: an old one makes shaderc print its built-ins.
-    shaderc_compile_options_set_forced_version_profile(settings, 460, shaderc_profile_none);
-    shaderc_compile_options_set_suppress_warnings(settings);
-    for (const char *at = macros; *at; at = strchr(at, '\n') + 1) {
-        const char *const value = strchr(at, '=') + 1;
-        shaderc_compile_options_add_macro_definition(settings, at, name_length(at), value,
-                                                     strcspn(value, "\n"));
-    }
-    shaderc_compilation_result_t result = MEMORY_CHECK(shaderc_compile_into_spv(
-        gpu->compiler, text, strlen(text), shaderc_compute_shader, "@", "main", settings));
-    const bool ok =
-        shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success;
-    const size_t size = shaderc_result_get_length(result);
-    *spirv = (Spirv){MEMORY_CHECK(calloc(size / 4 + 1, 4)), size / 4};
-    if (ok) memcpy(spirv->words, shaderc_result_get_bytes(result), size);
-    else diagnostics_print(source, shaderc_result_get_error_message(result));
-    shaderc_result_release(result);
-    shaderc_compile_options_release(settings);
-    return ok;
-}
-
-// A module is five words and then instructions. Each opens with its length and its opcode, and
-// most define a numbered thing, an id, that later ones refer to.
-enum {
-    OP_EXECUTION_MODE = 16,
-    OP_CONSTANT = 43,
-    OP_SPEC_CONSTANT = 50,
-    OP_EXECUTION_MODE_ID = 331
-};
-enum { LOCAL_SIZE = 17, LOCAL_SIZE_ID = 38 };
-
-// The workgroup size stands either as three numbers or as the ids of three constants.
-static void spirv_local_size(const Spirv *spirv, uint32_t size[3])
-{
-    uint32_t ids[3] = {0};
-    size[0] = size[1] = size[2] = 1;
-    // At most six words of an instruction are read, and a module's code follows those we want.
-    for (size_t at = 5, length = 1; length && at + 6 <= spirv->count; at += length) {
-        const uint32_t *const word = spirv->words + at, op = word[0] & 0xFFFF;
-        length = word[0] >> 16;
-        for (uint32_t i = 0; i < 3; i++) {
-            if (op == OP_EXECUTION_MODE && word[2] == LOCAL_SIZE) size[i] = word[3 + i];
-            if (op == OP_EXECUTION_MODE_ID && word[2] == LOCAL_SIZE_ID) ids[i] = word[3 + i];
-            if ((op == OP_CONSTANT || op == OP_SPEC_CONSTANT) && word[2] == ids[i])
-                size[i] = word[3];
-        }
-    }
-}
-
-// ---- Reflection ---------------------------------------------------------------------------------
-
-// A driver may crash on a shader that does not fit it. So read what the module asks for, first.
-enum {
-    OP_NAME = 5,
-    OP_CAPABILITY = 17,
-    OP_TYPE_BOOL = 20,
-    OP_TYPE_INT = 21,
-    OP_TYPE_FLOAT = 22,
-    OP_TYPE_VECTOR = 23,
-    OP_TYPE_MATRIX = 24,
-    OP_TYPE_IMAGE = 25,
-    OP_TYPE_ARRAY = 28,
-    OP_TYPE_STRUCT = 30,
-    OP_TYPE_POINTER = 32,
-    OP_VARIABLE = 59,
-    OP_DECORATE = 71,
-    OP_MEMBER_DECORATE = 72,
-};
-enum { ARRAY_STRIDE = 6, BINDING = 33, DESCRIPTOR_SET = 34, OFFSET = 35 };
-enum {
-    IN_IMAGE = 0,
-    IN_UNIFORM = 2,
-    IN_SHARED = 4,
-    IN_GLOBAL = 6,
-    IN_LOCAL = 7,
-    IN_PUSH = 9,
-    IN_BUFFER = 12
-};
-
-// An instruction's first words, padded with zeros, so that a short one is safe to read.
-typedef struct {
-    uint32_t opcode, length, word[10];
-    const uint32_t *all;
-} Instruction;
-
-static bool spirv_next(const Spirv *spirv, size_t *at, Instruction *instruction)
-{
-    const uint32_t length = *at < spirv->count ? spirv->words[*at] >> 16 : 0;
-    if (length == 0 || length > spirv->count - *at) return false;
-    *instruction = (Instruction){
-        .opcode = spirv->words[*at] & 0xFFFF, .length = length, .all = spirv->words + *at};
-    for (uint32_t i = 0; i < length && i < LENGTH(instruction->word); i++)
-        instruction->word[i] = instruction->all[i];
-    *at += length;
-    return true;
-}
-
-// What is known of one id. Types come before their uses, so one walk sizes them all.
-typedef struct {
-    Instruction type; // its declaration; for a pointer, that of what it points to
-    char name[MAX_NAME_BYTES];
-    double bytes, align; // doubles, because no product of array lengths can wrap one
-    uint32_t value, set, binding, stride, last_member, last_offset;
-} Id;
-
-typedef struct {
-    Id *ids;
-    uint32_t count;
-} Ids;
-
-static Id *id_at(const Ids *ids, uint32_t id)
-{
-    return &ids->ids[id < ids->count ? id : 0];
-}
-
-static double round_up(double bytes, double align)
-{
-    return align > 0 ? ceil(bytes / align) * align : bytes;
-}
-
-// Sizes a type. Blocks state their offsets and strides; shared memory follows the std430 rules.
-static void reflect_type(const Ids *ids, const Instruction *op)
-{
-    Id *const self = id_at(ids, op->word[1]);
-    const Id part = *id_at(ids, op->word[2]);
-    const double stride = self->stride ? self->stride : round_up(part.bytes, part.align);
-    self->type = *op;
-    self->align = part.align;
-    switch (op->opcode) {
-    case OP_TYPE_BOOL: self->bytes = self->align = 4; break;
-    case OP_TYPE_INT:
-    case OP_TYPE_FLOAT: self->bytes = self->align = op->word[2] / 8.0; break;
-    case OP_TYPE_VECTOR:
-        self->bytes = part.bytes * op->word[3];
-        self->align = part.bytes * (op->word[3] == 2 ? 2 : 4); // a vec3 aligns like a vec4
-        break;
-    case OP_TYPE_MATRIX: self->bytes = stride * op->word[3]; break;
-    case OP_TYPE_ARRAY: // a length that only the driver works out reads as 0
-        self->bytes =
-            id_at(ids, op->word[3])->value ? stride * id_at(ids, op->word[3])->value : NAN;
-        break;
-    case OP_TYPE_STRUCT:
-        for (uint32_t i = 0; i + 2 < op->length; i++) {
-            const Id member = *id_at(ids, op->all[i + 2]);
-            if (!self->last_offset)
-                self->bytes = round_up(self->bytes, member.align) + member.bytes;
-            else if (i == self->last_member) self->bytes = self->last_offset + member.bytes;
-            self->align = fmax(self->align, member.align);
-        }
-        if (!self->last_offset) self->bytes = round_up(self->bytes, self->align);
-        break;
-    case OP_TYPE_POINTER: *self = *id_at(ids, op->word[3]); break;
-    default: break;
-    }
-}
-
-static void reflect_note(const Ids *ids, const Instruction *op)
-{
-    Id *const self = id_at(ids, op->word[1]);
-    if (op->opcode >= OP_TYPE_BOOL && op->opcode <= OP_TYPE_POINTER) reflect_type(ids, op);
-    if (op->opcode == OP_CONSTANT || op->opcode == OP_SPEC_CONSTANT)
-        id_at(ids, op->word[2])->value = op->word[3];
-    if (op->opcode == OP_NAME && op->length > 2)
-        memcpy(self->name, &op->word[2], 8 * sizeof *op->word);
-    if (op->opcode == OP_DECORATE && op->word[2] == ARRAY_STRIDE) self->stride = op->word[3];
-    if (op->opcode == OP_DECORATE && op->word[2] == BINDING) self->binding = op->word[3];
-    if (op->opcode == OP_DECORATE && op->word[2] == DESCRIPTOR_SET) self->set = op->word[3];
-    if (op->opcode == OP_MEMBER_DECORATE && op->word[3] == OFFSET &&
-        op->word[4] > self->last_offset) {
-        self->last_member = op->word[2];
-        self->last_offset = op->word[4];
-    }
-}
-
-static bool check_capability(const Gpu *gpu, const char *path, uint32_t capability)
-{
-    const Features *const has = &gpu->features;
-    const VkSubgroupFeatureFlags subgroup = gpu->subgroup.supportedOperations;
-    const struct {
-        uint32_t number, enabled;
-        const char *name;
-    } known[] = {
-        {0, true, "Matrix"},
-        {1, true, "Shader"},
-        {9, has->v12.shaderFloat16, "Float16"},
-        {10, has->v10.features.shaderFloat64, "Float64"},
-        {11, has->v10.features.shaderInt64, "Int64"},
-        {12, has->v12.shaderBufferInt64Atomics, "Int64Atomics"},
-        {22, has->v10.features.shaderInt16, "Int16"},
-        {39, has->v12.shaderInt8, "Int8"},
-        {49, true, "StorageImageExtendedFormats"},
-        {50, true, "ImageQuery"},
-        {55, true, "StorageImageReadWithoutFormat"},
-        {56, true, "StorageImageWriteWithoutFormat"},
-        {61, subgroup & VK_SUBGROUP_FEATURE_BASIC_BIT, "GroupNonUniform"},
-        {62, subgroup & VK_SUBGROUP_FEATURE_VOTE_BIT, "GroupNonUniformVote"},
-        {63, subgroup & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT, "GroupNonUniformArithmetic"},
-        {64, subgroup & VK_SUBGROUP_FEATURE_BALLOT_BIT, "GroupNonUniformBallot"},
-        {65, subgroup & VK_SUBGROUP_FEATURE_SHUFFLE_BIT, "GroupNonUniformShuffle"},
-        {66, subgroup & VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT, "GroupNonUniformShuffleRelative"},
-        {67, subgroup & VK_SUBGROUP_FEATURE_CLUSTERED_BIT, "GroupNonUniformClustered"},
-        {68, subgroup & VK_SUBGROUP_FEATURE_QUAD_BIT, "GroupNonUniformQuad"},
-        {4433, has->v11.storageBuffer16BitAccess, "StorageBuffer16BitAccess"},
-        {4448, has->v12.storageBuffer8BitAccess, "StorageBuffer8BitAccess"},
-        {5055, false, "ShaderClockKHR"},
-        {5345, has->v12.vulkanMemoryModel, "VulkanMemoryModel"},
-        {5346, has->v12.vulkanMemoryModelDeviceScope, "VulkanMemoryModelDeviceScope"},
-        {5347, false, "PhysicalStorageBufferAddresses"},
-        {6033, false, "AtomicFloat32AddEXT"},
-    };
-    for (uint32_t i = 0; i < LENGTH(known); i++)
-        if (known[i].number == capability)
-            return known[i].enabled ||
-                   REFUSE("%s: needs the capability %s, which is not available here", path,
-                          known[i].name);
-    return REFUSE("%s: needs SPIR-V capability %u, which is not available here", path, capability);
-}
-
-// SPIR-V has its own numbers for image formats.
-static const char *format_name(VkFormat format, uint32_t *in_spirv)
-{
-    switch (format) {
-    case VK_FORMAT_R8G8B8A8_UNORM: *in_spirv = 4; return "an rgba8 image2D";
-    default: *in_spirv = 0; return "a storage buffer";
-    }
-}
-
-static bool check_binding(const Resource resources[MAX_BINDINGS], const char *path, const Ids *ids,
-                          const Instruction *op)
-{
-    const Id *const variable = id_at(ids, op->word[2]), *const type = id_at(ids, op->word[1]);
-    const char *const name = *variable->name ? variable->name : type->name;
-    if (variable->set != 0)
-        return REFUSE("%s: '%s' is in set %u; only set 0 exists", path, name, variable->set);
-    if (variable->binding >= MAX_BINDINGS || !resources[variable->binding].size)
-        return REFUSE("%s: '%s' uses binding %u, which nothing provides", path, name,
-                      variable->binding);
-
-    const Resource *const given = &resources[variable->binding];
-    uint32_t format;
-    const char *const wanted = format_name(given->format, &format);
-    // An image type's words: texel type, dimensions, depth, arrayed, multisampled, use, format.
-    const uint32_t *const word = type->type.word;
-    const Instruction *const texel = &id_at(ids, word[2])->type;
-    const bool texels_match = texel->opcode == OP_TYPE_FLOAT;
-    const bool image = type->type.opcode == OP_TYPE_IMAGE && word[3] == 1 && !word[5] && !word[6] &&
-                       word[7] == 2 && (word[8] == format || !word[8]) && texels_match;
-    const bool buffer = op->word[3] == IN_BUFFER && type->type.opcode == OP_TYPE_STRUCT;
-    if (given->format ? image : buffer) return true;
-    return REFUSE("%s: '%s' is of the wrong kind: binding %u is %s", path, name, variable->binding,
-                  wanted);
-}
-
-static bool check_workgroup(const VkPhysicalDeviceLimits *limits, const char *path,
-                            const Spirv *spirv, double shared)
-{
-    uint32_t size[3];
-    spirv_local_size(spirv, size);
-    const uint32_t *const most = limits->maxComputeWorkGroupSize;
-    const double invocations = (double)size[0] * size[1] * size[2];
-    if (size[0] > most[0] || size[1] > most[1] || size[2] > most[2] || invocations == 0 ||
-        invocations > limits->maxComputeWorkGroupInvocations)
-        return REFUSE(
-            "%s: a workgroup of %ux%ux%u is past the device's limit of %u invocations, at most "
-            "%ux%ux%u",
-            path, size[0], size[1], size[2], limits->maxComputeWorkGroupInvocations, most[0],
-            most[1], most[2]);
-    if (isnan((float)shared))
-        return REFUSE(
-            "%s: the size of shared memory must be a plain constant, not a specialised one", path);
-    return shared <= limits->maxComputeSharedMemorySize ||
-           REFUSE("%s: %.0f bytes of shared memory are past the device's limit of %u", path, shared,
-                  limits->maxComputeSharedMemorySize);
-}
-
-static bool spirv_check(const Gpu *gpu, const Resource resources[MAX_BINDINGS], const char *path,
-                        const Spirv *spirv)
-{
-    if (spirv->count < 5 || spirv->words[0] != 0x07230203 || spirv->words[3] > 1 << 22)
-        return REFUSE("%s: the compiler's output is not SPIR-V of a usable size", path);
-    const Ids ids = {MEMORY_CHECK(calloc(spirv->words[3] + 1, sizeof(Id))), spirv->words[3]};
-    bool ok = true;
-    double shared = 0;
-    Instruction op;
-    for (size_t at = 5; ok && spirv_next(spirv, &at, &op);) {
-        reflect_note(&ids, &op);
-        if (op.opcode == OP_CAPABILITY) ok = check_capability(gpu, path, op.word[1]);
-        if (op.opcode != OP_VARIABLE) continue;
-        const Id *const type = id_at(&ids, op.word[1]);
-        const uint32_t place = op.word[3];
-        if (place == IN_SHARED) shared = round_up(shared, type->align) + type->bytes;
-        if ((place == IN_GLOBAL || place == IN_LOCAL) &&
-            type->bytes > 512 * 1024) // stalls a driver
-            ok = REFUSE("%s: '%s' takes %.0f bytes an invocation; the limit is 512 KiB", path,
-                        id_at(&ids, op.word[2])->name, type->bytes);
-        if (place == IN_PUSH && !(type->bytes <= 128)) // NaN if its size is specialised
-            ok = REFUSE("%s: the push block takes %.0f bytes; the limit is 128", path, type->bytes);
-        if (place == IN_IMAGE || place == IN_UNIFORM || place == IN_BUFFER)
-            ok = check_binding(resources, path, &ids, &op);
-    }
-    free(ids.ids);
-    return ok && check_workgroup(&gpu->about.limits, path, spirv, shared);
-}
-
 // ---- Pipelines ----------------------------------------------------------------------------------
 
-// A binding is a numbered slot through which a shader reaches a resource. The layout says what kind
-// of thing is at each, and the pipeline is the shader as the GPU's machine code.
+// The layout says what kind of resource is at each binding, and the pipeline is the shader as the
+// GPU's machine code.
 typedef struct {
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
@@ -1415,19 +880,19 @@ typedef struct {
     uint32_t local_size[3];
 } Program;
 
-static VkDescriptorType descriptor_type(const Resource *resource)
-{
-    return resource->format ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-}
+static const VkDescriptorType DESCRIPTOR_TYPES[] = {
+    [STORAGE_BUFFER] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+    [STORAGE_IMAGE] = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
+};
 
 static Program program_create(const Gpu *gpu, const Resource resources[MAX_BINDINGS])
 {
     VkDescriptorSetLayoutBinding slots[MAX_BINDINGS];
     uint32_t count = 0;
     for (uint32_t b = 0; b < MAX_BINDINGS; b++)
-        if (resources[b].size)
-            slots[count++] = (VkDescriptorSetLayoutBinding){b, descriptor_type(&resources[b]), 1,
-                                                            VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+        if (resources[b].kind != UNUSED)
+            slots[count++] = (VkDescriptorSetLayoutBinding){b, DESCRIPTOR_TYPES[resources[b].kind],
+                                                            1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
     Program program = {0};
     VK_CHECK(vkCreateDescriptorSetLayout(gpu->device, &(VkDescriptorSetLayoutCreateInfo){
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
@@ -1469,11 +934,11 @@ static void program_bind(const Gpu *gpu, const Commands *commands, const Program
             .dstSet = set,
             .dstBinding = b,
             .descriptorCount = 1,
-            .descriptorType = descriptor_type(&resources[b]),
+            .descriptorType = DESCRIPTOR_TYPES[resources[b].kind],
             .pImageInfo = &(VkDescriptorImageInfo){0, resources[b].view, VK_IMAGE_LAYOUT_GENERAL},
             .pBufferInfo = &(VkDescriptorBufferInfo){resources[b].buffer, 0, VK_WHOLE_SIZE},
         };
-        if (resources[b].size) vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
+        if (resources[b].kind != UNUSED) vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
     }
     vkCmdBindDescriptorSets(commands->buffer, VK_PIPELINE_BIND_POINT_COMPUTE, program->layout, 0, 1,
                             &set, 0, NULL);
@@ -1493,12 +958,12 @@ static bool pipeline_create(const Gpu *gpu, VkPipelineLayout layout, const Spirv
         return REFUSE("the driver refused the SPIR-V: %s", result_text(result));
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroup = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
-        .requiredSubgroupSize = gpu->subgroup.subgroupSize,
+        .requiredSubgroupSize = gpu->subgroup.size,
     };
     const VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-        .stage.pNext = gpu->pin_subgroup_size ? &subgroup : NULL,
+        .stage.pNext = gpu->subgroup.pinned ? &subgroup : NULL,
         .stage.stage = VK_SHADER_STAGE_COMPUTE_BIT,
         .stage.module = module,
         .stage.pName = "main",
@@ -1518,14 +983,13 @@ static uint32_t groups_for(uint32_t threads, uint32_t group_size)
 static bool program_compile(const Gpu *gpu, const Options *options, const Source *source,
                             const Resource resources[MAX_BINDINGS], Program *program)
 {
-    Text macros = macros_list(gpu, options);
     Spirv spirv = {0};
-    bool ok = spirv_compile(gpu, source, source->text.bytes, macros.bytes, &spirv);
-    ok = ok && spirv_check(gpu, resources, source->paths.bytes, &spirv);
+    bool ok = shader_compile(gpu, options, source, &spirv);
+    // A driver trusts us, and may crash on a shader that asks for what is not there.
+    ok = ok && spirv_check(gpu, resources, source, &spirv);
     ok = ok && pipeline_create(gpu, program->layout, &spirv, &program->pipeline);
     spirv_local_size(&spirv, program->local_size);
     free(spirv.words);
-    free(macros.bytes);
     return ok;
 }
 
@@ -1541,10 +1005,19 @@ typedef struct {
     Resource resources[MAX_BINDINGS + 1];
 } State;
 
+static bool same_size(VkExtent2D a, VkExtent2D b)
+{
+    return a.width == b.width && a.height == b.height;
+}
+
 static State state_describe(VkExtent2D size)
 {
-    const VkDeviceSize bytes = 4 * (VkDeviceSize)size.width * size.height;
-    const Resource target = {.size = bytes, .format = VK_FORMAT_R8G8B8A8_UNORM, .extent = size};
+    const Resource target = {
+        .kind = STORAGE_IMAGE,
+        .size = 4 * (VkDeviceSize)size.width * size.height,
+        .format = VK_FORMAT_R8G8B8A8_UNORM,
+        .extent = size,
+    };
     return (State){size, {[0] = target, [SPARE_TARGET] = target}};
 }
 
@@ -1556,8 +1029,9 @@ static bool state_create(const Gpu *gpu, State *state)
     bool ok = true;
     for (uint32_t b = 0; b < LENGTH(state->resources); b++) {
         Resource *const resource = &state->resources[b];
-        if (!resource->size) continue;
-        ok = resource->format ? image_create(gpu, resource) : buffer_create(gpu, resource);
+        if (resource->kind == UNUSED) continue;
+        ok = resource->kind == STORAGE_IMAGE ? image_create(gpu, resource)
+                                             : buffer_create(gpu, resource);
         if (!ok) break;
         // Invariant image-layout: an image starts UNDEFINED, and a shader may store only to
         // GENERAL. Copies and blits accept GENERAL too, so it stays there.
@@ -1595,13 +1069,14 @@ static void state_swap(State *state, uint32_t a, uint32_t b)
 // ---- Job ----------------------------------------------------------------------------------------
 
 // A shader, ready to run.
-typedef struct {
+typedef struct Job {
     State state;
     Program program;
     Header header;
 } Job;
 
-// Builds beside the running job, and takes its place only once nothing more can fail.
+// Any save may be wrong. So this builds beside the running job, and takes its place only once
+// nothing more can fail.
 static bool job_replace(const Gpu *gpu, const Options *options, const Source *source,
                         const Header *header, Job *job)
 {
@@ -1611,7 +1086,8 @@ static bool job_replace(const Gpu *gpu, const Options *options, const Source *so
         program_destroy(gpu, &program);
         return false;
     }
-    // Invariant idle-before-swap: frames in flight still use the old pipelines.
+    // Invariant idle-before-swap: Vulkan does not count references. Frames in flight still run the
+    // old pipelines, and destroying one under them is our fault, so we wait for them to end.
     gpu_idle(gpu);
     program_destroy(gpu, &job->program);
     job->program = program;
@@ -1619,159 +1095,66 @@ static bool job_replace(const Gpu *gpu, const Options *options, const Source *so
     return true;
 }
 
+// Source, header, SPIR-V, pipeline. If any step fails, it says why and the job stays as it was.
 static bool job_load(const Gpu *gpu, const Options *options, const Source *source, Job *job)
 {
-    if (source->error.size) return REFUSE("%s", source->error.bytes);
-    directives_warn(source);
     Header header;
+    if (!source_check(source)) return false;
     return header_parse(source, &header) && job_replace(gpu, options, source, &header, job);
 }
 
 // If the new size cannot be had, the old picture goes on, stretched.
 static void job_resize(const Gpu *gpu, VkExtent2D size, Job *job)
 {
-    if (!memcmp(&size, &job->state.size, sizeof size) || !size_fits(gpu, size)) return;
+    if (same_size(size, job->state.size) || !size_fits(gpu, size)) return;
     State state = state_describe(size);
     const bool ok = state_create(gpu, &state);
     state_destroy(gpu, ok ? &job->state : &state);
     if (ok) job->state = state;
 }
 
-// ---- View ---------------------------------------------------------------------------------------
+// ---- Reloading ----------------------------------------------------------------------------------
 
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
+// Invariant compare-contents: editors save by writing, renaming or replacing, and file times can be
+// a second coarse. Reading the files again is right for all of them.
+typedef struct Watch {
+    char path[MAX_PATH_BYTES];
+    uint64_t tried, seen; // digests of the last source that was loaded or refused, and last read
+    double looked_at, next_look;
+    double seen_at;  // the last look that found other contents: the save came after it
+    double saved_at; // that time, for a save whose first frame is still to come; or 0
+    bool failed;     // the last save was refused
+} Watch;
 
-// What the user has done since the last frame, and what is still held.
-typedef struct {
-    double mouse[2];  // 0 to 1
-    double cursor[2]; // in picture heights from the middle
-    bool dragging;
-    struct {
-        double drag[2], scroll;
-        uint8_t presses[GLFW_KEY_LAST + 1];
-    } since;
-} Input;
-
-typedef struct {
-    bool fixed, started, paused;
-    uint32_t frame;
-    double time, delta;
-    double wall, wall_delta; // the view moves in real time, even when paused
-} Clock;
-
-static void clock_tick(Clock *clock, const Input *input)
+// Reads the shader every few milliseconds, and loads it if it has changed, or if forced to.
+static void watch_poll(const Gpu *gpu, const Options *options, bool forced, Watch *watch, Job *job)
 {
     const double now = seconds_now();
-    // Capped, so that nothing leaps after a stall.
-    clock->wall_delta = clock->wall > 0 ? fmin(now - clock->wall, 0.25) : 1.0 / 60;
-    clock->wall = now;
-    if (input->since.presses[GLFW_KEY_P] % 2) clock->paused = !clock->paused;
-    if (input->since.presses[GLFW_KEY_SPACE]) clock->started = false;
-    clock->delta = clock->paused ? 0 : clock->fixed ? 1.0 / 60 : clock->wall_delta;
-    clock->frame = clock->started ? clock->frame + !clock->paused : 0;
-    clock->time =
-        clock->fixed || !clock->started ? clock->frame / 60.0 : clock->time + clock->delta;
-    clock->started |= !clock->paused;
-}
-
-// A point u picture heights from the middle shows center + u * scale.
-typedef struct {
-    double center[2], scale;
-} Framing;
-
-typedef struct {
-    Framing shown, goal;
-} View;
-
-static View view_home(const Options *options)
-{
-    const Framing start = {{options->center[0], options->center[1]}, 1 / options->zoom};
-    return (View){start, start};
-}
-
-// Neighbouring pixels must be at least one float apart, and floats near p are |p| / 2^23 apart.
-// Shaders add offsets of their own, so |p| counts as at least a quarter.
-static double zoom_ceiling(const Options *options, const Job *job, const double point[2])
-{
-    if (options->max_zoom > 0) return options->max_zoom;
-    if (job->header.max_zoom > 0) return job->header.max_zoom;
-    return 0x1p23 / (job->state.size.height * fmax(fmax(fabs(point[0]), fabs(point[1])), 0.25));
-}
-
-static void view_pan_and_zoom(View *view, const Input *input, const Options *options,
-                              const Job *job, double seconds)
-{
-    Framing *const shown = &view->shown, *const goal = &view->goal;
-    double anchor[2]; // what is under the cursor now, in the view as shown
-    for (int axis = 0; axis < 2; axis++) {
-        shown->center[axis] -= input->since.drag[axis] * shown->scale;
-        goal->center[axis] -= input->since.drag[axis] * goal->scale;
-        anchor[axis] = shown->center[axis] + input->cursor[axis] * shown->scale;
+    if (!forced && now < watch->next_look) return;
+    Source *const source = source_read(watch->path);
+    const Fingerprint found = source_fingerprint(source);
+    watch->next_look = now + fmax(0.005, 5e-8 * (double)found.size); // huge files less often
+    if (found.digest != watch->seen || forced) watch->seen_at = watch->looked_at;
+    watch->seen = found.digest;
+    watch->looked_at = now;
+    // A file that is caught in the middle of a save gets a moment to become whole.
+    const bool settled = !found.unfinished || now > watch->seen_at + 0.3;
+    const bool due = forced || (found.digest != watch->tried && settled);
+    if (due) {
+        watch->tried = found.digest;
+        watch->failed = !job_load(gpu, options, source, job);
+        watch->saved_at = watch->failed ? 0 : watch->seen_at;
     }
-    if (input->since.scroll != 0) {
-        const double least = fmin(goal->scale, 1 / zoom_ceiling(options, job, anchor));
-        goal->scale =
-            fmin(fmax(goal->scale * pow(0.8, input->since.scroll), least), fmax(goal->scale, 1e3));
-        for (int axis = 0; axis < 2; axis++)
-            goal->center[axis] = anchor[axis] - input->cursor[axis] * goal->scale;
-    }
-    // Invariant one-ease: center + u * scale is the anchor at both ends, so it is at every blend of
-    // them, provided that center and scale blend by the same factor.
-    const double ease = 1 - exp(-12 * seconds);
-    for (int axis = 0; axis < 2; axis++)
-        shown->center[axis] += ease * (goal->center[axis] - shown->center[axis]);
-    shown->scale += ease * (goal->scale - shown->scale);
+    source_free(source);
 }
 
-// ---- Push constants -----------------------------------------------------------------------------
-
-// The same block in every stage from here on. A shader declares as much of it as it uses.
-typedef struct {
-    float resolution[2], mouse[2], center[2], zoom, time, delta_time;
-    uint32_t frame, particle_count;
-    float fov_scale, camera[4][4]; // position, right, up, forward
-    uint32_t sample_index, round;
-    float center_low[2];
-} Push;
-
-// C and GLSL lay the block out separately, and nothing but these offsets ties the two together.
-#define PINNED(field, offset) _Static_assert(offsetof(Push, field) == (offset), #field " has moved")
-PINNED(resolution, 0);
-PINNED(mouse, 8);
-PINNED(center, 16);
-PINNED(zoom, 24);
-PINNED(time, 28);
-PINNED(delta_time, 32);
-PINNED(frame, 36);
-PINNED(particle_count, 40);
-PINNED(fov_scale, 44);
-PINNED(camera, 48);
-PINNED(sample_index, 112);
-PINNED(round, 116);
-PINNED(center_low, 120);
-_Static_assert(sizeof(Push) == 128, "Vulkan guarantees 128 bytes of push constants");
-
-static Push push_fill(const Job *job, const View *view, const Clock *clock, const Input *input)
+// Called with the first frame after a reload. Its fence tells when the new pixels exist.
+static void watch_report(const Gpu *gpu, Commands *frame, Watch *watch)
 {
-    const double *const center = view->shown.center, zoom = 1 / view->shown.scale;
-    Push push = {
-        .resolution = {(float)job->state.size.width, (float)job->state.size.height},
-        .center = {(float)center[0], (float)center[1]},
-        .zoom = (float)zoom,
-        .mouse = {(float)input->mouse[0], (float)input->mouse[1]},
-        .time = (float)clock->time,
-        .delta_time = (float)clock->delta,
-        .frame = clock->frame,
-    };
-    // Through a volatile, or an optimiser may skip the rounding that is being measured.
-    const volatile float *const rounded = push.center;
-    for (int i = 0; i < 2; i++) push.center_low[i] = (float)(center[i] - rounded[i]);
-    return push;
+    commands_wait(gpu, frame);
+    SAY("reloaded %s: %.0f ms from save to pixels", watch->path,
+        1e3 * (seconds_now() - watch->saved_at));
+    watch->saved_at = 0;
 }
 
 // ---- Passes -------------------------------------------------------------------------------------
@@ -1812,116 +1195,15 @@ static bool picture_save(const Gpu *gpu, const Job *job, const char *path)
     return ok;
 }
 
-static void screenshot_save(const Gpu *gpu, const Job *job)
-{
-    char path[32];
-    uint32_t number = 1;
-    do snprintf(path, sizeof path, "screenshot-%03u.png", number++);
-    while (access(path, F_OK) == 0);
-    picture_save(gpu, job, path);
-}
-
-// ---- Watching -----------------------------------------------------------------------------------
-
-// Invariant compare-contents: editors save by writing, renaming or replacing, and file times can be
-// a second coarse. Reading the files again is right for all of them.
-typedef struct {
-    char path[MAX_PATH_BYTES];
-    uint64_t loaded, seen; // digests of the last source that was tried, and the last that was read
-    double looked_at, next_look, seen_at;
-    double saved_at; // the earliest that the save being shown can have happened, or 0
-    bool failed;
-} Watch;
-
-static uint64_t source_digest(const Source *source)
-{
-    uint64_t digest = 14695981039346656037u; // FNV-1a
-    const Text *const text = source->error.size ? &source->error : &source->text;
-    for (size_t i = 0; i < text->size; i++)
-        digest = (digest ^ (unsigned char)text->bytes[i]) * 1099511628211u;
-    return digest;
-}
-
-// Loads the shader if it has changed, or if forced to.
-static void watch_poll(const Gpu *gpu, const Options *options, bool forced, Watch *watch, Job *job)
-{
-    const double now = seconds_now();
-    if (!forced && now < watch->next_look) return;
-    Source source = source_read(watch->path);
-    watch->next_look = now + fmax(0.005, 5e-8 * (double)source.text.size); // huge files less often
-    const uint64_t digest = source_digest(&source);
-    if (digest != watch->seen || forced) watch->seen_at = watch->looked_at;
-    watch->seen = digest;
-    // In mid-save a file may be missing, empty or cut short. It gets a moment to become whole.
-    if (forced || (digest != watch->loaded && (!source.unfinished || now > watch->seen_at + 0.3))) {
-        watch->loaded = digest;
-        watch->failed = !job_load(gpu, options, &source, job);
-        watch->saved_at = watch->failed ? 0 : watch->seen_at;
-    }
-    watch->looked_at = now;
-    source_free(&source);
-}
-
-// Called with the first frame after a reload.
-static void watch_report(const Gpu *gpu, Commands *frame, Watch *watch)
-{
-    commands_wait(gpu, frame);
-    SAY("reloaded %s: %.0f ms from save to pixels", watch->path,
-        1e3 * (seconds_now() - watch->saved_at));
-    watch->saved_at = 0;
-}
-
 // ---- Window -------------------------------------------------------------------------------------
 
 #define TRY_HEADLESS "try --headless --capture FILE"
 
-// With --headless the handle is null, and the input stays at rest.
+// With --headless both are null.
 typedef struct {
     GLFWwindow *handle;
     VkSurfaceKHR surface; // the window, as Vulkan knows it
-    Input input;
-    double titled_at;
-    uint32_t frames_since_title;
 } Window;
-
-// The cursor comes in window units, which on a scaled display are not pixels.
-static void on_cursor(GLFWwindow *handle, double x, double y)
-{
-    Input *const input = glfwGetWindowUserPointer(handle);
-    int width, height;
-    glfwGetWindowSize(handle, &width, &height);
-    if (width == 0 || height == 0) return;
-    const double cursor[2] = {(x - width / 2.0) / height, (y - height / 2.0) / height};
-    for (int axis = 0; axis < 2; axis++) {
-        if (input->dragging) input->since.drag[axis] += cursor[axis] - input->cursor[axis];
-        input->cursor[axis] = cursor[axis];
-    }
-    input->mouse[0] = fmin(fmax(x / width, 0), 1);
-    input->mouse[1] = fmin(fmax(y / height, 0), 1);
-}
-
-static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
-{
-    (void)modifiers;
-    if (button != GLFW_MOUSE_BUTTON_LEFT) return;
-    Input *const input = glfwGetWindowUserPointer(handle);
-    input->dragging = action == GLFW_PRESS; // only later motion moves the view
-}
-
-static void on_scroll(GLFWwindow *handle, double x, double y)
-{
-    (void)x;
-    ((Input *)glfwGetWindowUserPointer(handle))->since.scroll += y;
-}
-
-static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers)
-{
-    (void)scancode, (void)modifiers;
-    Input *const input = glfwGetWindowUserPointer(handle);
-    if (key == GLFW_KEY_UNKNOWN) return;
-    if (action == GLFW_PRESS) input->since.presses[key]++;
-    if (action == GLFW_PRESS && key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(handle, GLFW_TRUE);
-}
 
 static void on_glfw_error(int code, const char *message)
 {
@@ -1930,24 +1212,16 @@ static void on_glfw_error(int code, const char *message)
 }
 
 // Before the instance, which asks GLFW for its extensions.
-static void window_create(const Options *options, Window *window)
+static Window window_create(const Options *options)
 {
-    *window = (Window){0};
-    if (options->headless) return;
+    if (options->headless) return (Window){0};
     glfwSetErrorCallback(on_glfw_error);
     if (!glfwInit()) FAIL(EXIT_RUN_FAILED, "no display: " TRY_HEADLESS);
     glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API); // no OpenGL context
-    window->handle =
+    GLFWwindow *const handle =
         glfwCreateWindow((int)options->size.width, (int)options->size.height, STAGE, NULL, NULL);
-    if (!window->handle) FAIL(EXIT_RUN_FAILED, "cannot open a window: " TRY_HEADLESS);
-    glfwSetWindowUserPointer(window->handle, &window->input);
-    glfwSetCursorPosCallback(window->handle, on_cursor);
-    glfwSetMouseButtonCallback(window->handle, on_button);
-    glfwSetScrollCallback(window->handle, on_scroll);
-    glfwSetKeyCallback(window->handle, on_key);
-    double x, y;
-    glfwGetCursorPos(window->handle, &x, &y);
-    on_cursor(window->handle, x, y);
+    if (!handle) FAIL(EXIT_RUN_FAILED, "cannot open a window: " TRY_HEADLESS);
+    return (Window){.handle = handle};
 }
 
 static void window_destroy(const Instance *instance, const Window *window)
@@ -1955,40 +1229,6 @@ static void window_destroy(const Instance *instance, const Window *window)
     if (!window->handle) return;
     vkDestroySurfaceKHR(instance->handle, window->surface, NULL);
     glfwDestroyWindow(window->handle);
-}
-
-// Four times a second: in the title, or as a progress line if a headless run is on a terminal.
-static void window_report(Window *window, const char *path, bool failed, const Commands *timed,
-                          uint32_t frames_left)
-{
-    const double now = seconds_now();
-    window->frames_since_title++;
-    if (window->titled_at == 0) window->titled_at = now;
-    if (now < window->titled_at + 0.25) return;
-    char title[MAX_PATH_BYTES + 96];
-    const char *const name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    int length = sprintf(title, "%.4000s | %.0f fps", name,
-                         window->frames_since_title / (now - window->titled_at));
-    if (failed) length += sprintf(title + length, " | last save failed");
-    if (timed->stamp_count) sprintf(title + length, " | pixel %.2f ms", fmin(timed->ms[0], 1e9));
-    if (window->handle) glfwSetWindowTitle(window->handle, title);
-    else if (isatty(STDERR_FILENO)) fprintf(stderr, "%u frames to go\033[K\r", frames_left);
-    window->titled_at = now;
-    window->frames_since_title = 0;
-}
-
-// The one mutable global: a signal handler has nowhere else to leave word.
-static volatile sig_atomic_t interrupted;
-
-static void on_signal(int number)
-{
-    interrupted = 1;
-    signal(number, SIG_DFL); // a second Ctrl-C does not wait for the GPU
-}
-
-static bool should_stop(const Window *window)
-{
-    return interrupted || (window->handle && glfwWindowShouldClose(window->handle));
 }
 
 // ---- Swapchain ----------------------------------------------------------------------------------
@@ -2150,56 +1390,84 @@ static void swapchain_present(const Gpu *gpu, Commands *commands, uint32_t slot,
     else VK_CHECK(result);
 }
 
+// ---- Frames -------------------------------------------------------------------------------------
+
+// The host records one frame while the GPU runs the last, so frames take turns in two slots.
+typedef struct {
+    Commands slots[FRAMES_IN_FLIGHT];
+    uint32_t slot;       // that of the frame being recorded
+    Swapchain swapchain; // stays empty without a window
+} Frames;
+
+static Frames frames_create(const Gpu *gpu)
+{
+    Frames frames = {0};
+    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) frames.slots[i] = commands_create(gpu);
+    return frames;
+}
+
+static void frames_destroy(const Gpu *gpu, const Frames *frames)
+{
+    gpu_idle(gpu);
+    swapchain_destroy(gpu, &frames->swapchain);
+    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) commands_destroy(gpu, &frames->slots[i]);
+}
+
+// Takes the next slot, once the GPU is done with the frame that last used it. A window that has no
+// image to lend gives NULL: then there is no frame, and nothing is drawn, counted or captured.
+static Commands *frame_begin(const Gpu *gpu, const Window *window, Frames *frames)
+{
+    const uint32_t slot = (frames->slot + 1) % FRAMES_IN_FLIGHT;
+    commands_wait(gpu, &frames->slots[slot]);
+    if (window->handle && !swapchain_acquire(gpu, window, slot, &frames->swapchain)) return NULL;
+    frames->slot = slot;
+    return &frames->slots[slot];
+}
+
+// Push constants, passes, and then the target goes to the window if there is one.
+static void frame_draw(const Gpu *gpu, Moment moment, Job *job, Frames *frames)
+{
+    Commands *const commands = &frames->slots[frames->slot];
+    job_record(gpu, commands, moment.push, job);
+    if (frames->swapchain.handle)
+        swapchain_present(gpu, commands, frames->slot, &job->state.resources[0],
+                          &frames->swapchain);
+    else commands_submit(gpu, commands, VK_NULL_HANDLE, VK_NULL_HANDLE);
+}
+
 // ---- Main ---------------------------------------------------------------------------------------
 
-// Each frame: input, push constants, passes, target, and then the window or a file.
-static bool draw(const Options *options, const Gpu *gpu, Window *window, Watch *watch, Job *job)
+// Each turn: wait for a slot, take the input, draw, and save what was asked for.
+static bool draw(const Options *options, const Gpu *gpu, const Window *window, Controls *controls,
+                 Watch *watch, Job *job)
 {
-    // The host records one frame while the GPU runs the last, so they take turns in two slots.
-    Commands slots[FRAMES_IN_FLIGHT] = {commands_create(gpu), commands_create(gpu)};
-    Swapchain swapchain = {0}; // stays empty without a window
-    View view = view_home(options);
-    Clock clock = {.fixed = options->fixed_clock};
+    Frames frames = frames_create(gpu);
     uint64_t drawn = 0;
     bool ok = true, done = false;
-    for (uint32_t slot = 0; ok && !done && !should_stop(window);) {
-        Commands *const commands = &slots[slot];
-        commands_wait(gpu, commands);
-        // With no image this is not a frame: nothing is drawn, counted or captured.
-        if (window->handle && !swapchain_acquire(gpu, window, slot, &swapchain)) continue;
-        if (swapchain.fresh) job_resize(gpu, swapchain.extent, job);
-        const Input input = window->input;
-        const uint8_t *const pressed = input.since.presses;
-        memset(&window->input.since, 0, sizeof input.since);
-        watch_poll(gpu, options, pressed[GLFW_KEY_R], watch, job);
-        window_report(window, watch->path, watch->failed, commands,
-                      (uint32_t)(options->frames - drawn));
+    while (ok && !done && !should_stop(window->handle)) {
+        Commands *const commands = frame_begin(gpu, window, &frames);
+        if (!commands) continue;
+        if (frames.swapchain.fresh) job_resize(gpu, frames.swapchain.extent, job);
+        const Requests asked = controls_requests(controls);
+        watch_poll(gpu, options, asked.reload, watch, job);
+        controls_report(controls, job, watch, commands, (uint32_t)(options->frames - drawn));
 
-        clock_tick(&clock, &input);
-        if (pressed[GLFW_KEY_HOME]) view = view_home(options);
-        view_pan_and_zoom(&view, &input, options, job, clock.wall_delta);
-        const Push push = push_fill(job, &view, &clock, &input);
-        job_record(gpu, commands, push, job);
-        if (window->handle)
-            swapchain_present(gpu, commands, slot, &job->state.resources[0], &swapchain);
-        else commands_submit(gpu, commands, VK_NULL_HANDLE, VK_NULL_HANDLE);
-        slot = (slot + 1) % FRAMES_IN_FLIGHT;
-
+        const Moment moment = controls_advance(controls, job);
+        frame_draw(gpu, moment, job, &frames);
         if (watch->saved_at > 0) watch_report(gpu, commands, watch);
-        if (!job->program.layout) { // still waiting for a good save
-            clock.started = false;
+        if (!job->program.layout) { // time starts with the first good save
+            controls_reset(controls);
             continue;
         }
+
         const bool last = ++drawn == options->frames;
         done = last && options->stop_at_last_frame;
         const bool capture = last && options->capture;
-        if (capture || pressed[GLFW_KEY_F12]) commands_wait(gpu, commands);
+        if (capture || asked.screenshot) commands_wait(gpu, commands);
         if (capture) ok = ok && picture_save(gpu, job, options->capture);
-        if (pressed[GLFW_KEY_F12]) screenshot_save(gpu, job);
+        if (asked.screenshot) picture_save(gpu, job, screenshot_path((char[32]){0}));
     }
-    gpu_idle(gpu);
-    swapchain_destroy(gpu, &swapchain);
-    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) commands_destroy(gpu, &slots[i]);
+    frames_destroy(gpu, &frames);
     fputs(erase_line(), stderr);
     if (ok && options->capture && drawn < options->frames)
         return REFUSE("%s was not written: stopped before frame %u", options->capture,
@@ -2207,21 +1475,24 @@ static bool draw(const Options *options, const Gpu *gpu, Window *window, Watch *
     return ok;
 }
 
-static int run(const Options *options, const Gpu *gpu, Window *window)
+static int run(const Options *options, const Gpu *gpu, const Window *window)
 {
     char shipped[MAX_PATH_BYTES];
     const char *const path =
         options->shader ? options->shader : shipped_path(options->program, DEFAULT_SHADER, shipped);
     if (!size_fits(gpu, options->size)) return EXIT_BAD_INPUT;
-    Job job = {.state = state_describe(options->size)};
+    Job job = {.state = state_describe(options->size)}; // a black picture, and no pipeline
     const bool made = state_create(gpu, &job.state);
     int status = made ? EXIT_BAD_INPUT : EXIT_RUN_FAILED; // until the shader has loaded
+    Controls *const controls = controls_create(options, window->handle);
     Watch watch = {0};
     snprintf(watch.path, sizeof watch.path, "%s", path);
     if (made) watch_poll(gpu, options, true, &watch, &job);
     if (made && (window->handle || !watch.failed)) { // a window waits for the first good save
-        status = draw(options, gpu, window, &watch, &job) ? EXIT_SUCCESS : EXIT_RUN_FAILED;
+        const bool ok = draw(options, gpu, window, controls, &watch, &job);
+        status = ok ? EXIT_SUCCESS : EXIT_RUN_FAILED;
     }
+    controls_destroy(controls);
     program_destroy(gpu, &job.program);
     state_destroy(gpu, &job.state);
     return status;
@@ -2231,12 +1502,8 @@ int main(int argc, char **argv)
 {
     if (argc < 1) return EXIT_BAD_INPUT;
     const Options options = options_parse(argv);
-    // A path that cannot be written should cost a second, not the night's run.
-    if (options.capture && !output_probe(options.capture)) return EXIT_RUN_FAILED;
-    signal(SIGINT, on_signal);
-    signal(SIGTERM, on_signal);
-    Window window;
-    window_create(&options, &window);
+    if (!process_prepare(&options)) return EXIT_RUN_FAILED;
+    Window window = window_create(&options);
     Instance instance;
     instance_create(&options, &instance);
     if (window.handle)
@@ -2251,4 +1518,1101 @@ int main(int argc, char **argv)
     instance_destroy(&instance);
     if (window.handle) glfwTerminate(); // last: the driver may hold on to the display until now
     return instance.errors ? EXIT_RUN_FAILED : status;
+}
+
+// ==== Plumbing: nothing below calls Vulkan =======================================================
+
+enum { MAX_SIDE = 16384, MAX_SOURCE_BYTES = 4 << 20 };
+enum { MAX_INCLUDES = 256, MAX_INCLUDE_DEPTH = 32 };
+
+// ---- Command line -------------------------------------------------------------------------------
+
+static const char HELP[] =
+    "usage: 05_hot_reload [SHADER] [options]\n"
+    "  --device INDEX|NAME       which device (discrete, then integrated, then CPU)\n"
+    "  --size WxH                the picture (1280x720)\n"
+    "  --timeout S               give up on a submission after S seconds (60)\n"
+    "  --capture FILE            write the picture as a PNG\n"
+    "  --center X Y              the middle of the view, in picture heights (0 0)\n"
+    "  --zoom Z                  the magnification (1)\n"
+    "  --frames N                capture the Nth frame (60); time steps by 1/60 s\n"
+    "  --exit-after-capture      close the window after that frame\n"
+    "  --headless                run that many frames with no window, and exit\n"
+    "  --max-zoom Z              how far scrolling zooms; -1 for no ceiling\n"
+    "  -D NAME=VALUE             define a macro\n"
+    "  --validate                fail if the validation layer is not installed\n"
+    "  --no-validate             run without the validation layer\n"
+    "  --help                    print this\n"
+    "keys:\n"
+    "  drag, scroll              pan, zoom\n"
+    "  Home                      reset the view\n"
+    "  R                         reload the shader\n"
+    "  Space                     restart the clock\n"
+    "  P                         pause\n"
+    "  F12                       save a screenshot\n"
+    "  Esc                       quit\n";
+
+static const char *as_text(const char *flag, const char *value)
+{
+    if (value && *value && strncmp(value, "--", 2) != 0) return value;
+    FAIL(EXIT_BAD_INPUT, "%s needs a value (see --help)", flag);
+}
+
+static double as_number(const char *flag, const char *value, double low, double high)
+{
+    char *end;
+    const double number = strtod(as_text(flag, value), &end);
+    if (!*end && number >= low && number <= high) return number; // NaN fails both comparisons
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected a number from %.10g to %.10g", flag, value, low, high);
+}
+
+static VkExtent2D as_size(const char *flag, const char *value)
+{
+    char *end;
+    const long width = strtol(as_text(flag, value), &end, 10);
+    const long height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE)
+        FAIL(EXIT_BAD_INPUT, "%s %s: expected WxH, each from 1 to %d", flag, value, MAX_SIDE);
+    return (VkExtent2D){(uint32_t)width, (uint32_t)height};
+}
+
+static uint32_t as_count(const char *flag, const char *value)
+{
+    const double number = as_number(flag, value, 1, UINT32_MAX);
+    if (number == floor(number)) return (uint32_t)number;
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected a whole number", flag, value);
+}
+
+static double as_max_zoom(const char *flag, const char *value)
+{
+    const double zoom = as_number(flag, value, -1, 1e30);
+    if (zoom > 0 || zoom == -1) return zoom > 0 ? zoom : 1e30;
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected a zoom above 0, or -1", flag, value);
+}
+
+// The length of the identifier that opens the text, or 0.
+static size_t name_length(const char *text)
+{
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_') length++;
+    return isdigit((unsigned char)text[0]) ? 0 : length;
+}
+
+static void add_define(const char *text, const char *defines[MAX_DEFINES + 1])
+{
+    const size_t length = name_length(text);
+    if (length == 0 || length >= MAX_NAME_BYTES || text[length] != '=' || !text[length + 1] ||
+        strpbrk(text, "\\\r\n"))
+        FAIL(EXIT_BAD_INPUT, "-D %s: expected NAME=VALUE, on one line", text);
+    if (defines[MAX_DEFINES - 1]) FAIL(EXIT_BAD_INPUT, "-D: more than %d", MAX_DEFINES);
+    while (*defines) defines++;
+    *defines = text;
+}
+
+static _Noreturn void help(void)
+{
+    fputs(HELP, stdout);
+    exit(EXIT_SUCCESS);
+}
+
+static Options options_parse(char **argv)
+{
+    Options options = {.program = argv[0], .size = {1280, 720}, .timeout = 60, .zoom = 1};
+    for (const char *flag; (flag = *++argv);) {
+        if (!strcmp(flag, "--help")) help();
+        else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
+        else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
+        else if (!strcmp(flag, "--device")) options.device = as_text(flag, *++argv);
+        else if (!strcmp(flag, "--size")) options.size = as_size(flag, *++argv);
+        else if (!strcmp(flag, "--timeout")) options.timeout = as_number(flag, *++argv, 1e-3, 1e9);
+        else if (!strcmp(flag, "--capture")) options.capture = as_text(flag, *++argv);
+        else if (!strcmp(flag, "--center"))
+            for (int i = 0; i < 2; i++) options.center[i] = as_number(flag, *++argv, -1e30, 1e30);
+        else if (!strcmp(flag, "--zoom")) options.zoom = as_number(flag, *++argv, 1e-30, 1e30);
+        else if (!strcmp(flag, "--frames")) options.frames = as_count(flag, *++argv);
+        else if (!strcmp(flag, "--exit-after-capture")) options.stop_at_last_frame = true;
+        else if (!strcmp(flag, "--headless")) options.headless = true;
+        else if (!strcmp(flag, "--max-zoom")) options.max_zoom = as_max_zoom(flag, *++argv);
+        else if (!strcmp(flag, "-D")) add_define(as_text(flag, *++argv), options.defines);
+        else if (!strncmp(flag, "-D", 2)) add_define(flag + 2, options.defines);
+        else if (flag[0] != '-' && !options.shader) options.shader = flag;
+        else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
+    }
+    options.fixed_clock = options.capture || options.headless || options.frames;
+    if (options.headless) options.stop_at_last_frame = true;
+    if (!options.frames) options.frames = 60;
+    return options;
+}
+
+// ---- Process ------------------------------------------------------------------------------------
+
+// The one mutable global: a signal handler has nowhere else to leave word.
+static volatile sig_atomic_t interrupted;
+
+static void on_signal(int number)
+{
+    interrupted = 1;
+    signal(number, SIG_DFL); // a second Ctrl-C does not wait for the GPU
+}
+
+static bool should_stop(GLFWwindow *window)
+{
+    return interrupted || (window && glfwWindowShouldClose(window));
+}
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static bool process_prepare(const Options *options)
+{
+    // A path that cannot be written should cost a second, not the night's run.
+    bool ok = !options->capture || output_probe(options->capture);
+    signal(SIGINT, on_signal);
+    signal(SIGTERM, on_signal);
+    return ok;
+}
+
+// ---- Files --------------------------------------------------------------------------------------
+
+#ifndef SHADER_ROOT
+#define SHADER_ROOT "."
+#endif
+
+// A program that was built in its stage's folder, under whatever name, has its own files beside it.
+// Otherwise the stages' folders lie near it, or else where the build saw them.
+static const char *shipped_path(const char *program, const char *name, char path[MAX_PATH_BYTES])
+{
+    const int folder = strrchr(program, '/') ? (int)(strrchr(program, '/') + 1 - program) : 0;
+    snprintf(path, MAX_PATH_BYTES, "%.*smain.c", folder, program);
+    if (access(path, F_OK) == 0 && !strncmp(name, STAGE "/", sizeof STAGE))
+        snprintf(path, MAX_PATH_BYTES, "%.*s%s", folder, program, name + sizeof STAGE);
+    else snprintf(path, MAX_PATH_BYTES, "%.*s../%s", folder, program, name);
+    if (!folder || access(path, F_OK)) snprintf(path, MAX_PATH_BYTES, "%s/%s", SHADER_ROOT, name);
+    return path;
+}
+
+static const char EMPTY_FILE[] = "the file is empty";
+
+// Returns NULL, or why the file is no shader. Either way the caller frees the text.
+static const char *file_read(const char *path, char **text)
+{
+    *text = MEMORY_CHECK(calloc(1, 1));
+    struct stat about;
+    if (stat(path, &about) != 0) return strerror(errno);
+    if (S_ISDIR(about.st_mode)) return "is a folder";
+    if (!S_ISREG(about.st_mode)) return "is not a plain file";
+    if (about.st_size > MAX_SOURCE_BYTES) return "is too large: the limit is 4 MiB";
+    FILE *const file = fopen(path, "rb");
+    if (!file) return strerror(errno);
+    free(*text);
+    char *const bytes = *text = MEMORY_CHECK(calloc((size_t)about.st_size + 4, 1));
+    const size_t size = fread(bytes, 1, (size_t)about.st_size, file);
+    fclose(file);
+    const bool marked = !memcmp(bytes, "\xFF\xFE", 2) || !memcmp(bytes, "\xFE\xFF", 2);
+    const bool wide = !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3];
+    if (marked || (size >= 4 && wide)) return "is UTF-16: save it as UTF-8";
+    if (strlen(bytes) != size) return "is a binary file, not GLSL text";
+    for (char *at = bytes; (at = strchr(at, '\r')); at++) // a lone CR ends a line too
+        if (at[1] != '\n') *at = '\n';
+    // Invariant no-bom: some editors open a file with three invisible bytes that GLSL forbids.
+    if (!memcmp(bytes, "\xEF\xBB\xBF", 3)) memmove(bytes, bytes + 3, size - 2);
+    return bytes[strspn(bytes, " \t\r\n")] ? NULL : EMPTY_FILE;
+}
+
+static const char *screenshot_path(char path[32])
+{
+    uint32_t number = 1;
+    do snprintf(path, 32, "screenshot-%03u.png", number++);
+    while (access(path, F_OK) == 0);
+    return path;
+}
+
+// ---- Source -------------------------------------------------------------------------------------
+
+typedef struct {
+    char *bytes; // ends in a zero byte, once anything has been added
+    size_t size, capacity;
+} Text;
+
+__attribute__((format(printf, 2, 3))) static void text_add(Text *text, const char *format, ...)
+{
+    va_list values, again;
+    va_start(values, format);
+    va_copy(again, values);
+    const size_t length = (size_t)vsnprintf(NULL, 0, format, values);
+    if (text->size + length >= text->capacity) {
+        text->capacity = 2 * (text->size + length) + 64;
+        text->bytes = MEMORY_CHECK(realloc(text->bytes, text->capacity));
+    }
+    text->size += (size_t)vsnprintf(text->bytes + text->size, length + 1, format, again);
+    va_end(again);
+    va_end(values);
+}
+
+// From line `first` of the joined text on, lines come from a file, starting at its line `line`.
+typedef struct {
+    uint32_t first, line;
+    size_t path; // an offset into the source's names
+} Span;
+
+struct Source {
+    Text text, error;
+    Text names; // of the files, each ending in a zero byte
+    uint32_t lines, include_count, span_count;
+    Span spans[2 * MAX_INCLUDES + 3];
+    bool unfinished;
+};
+
+// The shader's own file is the first.
+static const char *source_path(const Source *source)
+{
+    return source->names.bytes;
+}
+
+// A file that is being pasted in, and the chain of those that led to it.
+typedef struct Include {
+    const struct Include *parent;
+    Text path, chain;
+    const char *problem; // what is wrong with the chain, if anything
+    struct stat about;
+    uint32_t line, depth;
+} Include;
+
+// Steps over a line and returns its first word, or "" if it opens inside a block comment.
+static const char *line_next(const char **cursor, bool *in_comment)
+{
+    const char *at = *cursor;
+    const char *const start = *in_comment ? "" : at + strspn(at, " \t");
+    const char *const end = at + strcspn(at, "\n");
+    for (; at < end && (*in_comment || strncmp(at, "//", 2) != 0); at++) {
+        if (strncmp(at, *in_comment ? "*/" : "/*", 2) != 0) continue;
+        *in_comment = !*in_comment;
+        at++;
+    }
+    *cursor = *end ? end + 1 : end;
+    return start;
+}
+
+// What follows `#word` on a line, or NULL if the line is something else.
+static const char *after_hash(const char *line, const char *word)
+{
+    if (*line != '#') return NULL;
+    line += 1 + strspn(line + 1, " \t");
+    const size_t length = name_length(line);
+    if (length != strlen(word) || strncmp(line, word, length) != 0) return NULL;
+    return line + length + strspn(line + length, " \t");
+}
+
+static void source_blame(const Source *source, uint32_t line)
+{
+    const Span *span = &source->spans[source->span_count - 1];
+    if (line > source->lines) line = source->lines;
+    while (span > source->spans && span->first > line) span--;
+    fprintf(stderr, "%s:%u: ", source->names.bytes + span->path,
+            line ? span->line + line - span->first : 1);
+}
+
+// A name in an #include is relative to the including file.
+static Include include_create(const Include *parent, const char *name, int length)
+{
+    Include file = {.parent = parent, .depth = parent ? parent->depth + 1 : 0};
+    int folder = parent && *name != '/' ? (int)parent->path.size : 0;
+    while (folder > 0 && !strchr("/\\", parent->path.bytes[folder - 1])) folder--;
+    text_add(&file.path, "%.*s%.*s", folder, parent ? parent->path.bytes : "", length, name);
+    if (parent) text_add(&file.chain, "%s -> ", parent->chain.bytes);
+    text_add(&file.chain, "%s", file.path.bytes);
+    if (file.depth > MAX_INCLUDE_DEPTH) file.problem = "includes nest more than 32 deep";
+    if (stat(file.path.bytes, &file.about) == 0 && file.about.st_ino) // Windows numbers no files
+        for (const Include *open = parent; open; open = open->parent)
+            if (open->about.st_ino == file.about.st_ino && open->about.st_dev == file.about.st_dev)
+                file.problem = "include cycle";
+    return file;
+}
+
+// Pastes in a file and whatever it includes, and frees the Include.
+static void source_append(Source *source, Include file)
+{
+    const size_t path = source->names.size;
+    text_add(&source->names, "%s%c", file.path.bytes, 0);
+    source->spans[source->span_count++] = (Span){source->lines + 1, 1, path};
+    char *text = NULL;
+    const char *cause = file.problem;
+    if (!cause && file.parent && ++source->include_count > MAX_INCLUDES)
+        cause = "more than 256 includes";
+    if (!cause) {
+        cause = file_read(file.path.bytes, &text);
+        source->unfinished |= cause || !strchr("\n}", text[strlen(text) - 1]);
+        if (cause == EMPTY_FILE && file.parent) cause = NULL;
+    }
+
+    bool in_comment = false;
+    for (const char *cursor = text; !cause && !source->error.size && *cursor; source->lines++) {
+        const char *line = cursor;
+        file.line++;
+        const char *const word = line_next(&cursor, &in_comment);
+        const char *const quoted = after_hash(word, "include");
+        const int length = quoted && *quoted == '"' ? (int)strcspn(quoted + 1, "\"\n") : 0;
+        if (length && quoted[length + 1] == '"') {
+            source_append(source, include_create(&file, quoted + 1, length));
+            source->spans[source->span_count++] = (Span){source->lines + 1, file.line, path};
+            line = quoted + length + 2;
+        } else if (quoted) {
+            text_add(&source->error, "%s:%u: expected #include \"file\"", file.path.bytes,
+                     file.line);
+        }
+        if (after_hash(word, "line")) line = ""; // it would hide the true line numbers
+        text_add(&source->text, "%.*s\n", (int)strcspn(line, "\n"), line);
+        if (source->text.size > MAX_SOURCE_BYTES && !source->error.size)
+            cause = "is too large with its includes: the limit is 4 MiB";
+    }
+
+    if (cause && file.parent)
+        text_add(&source->error, "%s:%u: ", file.parent->path.bytes, file.parent->line);
+    if (cause)
+        text_add(&source->error, "%s: %s", file.problem ? file.chain.bytes : file.path.bytes,
+                 cause);
+    free(text);
+    free(file.path.bytes);
+    free(file.chain.bytes);
+}
+
+static Source *source_read(const char *path)
+{
+    Source *const source = MEMORY_CHECK(calloc(1, sizeof *source));
+    source_append(source, include_create(NULL, path, (int)strlen(path)));
+    return source;
+}
+
+static void source_free(Source *source)
+{
+    if (!source) return;
+    free(source->text.bytes);
+    free(source->error.bytes);
+    free(source->names.bytes);
+    free(source);
+}
+
+static Fingerprint source_fingerprint(const Source *source)
+{
+    uint64_t digest = 14695981039346656037u; // FNV-1a
+    const Text *const text = source->error.size ? &source->error : &source->text;
+    for (size_t i = 0; i < text->size; i++)
+        digest = (digest ^ (unsigned char)text->bytes[i]) * 1099511628211u;
+    return (Fingerprint){digest, source->text.size, source->unfinished};
+}
+
+// ---- Directives ---------------------------------------------------------------------------------
+
+// One `//!name word word` line, and what its words are judged against.
+typedef struct {
+    const Source *source;
+    uint32_t line, count;
+    char words[8][256]; // the name first; "" past the last
+    bool too_long;
+} Directive;
+
+#define REFUSE_AT(where, ...) (source_blame((where)->source, (where)->line), REFUSE(__VA_ARGS__))
+
+// Finds the next directive from the cursor on, and splits it into words.
+static bool directive_next(const char **cursor, bool *in_comment, Directive *directive)
+{
+    while (**cursor) {
+        const char *at = line_next(cursor, in_comment);
+        directive->line++;
+        // Invariant whole-directive: it opens its line and its name ends at a blank, so prose that
+        // mentions one changes nothing.
+        if (strncmp(at, "//!", 3) != 0 || !isalpha((unsigned char)at[3])) continue;
+        memset(directive->words, 0, sizeof directive->words);
+        directive->count = 0;
+        directive->too_long = false;
+        for (at += 3; *at != '\n' && strncmp(at, "//", 2) != 0 && strncmp(at, "/*", 2) != 0;) {
+            const size_t length = strcspn(at, " \t\r\n");
+            if (length >= sizeof *directive->words ||
+                directive->count + 1 == LENGTH(directive->words))
+                directive->too_long = true;
+            else memcpy(directive->words[directive->count++], at, length);
+            at += length + strspn(at + length, " \t\r");
+        }
+        return true;
+    }
+    return false;
+}
+
+static bool directive_maxzoom(const Directive *directive, Header *header)
+{
+    char *end;
+    header->max_zoom = strtod(directive->words[1], &end);
+    if (directive->count == 2 && !*end && header->max_zoom > 0 && header->max_zoom <= 1e30)
+        return true;
+    return REFUSE_AT(directive, "expected //!maxzoom Z, with Z above 0");
+}
+
+static const struct {
+    const char *name;
+    bool (*apply)(const Directive *, Header *);
+} DIRECTIVES[] = {
+    {.name = "maxzoom", .apply = directive_maxzoom},
+};
+
+static bool directives_apply(Directive directive, Header *header)
+{
+    bool in_comment = false;
+    for (const char *at = directive.source->text.bytes;
+         directive_next(&at, &in_comment, &directive);) {
+        for (uint32_t i = 0; i < LENGTH(DIRECTIVES); i++) {
+            if (strcmp(DIRECTIVES[i].name, directive.words[0]) != 0) continue;
+            if (directive.too_long)
+                return REFUSE_AT(&directive, "//!%s is too long", directive.words[0]);
+            if (!DIRECTIVES[i].apply(&directive, header)) return false;
+        }
+    }
+    return true;
+}
+
+static void directives_warn(const Source *source)
+{
+    Directive directive = {.source = source};
+    bool in_comment = false;
+    for (const char *at = source->text.bytes; directive_next(&at, &in_comment, &directive);) {
+        bool known = false;
+        for (uint32_t i = 0; i < LENGTH(DIRECTIVES); i++)
+            known |= !strcmp(DIRECTIVES[i].name, directive.words[0]);
+        if (known) continue;
+        source_blame(source, directive.line);
+        SAY("warning: unknown directive //!%s is ignored", directive.words[0]);
+    }
+}
+
+static bool source_check(const Source *source)
+{
+    if (source->error.size) return REFUSE("%s", source->error.bytes);
+    directives_warn(source);
+    return true;
+}
+
+static bool header_parse(const Source *source, Header *header)
+{
+    *header = (Header){0};
+    return directives_apply((Directive){.source = source}, header);
+}
+
+// ---- SPIR-V -------------------------------------------------------------------------------------
+
+// A module is five words and then instructions. Each opens with its length and its opcode, and
+// most define a numbered thing, an id, that later ones refer to.
+enum {
+    OP_EXECUTION_MODE = 16,
+    OP_CONSTANT = 43,
+    OP_SPEC_CONSTANT = 50,
+    OP_EXECUTION_MODE_ID = 331
+};
+enum { FIRST_INSTRUCTION = 5, LOCAL_SIZE = 17, LOCAL_SIZE_ID = 38 };
+
+// The first operands are copied and padded with zeros, so that a short instruction is safe to read.
+// Which member of the union names them depends on the opcode.
+typedef struct {
+    uint32_t opcode, operand_count;
+    const uint32_t *operands;
+    union {
+        uint32_t first[9];
+        struct {
+            uint32_t entry_point, mode, size[3];
+        } execution;
+        struct {
+            uint32_t type, id, value;
+        } constant;
+        uint32_t capability;
+        struct {
+            uint32_t id;
+            char text[32];
+        } name;
+        struct {
+            uint32_t id, kind, value;
+        } decoration;
+        struct {
+            uint32_t id, index, kind, value;
+        } member;
+        struct {
+            uint32_t id, bits, is_signed;
+        } number;
+        struct {
+            uint32_t id, element, count;
+        } composite; // an array's count is a constant's id
+        struct {
+            uint32_t id, texel, dimensions, depth, arrayed, multisampled, use, format;
+        } image;
+        struct {
+            uint32_t id, storage, type;
+        } pointer;
+        struct {
+            uint32_t type, id, storage;
+        } variable;
+    };
+} Instruction;
+
+static bool spirv_next(const Spirv *spirv, size_t *at, Instruction *op)
+{
+    const uint32_t length = *at < spirv->count ? spirv->words[*at] >> 16 : 0;
+    if (length == 0 || length > spirv->count - *at) return false;
+    *op = (Instruction){spirv->words[*at] & 0xFFFF, length - 1, .operands = spirv->words + *at + 1};
+    for (uint32_t i = 0; i < op->operand_count && i < LENGTH(op->first); i++)
+        op->first[i] = op->operands[i];
+    *at += length;
+    return true;
+}
+
+// The workgroup size stands either as three numbers or as the ids of three constants.
+static void spirv_local_size(const Spirv *spirv, uint32_t size[3])
+{
+    uint32_t ids[3] = {0};
+    size[0] = size[1] = size[2] = 1;
+    Instruction op;
+    for (size_t at = FIRST_INSTRUCTION; spirv_next(spirv, &at, &op);) {
+        const bool constant = op.opcode == OP_CONSTANT || op.opcode == OP_SPEC_CONSTANT;
+        for (uint32_t i = 0; i < 3; i++) {
+            if (op.opcode == OP_EXECUTION_MODE && op.execution.mode == LOCAL_SIZE)
+                size[i] = op.execution.size[i];
+            if (op.opcode == OP_EXECUTION_MODE_ID && op.execution.mode == LOCAL_SIZE_ID)
+                ids[i] = op.execution.size[i];
+            if (constant && op.constant.id == ids[i]) size[i] = op.constant.value;
+        }
+    }
+}
+
+// ---- Reflection ---------------------------------------------------------------------------------
+
+// A driver may crash on a shader that does not fit it. So read what the module asks for, first.
+enum {
+    OP_NAME = 5,
+    OP_CAPABILITY = 17,
+    OP_TYPE_BOOL = 20,
+    OP_TYPE_INT = 21,
+    OP_TYPE_FLOAT = 22,
+    OP_TYPE_VECTOR = 23,
+    OP_TYPE_MATRIX = 24,
+    OP_TYPE_IMAGE = 25,
+    OP_TYPE_ARRAY = 28,
+    OP_TYPE_STRUCT = 30,
+    OP_TYPE_POINTER = 32,
+    OP_VARIABLE = 59,
+    OP_DECORATE = 71,
+    OP_MEMBER_DECORATE = 72,
+};
+enum { ARRAY_STRIDE = 6, BINDING = 33, DESCRIPTOR_SET = 34, OFFSET = 35 };
+enum {
+    IN_IMAGE = 0,
+    IN_UNIFORM = 2,
+    IN_SHARED = 4,
+    IN_GLOBAL = 6,
+    IN_LOCAL = 7,
+    IN_PUSH = 9,
+    IN_BUFFER = 12
+};
+
+// What is known of one id. Types come before their uses, so one walk sizes them all.
+typedef struct {
+    Instruction type; // its declaration; for a pointer, that of what it points to
+    char name[MAX_NAME_BYTES];
+    double bytes, align; // doubles, because no product of array lengths can wrap one
+    uint32_t value, set, binding, stride, last_member, last_offset;
+} Id;
+
+typedef struct {
+    Id *ids;
+    uint32_t count;
+} Ids;
+
+static Id *id_at(const Ids *ids, uint32_t id)
+{
+    return &ids->ids[id < ids->count ? id : 0];
+}
+
+static double round_up(double bytes, double align)
+{
+    return align > 0 ? ceil(bytes / align) * align : bytes;
+}
+
+// Sizes a type. Blocks state their offsets and strides; shared memory follows the std430 rules.
+static void reflect_type(const Ids *ids, const Instruction *op)
+{
+    Id *const self = id_at(ids, op->composite.id);
+    const Id element = *id_at(ids, op->composite.element);
+    const uint32_t count = op->composite.count;
+    const double stride = self->stride ? self->stride : round_up(element.bytes, element.align);
+    self->type = *op;
+    self->align = element.align;
+    switch (op->opcode) {
+    case OP_TYPE_BOOL: self->bytes = self->align = 4; break;
+    case OP_TYPE_INT:
+    case OP_TYPE_FLOAT: self->bytes = self->align = op->number.bits / 8.0; break;
+    case OP_TYPE_VECTOR:
+        self->bytes = element.bytes * count;
+        self->align = element.bytes * (count == 2 ? 2 : 4); // a vec3 aligns like a vec4
+        break;
+    case OP_TYPE_MATRIX: self->bytes = stride * count; break;
+    case OP_TYPE_ARRAY: // a length that only the driver works out reads as 0
+        self->bytes = id_at(ids, count)->value ? stride * id_at(ids, count)->value : NAN;
+        break;
+    case OP_TYPE_STRUCT:
+        for (uint32_t i = 0; i + 1 < op->operand_count; i++) {
+            const Id member = *id_at(ids, op->operands[i + 1]);
+            if (!self->last_offset)
+                self->bytes = round_up(self->bytes, member.align) + member.bytes;
+            else if (i == self->last_member) self->bytes = self->last_offset + member.bytes;
+            self->align = fmax(self->align, member.align);
+        }
+        if (!self->last_offset) self->bytes = round_up(self->bytes, self->align);
+        break;
+    case OP_TYPE_POINTER: *self = *id_at(ids, op->pointer.type); break;
+    default: break;
+    }
+}
+
+static void reflect_note(const Ids *ids, const Instruction *op)
+{
+    Id *const self = id_at(ids, op->decoration.id);
+    if (op->opcode >= OP_TYPE_BOOL && op->opcode <= OP_TYPE_POINTER) reflect_type(ids, op);
+    if (op->opcode == OP_CONSTANT || op->opcode == OP_SPEC_CONSTANT)
+        id_at(ids, op->constant.id)->value = op->constant.value;
+    if (op->opcode == OP_NAME) memcpy(self->name, op->name.text, sizeof op->name.text);
+    if (op->opcode == OP_DECORATE) {
+        if (op->decoration.kind == ARRAY_STRIDE) self->stride = op->decoration.value;
+        if (op->decoration.kind == BINDING) self->binding = op->decoration.value;
+        if (op->decoration.kind == DESCRIPTOR_SET) self->set = op->decoration.value;
+    }
+    if (op->opcode == OP_MEMBER_DECORATE && op->member.kind == OFFSET &&
+        op->member.value > self->last_offset) {
+        self->last_member = op->member.index;
+        self->last_offset = op->member.value;
+    }
+}
+
+static bool capability_enabled(const Gpu *gpu, const Capability *row)
+{
+    VkBool32 flag = !row->never;
+    if (row->flag) memcpy(&flag, (const char *)&gpu->features + row->flag, sizeof flag);
+    return flag && (gpu->subgroup.operations & row->subgroup) == row->subgroup;
+}
+
+static bool check_capability(const Gpu *gpu, const char *path, uint32_t number)
+{
+    for (const Capability *row = CAPABILITIES; row < CAPABILITIES + LENGTH(CAPABILITIES); row++)
+        if (row->name && row->number == number)
+            return capability_enabled(gpu, row) ||
+                   REFUSE("%s: needs the capability %s, which is not available here", path,
+                          row->name);
+    return REFUSE("%s: needs SPIR-V capability %u, which is not available here", path, number);
+}
+
+// The image formats that a binding can have. SPIR-V has its own numbers for them.
+typedef struct {
+    const char *name;
+    VkFormat format;
+    uint32_t in_spirv;
+} Format;
+
+static const Format FORMATS[] = {
+    {"rgba8", VK_FORMAT_R8G8B8A8_UNORM, .in_spirv = 4},
+};
+
+static const Format *format_of(VkFormat format)
+{
+    const Format *row = FORMATS;
+    while (row + 1 < FORMATS + LENGTH(FORMATS) && row->format != format) row++;
+    return row;
+}
+
+// Whether a type is a plain two-dimensional storage image that can hold this format.
+static bool image_matches(const Ids *ids, const Instruction *type, const Format *format)
+{
+    enum { TWO_DIMENSIONS = 1, FOR_STORAGE = 2 };
+    if (type->opcode != OP_TYPE_IMAGE || type->image.dimensions != TWO_DIMENSIONS) return false;
+    if (type->image.arrayed || type->image.multisampled || type->image.use != FOR_STORAGE)
+        return false;
+    if (type->image.format && type->image.format != format->in_spirv) return false;
+    const Instruction *const texel = &id_at(ids, type->image.texel)->type;
+    return texel->opcode == OP_TYPE_FLOAT;
+}
+
+static bool check_binding(const Resource *resources, const char *path, const Ids *ids,
+                          const Instruction *op)
+{
+    const Id *const variable = id_at(ids, op->variable.id), *const type =
+                                                                id_at(ids, op->variable.type);
+    const char *const name = *variable->name ? variable->name : type->name;
+    const uint32_t b = variable->binding;
+    if (variable->set != 0)
+        return REFUSE("%s: '%s' is in set %u; only set 0 exists", path, name, variable->set);
+    if (b >= MAX_BINDINGS || resources[b].kind == UNUSED)
+        return REFUSE("%s: '%s' uses binding %u, which nothing provides", path, name, b);
+    const Format *const format = format_of(resources[b].format);
+    return image_matches(ids, &type->type, format) ||
+           REFUSE("%s: '%s' is of the wrong kind: binding %u is an %s image2D", path, name, b,
+                  format->name);
+}
+
+static bool check_workgroup(const VkPhysicalDeviceLimits *limits, const char *path,
+                            const Spirv *spirv, double shared)
+{
+    uint32_t size[3];
+    spirv_local_size(spirv, size);
+    const uint32_t *const most = limits->maxComputeWorkGroupSize;
+    const double invocations = (double)size[0] * size[1] * size[2];
+    if (size[0] > most[0] || size[1] > most[1] || size[2] > most[2] || invocations == 0 ||
+        invocations > limits->maxComputeWorkGroupInvocations)
+        return REFUSE(
+            "%s: a workgroup of %ux%ux%u is past the device's limit of %u invocations, at most "
+            "%ux%ux%u",
+            path, size[0], size[1], size[2], limits->maxComputeWorkGroupInvocations, most[0],
+            most[1], most[2]);
+    if (isnan((float)shared))
+        return REFUSE(
+            "%s: the size of shared memory must be a plain constant, not a specialised one", path);
+    return shared <= limits->maxComputeSharedMemorySize ||
+           REFUSE("%s: %.0f bytes of shared memory are past the device's limit of %u", path, shared,
+                  limits->maxComputeSharedMemorySize);
+}
+
+static bool spirv_check(const Gpu *gpu, const Resource *resources, const Source *source,
+                        const Spirv *spirv)
+{
+    enum { MAGIC = 0x07230203, ID_COUNT = 3 }; // the first word, and the place of another
+    const char *const path = source_path(source);
+    if (spirv->count < FIRST_INSTRUCTION || *spirv->words != MAGIC ||
+        spirv->words[ID_COUNT] > 1 << 22)
+        return REFUSE("%s: the compiler's output is not SPIR-V of a usable size", path);
+    const uint32_t count = spirv->words[ID_COUNT];
+    const Ids ids = {MEMORY_CHECK(calloc(count + 1, sizeof(Id))), count};
+    bool ok = true;
+    double shared = 0;
+    Instruction op;
+    for (size_t at = FIRST_INSTRUCTION; ok && spirv_next(spirv, &at, &op);) {
+        reflect_note(&ids, &op);
+        if (op.opcode == OP_CAPABILITY) ok = check_capability(gpu, path, op.capability);
+        if (op.opcode != OP_VARIABLE) continue;
+        const Id *const type = id_at(&ids, op.variable.type);
+        const uint32_t storage = op.variable.storage;
+        if (storage == IN_SHARED) shared = round_up(shared, type->align) + type->bytes;
+        // A huge variable stalls a driver.
+        if ((storage == IN_GLOBAL || storage == IN_LOCAL) && type->bytes > 512 * 1024)
+            ok = REFUSE("%s: '%s' takes %.0f bytes an invocation; the limit is 512 KiB", path,
+                        id_at(&ids, op.variable.id)->name, type->bytes);
+        if (storage == IN_PUSH && !(type->bytes <= 128)) // NaN if its size is specialised
+            ok = REFUSE("%s: the push block takes %.0f bytes; the limit is 128", path, type->bytes);
+        if (storage == IN_IMAGE || storage == IN_UNIFORM || storage == IN_BUFFER)
+            ok = check_binding(resources, path, &ids, &op);
+    }
+    free(ids.ids);
+    return ok && check_workgroup(&gpu->about.limits, path, spirv, shared);
+}
+
+// ---- Compiling ----------------------------------------------------------------------------------
+
+static shaderc_compile_options_t settings_create(void)
+{
+    shaderc_compile_options_t settings = MEMORY_CHECK(shaderc_compile_options_initialize());
+    shaderc_compile_options_set_target_env(settings, shaderc_target_env_vulkan,
+                                           shaderc_env_version_vulkan_1_3);
+    // Whatever the #version line says or lacks: an old one makes shaderc print its built-ins.
+    shaderc_compile_options_set_forced_version_profile(settings, 460, shaderc_profile_none);
+    shaderc_compile_options_set_suppress_warnings(settings);
+    return settings;
+}
+
+static bool result_ok(shaderc_compilation_result_t result)
+{
+    return shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success;
+}
+
+static Spirv result_spirv(shaderc_compilation_result_t result)
+{
+    const size_t size = shaderc_result_get_length(result);
+    const Spirv spirv = {MEMORY_CHECK(calloc(size / 4 + 1, 4)), size / 4};
+    memcpy(spirv.words, shaderc_result_get_bytes(result), size);
+    return spirv;
+}
+
+static void macro_define(shaderc_compile_options_t settings, const char *name, uint64_t number)
+{
+    char value[24];
+    snprintf(value, sizeof value, "%llu", (unsigned long long)number);
+    shaderc_compile_options_add_macro_definition(settings, name, strlen(name), value,
+                                                 strlen(value));
+}
+
+// A later macro replaces an earlier one, so -D overrides what the device says.
+static void macros_define(shaderc_compile_options_t settings, const Gpu *gpu,
+                          const Options *options)
+{
+    for (const Capability *row = CAPABILITIES; row < CAPABILITIES + LENGTH(CAPABILITIES); row++)
+        if (row->macro) macro_define(settings, row->macro, capability_enabled(gpu, row));
+    macro_define(settings, "SUBGROUP_SIZE", gpu->subgroup.size);
+    macro_define(settings, "MAX_SHARED_BYTES", gpu->about.limits.maxComputeSharedMemorySize);
+    for (const char *const *at = options->defines; *at; at++) {
+        const char *const value = strchr(*at, '=') + 1;
+        shaderc_compile_options_add_macro_definition(settings, *at, name_length(*at), value,
+                                                     strlen(value));
+    }
+}
+
+// shaderc saw one joined text, which we named "@". Its line numbers are turned back into places.
+static void diagnostics_print(const Source *source, const char *messages)
+{
+    for (const char *at = messages; *at; at += strspn(at, "\n")) {
+        char *message = NULL;
+        const unsigned long line = strncmp(at, "@:", 2) == 0 ? strtoul(at + 2, &message, 10) : 0;
+        if (message) at = message + strspn(message, ": ");
+        if (line) source_blame(source, (uint32_t)line);
+        else fprintf(stderr, "%s: ", source_path(source));
+        const int length = (int)strcspn(at, "\n");
+        SAY("%.*s", length, at);
+        at += length;
+    }
+}
+
+static bool glsl_compile(const Gpu *gpu, const Source *source, const char *glsl,
+                         shaderc_compile_options_t settings, Spirv *spirv)
+{
+    shaderc_compilation_result_t result = MEMORY_CHECK(shaderc_compile_into_spv(
+        gpu->compiler, glsl, strlen(glsl), shaderc_compute_shader, "@", "main", settings));
+    const bool ok = result_ok(result);
+    if (ok) *spirv = result_spirv(result);
+    else diagnostics_print(source, shaderc_result_get_error_message(result));
+    shaderc_result_release(result);
+    return ok;
+}
+
+static bool shader_compile(const Gpu *gpu, const Options *options, const Source *source,
+                           Spirv *spirv)
+{
+    shaderc_compile_options_t settings = settings_create();
+    macros_define(settings, gpu, options);
+    const bool ok = glsl_compile(gpu, source, source->text.bytes, settings, spirv);
+    shaderc_compile_options_release(settings);
+    return ok;
+}
+
+// ---- Input --------------------------------------------------------------------------------------
+
+// What the user has done since the last frame, and what is still held.
+typedef struct {
+    double mouse[2];  // 0 to 1
+    double cursor[2]; // in picture heights from the middle
+    bool dragging;
+    struct {
+        double drag[2], scroll;
+        uint8_t presses[GLFW_KEY_LAST + 1];
+    } since;
+} Input;
+
+// The cursor comes in window units, which on a scaled display are not pixels.
+static void on_cursor(GLFWwindow *handle, double x, double y)
+{
+    Input *const input = glfwGetWindowUserPointer(handle);
+    int width, height;
+    glfwGetWindowSize(handle, &width, &height);
+    if (width == 0 || height == 0) return;
+    const double cursor[2] = {(x - width / 2.0) / height, (y - height / 2.0) / height};
+    for (int axis = 0; axis < 2; axis++) {
+        if (input->dragging) input->since.drag[axis] += cursor[axis] - input->cursor[axis];
+        input->cursor[axis] = cursor[axis];
+    }
+    input->mouse[0] = fmin(fmax(x / width, 0), 1);
+    input->mouse[1] = fmin(fmax(y / height, 0), 1);
+}
+
+static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
+{
+    (void)modifiers;
+    if (button != GLFW_MOUSE_BUTTON_LEFT) return;
+    Input *const input = glfwGetWindowUserPointer(handle);
+    input->dragging = action == GLFW_PRESS; // only later motion moves the view
+}
+
+static void on_scroll(GLFWwindow *handle, double x, double y)
+{
+    (void)x;
+    ((Input *)glfwGetWindowUserPointer(handle))->since.scroll += y;
+}
+
+static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers)
+{
+    (void)scancode, (void)modifiers;
+    Input *const input = glfwGetWindowUserPointer(handle);
+    if (key == GLFW_KEY_UNKNOWN) return;
+    if (action == GLFW_PRESS) input->since.presses[key]++;
+    if (action == GLFW_PRESS && key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(handle, GLFW_TRUE);
+}
+
+// ---- Clock and view -----------------------------------------------------------------------------
+
+typedef struct {
+    bool fixed, started, paused;
+    uint32_t frame;
+    double time, delta;
+    double wall, wall_delta; // the view moves in real time, even when paused
+} Clock;
+
+static void clock_tick(Clock *clock, const Input *input)
+{
+    const double now = seconds_now();
+    // Capped, so that nothing leaps after a stall.
+    clock->wall_delta = clock->wall > 0 ? fmin(now - clock->wall, 0.25) : 1.0 / 60;
+    clock->wall = now;
+    if (input->since.presses[GLFW_KEY_P] % 2) clock->paused = !clock->paused;
+    if (input->since.presses[GLFW_KEY_SPACE]) clock->started = false;
+    clock->delta = clock->paused ? 0 : clock->fixed ? 1.0 / 60 : clock->wall_delta;
+    clock->frame = clock->started ? clock->frame + !clock->paused : 0;
+    clock->time =
+        clock->fixed || !clock->started ? clock->frame / 60.0 : clock->time + clock->delta;
+    clock->started |= !clock->paused;
+}
+
+// A point u picture heights from the middle shows center + u * scale.
+typedef struct {
+    double center[2], scale;
+} Framing;
+
+typedef struct {
+    Framing shown, goal;
+} View;
+
+static View view_home(const Options *options)
+{
+    const Framing start = {{options->center[0], options->center[1]}, 1 / options->zoom};
+    return (View){start, start};
+}
+
+// Neighbouring pixels must be at least one float apart, and floats near p are |p| / 2^23 apart.
+// Shaders add offsets of their own, so |p| counts as at least a quarter.
+static double zoom_ceiling(const Options *options, const Job *job, const double point[2])
+{
+    if (options->max_zoom > 0) return options->max_zoom;
+    if (job->header.max_zoom > 0) return job->header.max_zoom;
+    return 0x1p23 / (job->state.size.height * fmax(fmax(fabs(point[0]), fabs(point[1])), 0.25));
+}
+
+static void view_pan_and_zoom(View *view, const Input *input, const Options *options,
+                              const Job *job, double seconds)
+{
+    Framing *const shown = &view->shown, *const goal = &view->goal;
+    double anchor[2]; // what is under the cursor now, in the view as shown
+    for (int axis = 0; axis < 2; axis++) {
+        shown->center[axis] -= input->since.drag[axis] * shown->scale;
+        goal->center[axis] -= input->since.drag[axis] * goal->scale;
+        anchor[axis] = shown->center[axis] + input->cursor[axis] * shown->scale;
+    }
+    if (input->since.scroll != 0) {
+        const double least = fmin(goal->scale, 1 / zoom_ceiling(options, job, anchor));
+        goal->scale =
+            fmin(fmax(goal->scale * pow(0.8, input->since.scroll), least), fmax(goal->scale, 1e3));
+        for (int axis = 0; axis < 2; axis++)
+            goal->center[axis] = anchor[axis] - input->cursor[axis] * goal->scale;
+    }
+    // Invariant one-ease: center + u * scale is the anchor at both ends, so it is at every blend of
+    // them, provided that center and scale blend by the same factor.
+    const double ease = 1 - exp(-12 * seconds);
+    for (int axis = 0; axis < 2; axis++)
+        shown->center[axis] += ease * (goal->center[axis] - shown->center[axis]);
+    shown->scale += ease * (goal->scale - shown->scale);
+}
+
+// ---- Controls -----------------------------------------------------------------------------------
+
+struct Controls {
+    const Options *options;
+    GLFWwindow *window;
+    Input input;
+    Clock clock;
+    View view;
+    double titled_at;
+    uint32_t frames_since_title;
+};
+
+static Controls *controls_create(const Options *options, GLFWwindow *window)
+{
+    Controls *const controls = MEMORY_CHECK(malloc(sizeof *controls));
+    *controls = (Controls){options, window, .clock.fixed = options->fixed_clock,
+                           .view = view_home(options)};
+    if (!window) return controls;
+    glfwSetWindowUserPointer(window, &controls->input);
+    glfwSetCursorPosCallback(window, on_cursor);
+    glfwSetMouseButtonCallback(window, on_button);
+    glfwSetScrollCallback(window, on_scroll);
+    glfwSetKeyCallback(window, on_key);
+    double x, y;
+    glfwGetCursorPos(window, &x, &y);
+    on_cursor(window, x, y);
+    return controls;
+}
+
+// GLFW calls back only while it handles events, and it handles none after this.
+static void controls_destroy(Controls *controls)
+{
+    free(controls);
+}
+
+static void controls_reset(Controls *controls)
+{
+    controls->clock.started = false;
+    controls->view = view_home(controls->options);
+}
+
+static Requests controls_requests(const Controls *controls)
+{
+    const Input *const input = &controls->input;
+    return (Requests){
+        .screenshot = input->since.presses[GLFW_KEY_F12],
+        .reload = input->since.presses[GLFW_KEY_R],
+    };
+}
+
+static Push controls_push(const Controls *controls, const Job *job)
+{
+    const View *const view = &controls->view;
+    Push push = push_create(job->state.size, view->shown.center, 1 / view->shown.scale);
+    for (int i = 0; i < 2; i++) push.mouse[i] = (float)controls->input.mouse[i];
+    push.time = (float)controls->clock.time;
+    push.delta_time = (float)controls->clock.delta;
+    push.frame = controls->clock.frame;
+    return push;
+}
+
+static Moment controls_advance(Controls *controls, const Job *job)
+{
+    Input *const input = &controls->input;
+    View *const view = &controls->view;
+    clock_tick(&controls->clock, input);
+    const double seconds = controls->clock.wall_delta;
+    if (input->since.presses[GLFW_KEY_HOME]) *view = view_home(controls->options);
+    view_pan_and_zoom(view, input, controls->options, job, seconds);
+    const Moment moment = {.push = controls_push(controls, job)};
+    memset(&input->since, 0, sizeof input->since);
+    return moment;
+}
+
+// Four times a second.
+static void controls_report(Controls *controls, const Job *job, const Watch *watch,
+                            const Commands *timed, uint32_t frames_left)
+{
+    const double now = seconds_now();
+    controls->frames_since_title++;
+    if (controls->titled_at == 0) controls->titled_at = now;
+    if (now < controls->titled_at + 0.25) return;
+    char title[MAX_PATH_BYTES + 96];
+    const char *const path = watch->path;
+    const char *const name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    int length = sprintf(title, "%.4000s | %.0f fps", name,
+                         controls->frames_since_title / (now - controls->titled_at));
+    if (watch->failed) length += sprintf(title + length, " | last save failed");
+    if (job->program.layout && timed->stamp_count)
+        sprintf(title + length, " | pixel %.2f ms", fmin(timed->ms[0], 1e9));
+    if (controls->window) glfwSetWindowTitle(controls->window, title);
+    else if (isatty(STDERR_FILENO)) fprintf(stderr, "%u frames to go\033[K\r", frames_left);
+    controls->titled_at = now;
+    controls->frames_since_title = 0;
 }

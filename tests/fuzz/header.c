@@ -32,7 +32,7 @@ static void header_verify(const Header *header)
         assert(pass->domain != OVER_INDIRECT ||
                (records->size > 0 && !records->format && records->size / 16 >= pass->rounds));
     }
-    for (uint32_t b = 1; header->particles && b <= 2; b++)
+    for (uint32_t b = 1; header->nbody && b <= 2; b++)
         assert(header->count > 0 && header->bindings[b].size == 32 * (uint64_t)header->count);
     for (uint32_t i = 0; i < header->constant_count; i++)
         assert(is_name(header->constants[i].name) && header->constants[i].value <= UINT32_MAX);
@@ -45,17 +45,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                       {.particles = 1000, .defines = {"N=count/3+1"}}};
     static const VkExtent2D sizes[] = {{1, 1}, {MAX_SIDE, MAX_SIDE}};
     files_put(data, size);
-    const Source source = source_read("main.comp");
-    assert(source.error.size || source.text.bytes);
-    source_digest(&source);
-    if (!source.error.size) directives_warn(&source);
-    for (uint32_t i = 0; i < LENGTH(options) && !source.error.size; i++) {
+    Source *const source = source_read("main.comp");
+    assert(source->error.size || source->text.bytes);
+    source_fingerprint(source);
+    if (!source->error.size) directives_warn(source);
+    for (uint32_t i = 0; i < LENGTH(options) && !source->error.size; i++) {
         Gpu gpu = paper_gpu();
         if (i == 0) gpu.about.deviceType = VK_PHYSICAL_DEVICE_TYPE_CPU;
         Header header;
-        if (header_parse(&source, &options[i], &gpu.about, sizes[i], &header))
+        if (header_parse(source, &options[i], &gpu.about, sizes[i], &header))
             header_verify(&header);
     }
-    source_free(&source);
+    source_free(source);
     return 0;
 }

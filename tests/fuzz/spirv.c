@@ -13,15 +13,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (spirv.count > 3 && spirv.words[3] <= 1 << 22) spirv.words[3] %= 1 << 13;
 
     Resource resources[MAX_BINDINGS] = {{.format = VK_FORMAT_R8G8B8A8_UNORM}};
-    for (uint32_t b = 0; b < MAX_BINDINGS - 1; b++) resources[b].size = 64;
     if (spirv.count % 2) resources[1].format = VK_FORMAT_R32G32B32A32_SFLOAT;
     else resources[3].format = VK_FORMAT_R32_UINT;
+    for (uint32_t b = 0; b < MAX_BINDINGS - 1; b++)
+        resources[b].kind = resources[b].format ? STORAGE_IMAGE : STORAGE_BUFFER;
     Gpu gpu = paper_gpu();
-    gpu.subgroup.supportedOperations = UINT32_MAX;
+    gpu.subgroup.operations = UINT32_MAX;
 
     uint32_t group[3];
     spirv_local_size(&spirv, group);
-    if (spirv_check(&gpu, resources, "module", &spirv)) {
+    if (spirv_check(&gpu, resources, &(Source){.names.bytes = "module"}, &spirv)) {
         for (uint32_t axis = 0; axis < 3; axis++)
             assert(group[axis] >= 1 && group[axis] <= GROUP_LIMIT);
         assert(group[0] * group[1] * group[2] <= GROUP_LIMIT && group[2] <= GROUP_Z_LIMIT);

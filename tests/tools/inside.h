@@ -12,8 +12,7 @@ enum { BUFFER_LIMIT = 1 << 27, SHARED_LIMIT = 16384, GROUP_LIMIT = 128, GROUP_Z_
 // About the least that Vulkan 1.3 allows, with no optional feature.
 static inline Gpu paper_gpu(void)
 {
-    Gpu gpu = {
-        .subgroup = {.subgroupSize = 32, .supportedOperations = VK_SUBGROUP_FEATURE_BASIC_BIT}};
+    Gpu gpu = {.subgroup = {.size = 32, .operations = VK_SUBGROUP_FEATURE_BASIC_BIT}};
     gpu.about.deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
     gpu.about.limits = (VkPhysicalDeviceLimits){
         .maxStorageBufferRange = BUFFER_LIMIT,

@@ -185,7 +185,8 @@ static void buffer_draw(Case *c)
     if (binding->size && !(slot == 0 && binding->format)) return;
     char spelling[200], line[300];
     const Constant size = size_draw(c, BUFFER_LIMIT, spelling);
-    *binding = (Binding){.size = size.value,
+    *binding = (Binding){.kind = STORAGE_BUFFER,
+                         .size = size.value,
                          .clear = flag > 0,
                          .draw = flag > 1,
                          .follows_picture = size.follows_picture};
@@ -245,8 +246,8 @@ static void mistake_put(Case *c)
 static void mode_draw(Case *c)
 {
     Header *const header = &c->expected;
-    header->bindings[0] =
-        (Binding){4 * WIDTH * HEIGHT, VK_FORMAT_R8G8B8A8_UNORM, .follows_picture = true};
+    header->bindings[0] = (Binding){STORAGE_IMAGE, 4 * WIDTH * HEIGHT, VK_FORMAT_R8G8B8A8_UNORM,
+                                    .follows_picture = true};
     if (draw_below(c, 4) == 0) header->count = c->options.particles = 1 + draw_below(c, 9999);
     const uint32_t mode = draw_below(c, 4);
     header->camera3d = mode > 0;
@@ -254,16 +255,19 @@ static void mode_draw(Case *c)
     if (mode == 2) {
         directive_put(c, "accumulate");
         header->accumulate = true;
-        header->bindings[1] =
-            (Binding){16 * WIDTH * HEIGHT, VK_FORMAT_R32G32B32A32_SFLOAT, .follows_picture = true};
+        header->bindings[1] = (Binding){STORAGE_IMAGE, 16 * WIDTH * HEIGHT,
+                                        VK_FORMAT_R32G32B32A32_SFLOAT, .follows_picture = true};
     }
     if (mode == 3) {
         if (!header->count) header->count = 1 + draw_below(c, 9999);
-        header->particles = c->nbody_due = true;
-        header->bindings[1] = (Binding){.size = 32 * (uint64_t)header->count};
+        header->nbody = c->nbody_due = true;
+        header->bindings[1] = (Binding){STORAGE_BUFFER, .size = 32 * (uint64_t)header->count};
         header->bindings[2] = header->bindings[1];
-        header->bindings[3] = (Binding){4 * WIDTH * HEIGHT, VK_FORMAT_R32_UINT,
-                                        .follows_picture = true, .clear = true, .draw = true};
+        header->bindings[1].swaps = true;
+        header->bindings[1].partner = 2;
+        header->bindings[3] =
+            (Binding){STORAGE_IMAGE,           4 * WIDTH * HEIGHT, VK_FORMAT_R32_UINT,
+                      .follows_picture = true, .clear = true,      .draw = true};
     }
     c->count_known = header->count > 0;
     if (draw_below(c, 2)) {
@@ -279,8 +283,8 @@ static void default_passes_expect(Header *header)
                           {"integrate", OVER_THREADS, WHEN_RUNNING, header->count, .rounds = 1},
                           {"render", OVER_THREADS, WHEN_DRAWING, header->count, .rounds = 1},
                           {"tonemap", OVER_SCREEN, WHEN_DRAWING, .rounds = 1}};
-    header->pass_count = header->particles ? LENGTH(nbody) : LENGTH(pixel);
-    memcpy(header->passes, header->particles ? nbody : pixel, header->pass_count * sizeof(Pass));
+    header->pass_count = header->nbody ? LENGTH(nbody) : LENGTH(pixel);
+    memcpy(header->passes, header->nbody ? nbody : pixel, header->pass_count * sizeof(Pass));
 }
 
 static void case_draw(Case *c, bool mistaken)
@@ -315,7 +319,7 @@ static const char *header_difference(const Header *found, const Header *expected
 {
     SAME(count);
     SAME(camera3d);
-    SAME(particles);
+    SAME(nbody);
     SAME(accumulate);
     SAME(max_zoom);
     SAME(constant_count);
@@ -325,6 +329,9 @@ static const char *header_difference(const Header *found, const Header *expected
         SAME(constants[i].value);
     }
     for (uint32_t i = 0; i < MAX_BINDINGS; i++) {
+        SAME(bindings[i].kind);
+        SAME(bindings[i].swaps);
+        SAME(bindings[i].partner);
         SAME(bindings[i].size);
         SAME(bindings[i].format);
         SAME(bindings[i].clear);
@@ -347,18 +354,18 @@ static bool case_check(uint64_t seed)
     Case c = {.random = seed};
     case_draw(&c, seed % 2);
     const Gpu gpu = paper_gpu();
-    const Source source = source_read(c.files[0].path);
+    Source *const source = source_read(c.files[0].path);
     Header found;
-    const bool ok = !source.error.size && header_parse(&source, &c.options, &gpu.about,
-                                                       (VkExtent2D){WIDTH, HEIGHT}, &found);
-    const char *const said = source.error.size ? source.error.bytes : messages_take();
+    const bool ok = !source->error.size && header_parse(source, &c.options, &gpu.about,
+                                                        (VkExtent2D){WIDTH, HEIGHT}, &found);
+    const char *const said = source->error.size ? source->error.bytes : messages_take();
     const char *wrong = NULL;
     if (*c.blame && (ok || strncmp(said, c.blame, strlen(c.blame)) != 0)) wrong = c.blame;
     if (!*c.blame) wrong = ok && !*said ? header_difference(&found, &c.expected) : "no message";
     if (wrong)
         printf("seed %" PRIu64 ": the model disagrees (%s)\n%s\n%s", seed, wrong, said,
-               source.text.bytes);
-    source_free(&source);
+               source->text.bytes);
+    source_free(source);
     return !wrong;
 }
 

@@ -107,10 +107,10 @@ static void workgroup_draw(Case *c)
 
 // Bindings 0 to 3 are provided, and KINDS[b] is what fits binding b.
 static const Resource PROVIDED[MAX_BINDINGS] = {
-    {.size = 4, .format = VK_FORMAT_R8G8B8A8_UNORM},
-    {.size = 16, .format = VK_FORMAT_R32G32B32A32_SFLOAT},
-    {.size = 4, .format = VK_FORMAT_R32_UINT},
-    {.size = 64},
+    {STORAGE_IMAGE, .size = 4, .format = VK_FORMAT_R8G8B8A8_UNORM},
+    {STORAGE_IMAGE, .size = 16, .format = VK_FORMAT_R32G32B32A32_SFLOAT},
+    {STORAGE_IMAGE, .size = 4, .format = VK_FORMAT_R32_UINT},
+    {STORAGE_BUFFER, .size = 64},
 };
 static const char *const KINDS[] = {
     "layout(rgba8) uniform image2D it",    "layout(rgba32f) uniform image2D it",
@@ -147,7 +147,7 @@ static void damage(Case *c, const Gpu *gpu, const Spirv *spirv)
         }
         uint32_t size[3];
         spirv_local_size(&copy, size);
-        spirv_check(gpu, PROVIDED, "copy", &copy);
+        spirv_check(gpu, PROVIDED, &(Source){.names.bytes = "copy"}, &copy);
         free(copy.words);
     }
     messages_take();
@@ -162,10 +162,10 @@ static bool case_check(const Gpu *gpu, uint64_t seed, uint64_t *accepted)
     subjects[seed % LENGTH(subjects)](&c);
     text_add(&c.glsl, "void main() {}\n");
 
-    const Source source = {.text = c.glsl, .paths.bytes = "case", .span_count = 1};
-    Spirv spirv;
-    const bool compiled = source_compile(gpu, &source, "", &spirv);
-    const bool fits = compiled && spirv_check(gpu, PROVIDED, "case", &spirv);
+    const Source source = {.text = c.glsl, .names.bytes = "case", .span_count = 1};
+    Spirv spirv = {0};
+    const bool compiled = shader_compile(gpu, &(Options){0}, &source, &(Header){0}, 0, &spirv);
+    const bool fits = compiled && spirv_check(gpu, PROVIDED, &source, &spirv);
     const char *const said = messages_take();
     uint32_t size[3] = {0};
     if (compiled) spirv_local_size(&spirv, size);
