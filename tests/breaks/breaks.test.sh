@@ -95,7 +95,7 @@ test_there_are_24_with_some_in_every_stage_and_each_is_explained() {
     for number in 01 02 03 04 05 06 07 08; do has out "^[^ ]+ +$number "; done
     local id reading wrong=
     while read -r id _; do
-        patch -p1 -f -s --dry-run -d "$ROOT" <"$ROOT/tests/breaks/$id.patch" ||
+        patch -p1 -F0 -f -s --dry-run -d "$ROOT" <"$ROOT/tests/breaks/$id.patch" ||
             wrong+=$'\n'"$id no longer applies"
         reading=$(sed -n '/^Reading:/,/^$/p' "$ROOT/tests/breaks/$id.patch")
         [ "$(grep -oE '\.( |$)' <<<"$reading" | wc -l)" -eq 2 ] ||

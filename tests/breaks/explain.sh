@@ -14,13 +14,13 @@ paragraphs() {
     }' | indent
 }
 
-# The patch has little context, so the file is compared afresh with its broken self.
+# The patch has no context, so the file is compared afresh with its broken self.
 show_patch() {
     local patch=tests/breaks/$1.patch file red='' green='' plain=''
     if [ -t 1 ] && [ -z "${NO_COLOR:-}" ]; then red=$'\e[31m' green=$'\e[32m' plain=$'\e[m'; fi
     file=$(sed -n 's/^+++ b\/\([^[:space:]]*\).*/\1/p' "$patch")
     heading "The break, in $file"
-    patch -f -s -r - -o - "$file" <"$patch" 2>/dev/null | diff -up "$file" - |
+    patch -F0 -f -s -r - -o - "$file" <"$patch" 2>/dev/null | diff -up "$file" - |
         sed -e '1,2d' -e "s/^-.*/$red&$plain/" -e "s/^+.*/$green&$plain/" | indent
 }
 
