@@ -102,7 +102,7 @@ bench_transpose() {
     heading "Transpose of ${SIDE}x$SIDE words, against the faster copy of each round"
     for ROUND in $(rounds); do
         time_transposes
-        for kernel in copy transpose_{naive,tiled,in_place}; do
+        for kernel in copy transpose_{naive,tiled,fast,in_place}; do
             median_ms transposes only="$kernel.comp" >>"$kernel"
         done
         time_cuda "$copy"
@@ -113,7 +113,9 @@ bench_transpose() {
     paste copy ${CUDA:+"cuda.$copy"} | awk '{ print $1 < $NF ? $1 : $NF }' >best
     row transpose_naive.comp ms <transpose_naive
     row transpose_tiled.comp ms <transpose_tiled
-    ratios best transpose_tiled 100 | row "  share of the copy's bandwidth" % '>=' 95
+    ratios best transpose_tiled 100 | row "  share of the copy's bandwidth" %
+    row transpose_fast.comp ms <transpose_fast
+    ratios best transpose_fast 100 | row "  share of the copy's bandwidth" % '>=' 95
     row transpose_in_place.comp ms <transpose_in_place
     ratios best transpose_in_place 100 | row "  share of the copy's bandwidth" % '>=' 80
 }

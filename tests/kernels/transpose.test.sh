@@ -12,14 +12,14 @@ verified() {
 test_any_width_and_height() {
     for size in 33x65 1000x777 1x70 70x1; do
         stage 02 --size "$size"
-        verified copy naive tiled
+        verified copy naive tiled fast
     done
 }
 
 test_squares_also_in_place() {
     for size in 1x1 97x97 128x128; do
         stage 02 --size "$size"
-        verified copy naive tiled in_place
+        verified copy naive tiled fast in_place
     done
 }
 
@@ -51,7 +51,7 @@ test_rows_may_be_changed() {
             differ "$shader" "02_device/${shader##*/}"
         done
         BIN=$PWD/build stage 02 --size 77x77
-        verified copy naive tiled in_place
+        verified copy naive tiled fast in_place
     done
 }
 
