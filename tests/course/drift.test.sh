@@ -83,6 +83,68 @@ test_from_04_on_a_step_removes_at_most_a_tenth() {
     [ -z "$over" ] || fail "too many lines go:$over"
 }
 
+test_each_stage_from_02_has_one_divider() {
+    for source in "$ROOT"/0[2-8]_*/main.c; do
+        [ "$(grep -c '^// ==== Plumbing' "$source")" -eq 1 ] || fail "not one divider in $source"
+    done
+}
+
+vulkan_calls_in_plumbing() { awk -f "$ROOT/tests/course/plumbing.awk" "$1"; }
+
+test_nothing_below_the_divider_calls_vulkan() {
+    for source in "$ROOT"/0[2-8]_*/main.c; do vulkan_calls_in_plumbing "$source"; done >calls
+    lacks calls .
+}
+
+test_the_divider_check_sees_direct_and_indirect_calls() {
+    cat >main.c <<'END'
+static void parse(void); // vkQueueSubmit(queue)
+static void inner(void);
+static void outer(void)
+{
+    inner();
+}
+static void inner(void)
+{
+    VK_CHECK(vkDeviceWaitIdle(device));
+}
+static int harmless(void)
+{
+    return puts("vkCmdDispatch()"); // vkCmdDispatch()
+}
+// ==== Plumbing ====
+static void parse(void)
+{
+    harmless();
+    if (c == '"') outer("");
+    vkDestroyFence(device, fence, NULL);
+}
+END
+    vulkan_calls_in_plumbing main.c >calls
+    printf 'main.c:%s\n' '19: parse calls outer' '20: parse calls vkDestroyFence' | same - calls
+}
+
+test_a_step_adds_few_lines_above_the_divider() {
+    local added most over=
+    for number in 03 04 05 06 07 08; do
+        exits 0 make -C "$ROOT" "diff-$number"
+        added=$(sed '/^==== /,$d; /^+++ /d' out | grep -c '^+')
+        most=450
+        if [ $number = 05 ]; then most=299; fi
+        if ((added > most)); then over+=" step $number adds $added, and may add $most;"; fi
+    done
+    [ -z "$over" ] || fail "the lesson is too long:$over"
+}
+
+test_the_opening_contents_name_the_lessons_sections_in_order() {
+    for source in "$ROOT"/0[1-8]_*/main.c; do
+        sed -nE '/^\/\//!q; s|^//   ([^ ]+( [^ ]+)*)  .*|\1|p' "$source" >contents
+        sed -nE '/^\/\/ ==== Plumbing/q; s|^// ---- (.*[^-]) -+$|\1|p' "$source" >sections
+        has sections Main
+        diff contents sections || fail "the contents of $source are out of date"
+    done
+}
+
 test_shaders_of_one_name_are_identical() {
     local shader name
     for shader in "$ROOT"/0[1-8]_*/*.{comp,glsl}; do
@@ -95,22 +157,44 @@ test_stage_07_holds_exact_copies_of_the_includes_of_stage_06() {
     for copy in "$ROOT"/07_boids/galaxy/*.glsl; do same "$ROOT/06_nbody/${copy##*/}" "$copy"; done
 }
 
-test_a_stage_builds_and_runs_with_only_its_folder_and_common() {
-    copy_machinery .
-    rm -r tests
-    local folder options
-    for folder in "$ROOT"/0[1-8]_*; do
-        cp -R "$folder" .
-        folder=${folder##*/}
-        case $folder in
-        01*) options='' ;;
-        02*) options='--size 64x64' ;;
-        03*) options='--size 64x36 --capture a.png' ;;
-        04* | 05* | 08*) options='--size 64x36 --capture a.png --headless --frames 1' ;;
-        *) options='--size 64x36 --capture a.png --headless --frames 1 --particles 512' ;;
+# runs_alone NN: a copy under another name, beside common/ and nothing else, builds and runs every
+# shader of the stage. It is moved after the build, and run from another folder.
+runs_alone() {
+    local stage program shader options=(--size 64x36) small
+    stage=$(basename "$ROOT/$1"_*)
+    mkdir "là où $1"
+    cp -R "$ROOT/$stage" "là où $1/mon étape"
+    cp -R "$ROOT/common" "là où $1"
+    exits 0 make -C "là où $1/mon étape" clean "$stage"
+    lacks err warning
+    mv "là où $1" "déplacé $1"
+    program="déplacé $1/mon étape/$stage"
+    case $1 in
+    01) exits 0 "$program" --validate && has out Vulkan && return ;;
+    02)
+        exits 0 "$program" --validate --size 64x64
+        for shader in "${program%/*}"/*.comp; do has out "^${shader##*/} +ok"; done
+        return
+        ;;
+    03) ;;
+    04 | 05 | 08) options+=(--headless --frames 1) ;;
+    *) options+=(--headless --frames 1 --particles 512) ;;
+    esac
+    exits 0 "$program" --validate "${options[@]}" --capture "default$1.png"
+    "$TOOLS/picture" varied "default$1.png"
+    while IFS= read -r shader; do
+        case ${shader##*/} in
+        galaxy_mesh.comp) small=(-D GRID=16) ;;
+        sum.comp | scan.comp | sort.comp) small=(-D LENGTH=4096) ;;
+        *) small=() ;;
         esac
-        exits 0 make "run-${folder%%_*}" ARGS="$options"
-        if [[ $options == *a.png* ]]; then "$TOOLS/picture" varied a.png; fi
-        rm -rf "$folder" a.png
-    done
+        if [ "$1" = 03 ]; then small=(--capture picture.png); fi
+        exits 0 "$program" "$shader" "${options[@]}" "${small[@]}"
+    done < <(find "${program%/*}" -name exercises -prune -o -name '*.comp' -print)
 }
+
+test_stages_01_to_06_build_and_run_alone() {
+    for number in 01 02 03 04 05 06; do runs_alone $number; done
+}
+test_stage_07_builds_and_runs_alone() { runs_alone 07; }
+test_stage_08_builds_and_runs_alone() { runs_alone 08; }
