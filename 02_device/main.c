@@ -12,8 +12,7 @@
 //   Pipelines         a shader as machine code, and the descriptors that feed it
 //   The transpose     the job: upload, dispatch, read back, check
 //   Main              the order of it all
-// Below the divider that follows Main is plumbing. It calls no Vulkan, and you need read none of
-// it.
+// Below the divider that follows Main is plumbing. It calls no Vulkan, and you can skip it.
 #define _XOPEN_SOURCE 700
 
 #include <errno.h>

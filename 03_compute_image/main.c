@@ -16,8 +16,7 @@
 //   Passes            recording the dispatches
 //   Output            reading results back
 //   Main              the order of it all
-// Below the divider that follows Main is plumbing. It calls no Vulkan, and you need read none of
-// it.
+// Below the divider that follows Main is plumbing. It calls no Vulkan, and you can skip it.
 #define _XOPEN_SOURCE 700
 
 #include <errno.h>

@@ -19,8 +19,7 @@
 //   Swapchain         the images that the window shows
 //   Frames            two frames in flight
 //   Main              the order of it all
-// Below the divider that follows Main is plumbing. It calls no Vulkan, and you need read none of
-// it.
+// Below the divider that follows Main is plumbing. It calls no Vulkan, and you can skip it.
 #define _XOPEN_SOURCE 700
 
 #include <errno.h>

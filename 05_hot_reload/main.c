@@ -22,8 +22,7 @@
 //   Swapchain         the images that the window shows
 //   Frames            two frames in flight
 //   Main              the order of it all
-// Below the divider that follows Main is plumbing. It calls no Vulkan, and you need read none of
-// it.
+// Below the divider that follows Main is plumbing. It calls no Vulkan, and you can skip it.
 #define _XOPEN_SOURCE 700
 
 #include <ctype.h>
@@ -198,11 +197,13 @@ static const char *screenshot_path(char path[32]);
 static void controls_reset(Controls *controls);
 // The host's clock.
 static double seconds_now(void);
-// Reads a shader and its includes, and keeps any error for source_check to print.
+// Reads a shader and its includes. It prints nothing, since it runs many times a second.
 static Source *source_read(const char *path);
-static bool source_check(const Source *source);
-static Fingerprint source_fingerprint(const Source *source);
 static void source_free(Source *source);
+// Sums up what was read.
+static Fingerprint source_fingerprint(const Source *source);
+// Whether every file could be read.
+static bool source_check(const Source *source);
 // Reads the directives.
 static bool header_parse(const Source *source, Header *header);
 // Compiles a source, with macros that describe the device. The caller frees the words.
@@ -344,12 +345,12 @@ typedef struct {
 
 // A SPIR-V module lists the capabilities that it uses. Each rests on a feature of the device.
 typedef struct {
-    const char *name; // NULL for a feature that no capability stands for
-    uint32_t number;
+    const char *name;                // NULL for a feature that no capability stands for
+    uint32_t number;                 // by which a module names it
     size_t flag;                     // where in Features its flag lies; 0 if it needs none
     const char *macro;               // tells the shader whether the device has it
     VkSubgroupFeatureFlags subgroup; // the subgroup operations that it needs
-    bool never;                      // this stage does not enable it
+    bool never;                      // we do not enable it, and list it only to refuse it by name
 } Capability;
 
 #define ALWAYS .flag = 0
@@ -384,6 +385,7 @@ static const Capability CAPABILITIES[] = {
     {"VulkanMemoryModelDeviceScope", 5346, FLAG(v12.vulkanMemoryModelDeviceScope)},
     {"PhysicalStorageBufferAddresses", 5347, .never = true},
     {"AtomicFloat32AddEXT", 6033, .never = true},
+    // These widen what the capabilities above allow, and have none of their own.
     {FLAG(v12.shaderSharedInt64Atomics)},
     {FLAG(v12.shaderSubgroupExtendedTypes)},
     {FLAG(v12.scalarBlockLayout)},
@@ -1087,7 +1089,7 @@ static bool job_replace(const Gpu *gpu, const Options *options, const Source *so
         return false;
     }
     // Invariant idle-before-swap: Vulkan does not count references. Frames in flight still run the
-    // old pipelines, and destroying one under them is our fault, so we wait for them to end.
+    // old program, and destroying it under them is our fault, so we wait for them to end.
     gpu_idle(gpu);
     program_destroy(gpu, &job->program);
     job->program = program;
@@ -1121,9 +1123,9 @@ typedef struct Watch {
     char path[MAX_PATH_BYTES];
     uint64_t tried, seen; // digests of the last source that was loaded or refused, and last read
     double looked_at, next_look;
-    double seen_at;  // the last look that found other contents: the save came after it
-    double saved_at; // that time, for a save whose first frame is still to come; or 0
-    bool failed;     // the last save was refused
+    double changed_after; // the last look that still found the old contents
+    double saved_at;      // that time, for a save whose first frame is still to come; or 0
+    bool failed;          // the last save was refused
 } Watch;
 
 // Reads the shader every few milliseconds, and loads it if it has changed, or if forced to.
@@ -1133,17 +1135,17 @@ static void watch_poll(const Gpu *gpu, const Options *options, bool forced, Watc
     if (!forced && now < watch->next_look) return;
     Source *const source = source_read(watch->path);
     const Fingerprint found = source_fingerprint(source);
-    watch->next_look = now + fmax(0.005, 5e-8 * (double)found.size); // huge files less often
-    if (found.digest != watch->seen || forced) watch->seen_at = watch->looked_at;
+    watch->next_look = now + fmax(0.005, (double)found.size / 20e6); // at most 20 MB a second
+    if (found.digest != watch->seen || forced) watch->changed_after = watch->looked_at;
     watch->seen = found.digest;
     watch->looked_at = now;
     // A file that is caught in the middle of a save gets a moment to become whole.
-    const bool settled = !found.unfinished || now > watch->seen_at + 0.3;
+    const bool settled = !found.unfinished || now > watch->changed_after + 0.3;
     const bool due = forced || (found.digest != watch->tried && settled);
     if (due) {
         watch->tried = found.digest;
         watch->failed = !job_load(gpu, options, source, job);
-        watch->saved_at = watch->failed ? 0 : watch->seen_at;
+        watch->saved_at = watch->failed ? 0 : watch->changed_after;
     }
     source_free(source);
 }
@@ -1455,7 +1457,7 @@ static bool draw(const Options *options, const Gpu *gpu, const Window *window, C
         const Moment moment = controls_advance(controls, job);
         frame_draw(gpu, moment, job, &frames);
         if (watch->saved_at > 0) watch_report(gpu, commands, watch);
-        if (!job->program.layout) { // time starts with the first good save
+        if (!job->program.layout) { // no save has been good yet, so time has not started
             controls_reset(controls);
             continue;
         }

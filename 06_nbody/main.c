@@ -23,8 +23,7 @@
 //   Frames            two frames in flight
 //   Benchmark         timing each pass
 //   Main              the order of it all
-// Below the divider that follows Main is plumbing. It calls no Vulkan, and you need read none of
-// it.
+// Below the divider that follows Main is plumbing. It calls no Vulkan, and you can skip it.
 #define _XOPEN_SOURCE 700
 
 #include <ctype.h>
@@ -138,9 +137,10 @@ typedef struct {
     VkFormat format;      // an image's
     VkExtent2D extent;    // an image's
     bool follows_picture; // a resize makes it anew
-    bool clear, draw;     // it is zeroed before each frame; while paused too
-    bool swaps;           // before each frame it trades places with the binding `partner`
-    uint32_t partner;
+    bool clear;           // it is zeroed before each frame
+    bool draw;            // and before paused frames too, because passes that draw use it
+    bool swaps;           // set on the one of a pair that is read: see job_record
+    uint32_t partner;     // the binding that it trades places with, which is written
 } Binding;
 
 // What a pass has one invocation for: each pixel, or each of a number of threads.
@@ -168,7 +168,7 @@ typedef struct {
     VkExtent2D size; // the picture's
     Binding bindings[MAX_BINDINGS];
     Pass passes[MAX_PASSES];
-    uint32_t pass_count, count;   // the count is of particles
+    uint32_t pass_count, particle_count;
     bool camera3d, nbody, capped; // capped: this device gets fewer particles than were asked for
 } Header;
 
@@ -241,11 +241,13 @@ static const char *screenshot_path(char path[32]);
 static void controls_reset(Controls *controls);
 // The host's clock.
 static double seconds_now(void);
-// Reads a shader and its includes, and keeps any error for source_check to print.
+// Reads a shader and its includes. It prints nothing, since it runs many times a second.
 static Source *source_read(const char *path);
-static bool source_check(const Source *source);
-static Fingerprint source_fingerprint(const Source *source);
 static void source_free(Source *source);
+// Sums up what was read.
+static Fingerprint source_fingerprint(const Source *source);
+// Whether every file could be read.
+static bool source_check(const Source *source);
 // Reads the directives.
 static bool header_parse(const Source *source, const Options *options,
                          const VkPhysicalDeviceProperties *device, VkExtent2D size, Header *header);
@@ -400,12 +402,12 @@ typedef struct {
 
 // A SPIR-V module lists the capabilities that it uses. Each rests on a feature of the device.
 typedef struct {
-    const char *name; // NULL for a feature that no capability stands for
-    uint32_t number;
+    const char *name;                // NULL for a feature that no capability stands for
+    uint32_t number;                 // by which a module names it
     size_t flag;                     // where in Features its flag lies; 0 if it needs none
     const char *macro;               // tells the shader whether the device has it
     VkSubgroupFeatureFlags subgroup; // the subgroup operations that it needs
-    bool never;                      // this stage does not enable it
+    bool never;                      // we do not enable it, and list it only to refuse it by name
 } Capability;
 
 #define ALWAYS .flag = 0
@@ -440,6 +442,7 @@ static const Capability CAPABILITIES[] = {
     {"VulkanMemoryModelDeviceScope", 5346, FLAG(v12.vulkanMemoryModelDeviceScope)},
     {"PhysicalStorageBufferAddresses", 5347, .never = true},
     {"AtomicFloat32AddEXT", 6033, .never = true},
+    // These widen what the capabilities above allow, and have none of their own.
     {FLAG(v12.shaderSharedInt64Atomics)},
     {FLAG(v12.shaderSubgroupExtendedTypes)},
     {FLAG(v12.scalarBlockLayout)},
@@ -945,6 +948,11 @@ static bool resource_download(const Gpu *gpu, const Resource *from, Resource *st
     return true;
 }
 
+static bool resource_same(const Resource *a, const Resource *b)
+{
+    return a->buffer == b->buffer && a->image == b->image;
+}
+
 // Fills a resource from a file, by way of a staging buffer.
 static bool resource_load(const Gpu *gpu, const char *path, const Resource *resource)
 {
@@ -1167,7 +1175,7 @@ static bool state_create(const Gpu *gpu, State *state)
     }
     barrier(cmd, TRANSFER_WRITE, SHADER_ACCESS);
     barrier(cmd, TRANSFER_WRITE, TRANSFER_READ); // a target that no shader drew on may be read
-    // Seeding clears them again.
+    // Seeding zeroes them again, and even two writes need an order.
     barrier(cmd, TRANSFER_WRITE, TRANSFER_WRITE);
     commands_finish(gpu, &commands);
     return ok;
@@ -1177,7 +1185,7 @@ static bool state_create(const Gpu *gpu, State *state)
 static void state_destroy(const Gpu *gpu, const State *state, const State *owner)
 {
     for (uint32_t b = 0; b < LENGTH(state->resources); b++)
-        if (!owner->resources[b].memory || owner->resources[b].memory != state->resources[b].memory)
+        if (!resource_same(&state->resources[b], &owner->resources[b]))
             resource_destroy(gpu, &state->resources[b]);
 }
 
@@ -1211,7 +1219,7 @@ typedef struct Job {
     State state;
     Program program;
     Header header;
-    Source *source; // kept, because sizes are worked out again when the picture's changes
+    Source *source; // kept, because sizes are worked out again after a resize
     bool seeded;    // the resources hold a state that frames can go on from
 } Job;
 
@@ -1232,7 +1240,7 @@ static bool job_replace(const Gpu *gpu, const Options *options, const Source *so
         return false;
     }
     // Invariant idle-before-swap: Vulkan does not count references. Frames in flight still run the
-    // old pipelines, and destroying one under them is our fault, so we wait for them to end.
+    // old program, and destroying it under them is our fault, so we wait for them to end.
     gpu_idle(gpu);
     if (compile) program_destroy(gpu, &job->program);
     state_destroy(gpu, &job->state, &state);
@@ -1249,12 +1257,13 @@ static bool job_load(const Gpu *gpu, const Options *options, const Source *sourc
     if (!source_check(source)) return false;
     if (!header_parse(source, options, &gpu->about, job->state.size, &header)) return false;
     if (header.capped && !job->header.capped)
-        SAY("a CPU device: running %u particles (--particles N overrides this)", header.count);
+        SAY("a CPU device: running %u particles (--particles N overrides this)",
+            header.particle_count);
     const State state = state_describe(&header, &job->state);
     bool kept = true; // the simulation goes on if it needs nothing new
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
-        kept &= !state.resources[b].size || state.resources[b].memory;
-        kept &= header.bindings[b].swaps == job->header.bindings[b].swaps;
+        const bool is_new = state.resources[b].size && !state.resources[b].memory;
+        if (is_new || header.bindings[b].swaps != job->header.bindings[b].swaps) kept = false;
     }
     if (!files_fit(options, &header)) return false;
     if (!job_replace(gpu, options, source, &header, state, true, job)) return false;
@@ -1280,9 +1289,9 @@ typedef struct Watch {
     char path[MAX_PATH_BYTES];
     uint64_t tried, seen; // digests of the last source that was loaded or refused, and last read
     double looked_at, next_look;
-    double seen_at;  // the last look that found other contents: the save came after it
-    double saved_at; // that time, for a save whose first frame is still to come; or 0
-    bool failed;     // the last save was refused
+    double changed_after; // the last look that still found the old contents
+    double saved_at;      // that time, for a save whose first frame is still to come; or 0
+    bool failed;          // the last save was refused
 } Watch;
 
 // Reads the shader every few milliseconds, and loads it if it has changed, or if forced to.
@@ -1292,17 +1301,17 @@ static void watch_poll(const Gpu *gpu, const Options *options, bool forced, Watc
     if (!forced && now < watch->next_look) return;
     Source *const source = source_read(watch->path);
     const Fingerprint found = source_fingerprint(source);
-    watch->next_look = now + fmax(0.005, 5e-8 * (double)found.size); // huge files less often
-    if (found.digest != watch->seen || forced) watch->seen_at = watch->looked_at;
+    watch->next_look = now + fmax(0.005, (double)found.size / 20e6); // at most 20 MB a second
+    if (found.digest != watch->seen || forced) watch->changed_after = watch->looked_at;
     watch->seen = found.digest;
     watch->looked_at = now;
     // A file that is caught in the middle of a save gets a moment to become whole.
-    const bool settled = !found.unfinished || now > watch->seen_at + 0.3;
+    const bool settled = !found.unfinished || now > watch->changed_after + 0.3;
     const bool due = forced || (found.digest != watch->tried && settled);
     if (due) {
         watch->tried = found.digest;
         watch->failed = !job_load(gpu, options, source, job);
-        watch->saved_at = watch->failed ? 0 : watch->seen_at;
+        watch->saved_at = watch->failed ? 0 : watch->changed_after;
     }
     const bool loaded = due && !watch->failed;
     source_free(loaded ? job->source : source);
@@ -1691,9 +1700,9 @@ static bool bench(const Options *options, const Gpu *gpu, Controls *controls, Jo
     for (int64_t n = -WARM_UP_FRAMES; ok && n < (int64_t)count + FRAMES_IN_FLIGHT; n++) {
         const Commands *const timed = frame_begin(gpu, &(Window){0}, &frames);
         const double now = seconds_now();
-        for (size_t row = 0; n >= FRAMES_IN_FLIGHT && row < rows; row++)
-            samples[row * count + (size_t)n - FRAMES_IN_FLIGHT] =
-                row ? timed->ms[row - 1] : 1e3 * (now - before);
+        const int64_t finished = n - FRAMES_IN_FLIGHT; // the frame that `timed` is from
+        for (int64_t row = 0; finished >= 0 && row < rows; row++)
+            samples[row * count + finished] = row ? timed->ms[row - 1] : 1e3 * (now - before);
         before = now;
         if (n < count) ok = frame_draw(gpu, options, controls_advance(controls, job), job, &frames);
         if (should_stop(NULL)) ok = REFUSE("--bench: interrupted");
@@ -1723,10 +1732,10 @@ static bool draw(const Options *options, const Gpu *gpu, const Window *window, C
         controls_report(controls, job, watch, commands, (uint32_t)(options->frames - drawn));
 
         const Moment moment = controls_advance(controls, job);
-        ok = frame_draw(gpu, options, moment, job, &frames) ||
-             window->handle; // outlives a bad --load
+        // A window stays open after a bad --load: mend the file, and press Space.
+        if (!frame_draw(gpu, options, moment, job, &frames) && !window->handle) ok = false;
         if (watch->saved_at > 0) watch_report(gpu, commands, watch);
-        if (!job->program.layout) { // time starts with the first good save
+        if (!job->program.layout) { // no save has been good yet, so time has not started
             controls_reset(controls);
             continue;
         }
@@ -2263,7 +2272,7 @@ static void header_default_passes(Header *header)
     header->pass_count = header->nbody ? LENGTH(nbody) : 1;
     for (uint32_t i = 0; i < header->pass_count; i++) {
         header->passes[i] = header->nbody ? nbody[i] : pixel;
-        header->passes[i].threads = header->count;
+        header->passes[i].threads = header->particle_count;
     }
 }
 
@@ -2361,8 +2370,8 @@ static bool directive_nbody(const Directive *directive, Header *header)
         return directive->options->particles && REFUSE("  (with --particles %u)", count);
     header->capped = !directive->options->particles && count > CPU_PARTICLES &&
                      directive->device->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-    header->count = header->capped ? CPU_PARTICLES : count;
-    header->bindings[1].size = header->bindings[2].size = 32 * (VkDeviceSize)header->count;
+    header->particle_count = header->capped ? CPU_PARTICLES : count;
+    header->bindings[1].size = header->bindings[2].size = 32 * (VkDeviceSize)header->particle_count;
     header->bindings[1].swaps = true;
     header->bindings[1].partner = 2;
     header->nbody = header->camera3d = true;
@@ -2418,7 +2427,7 @@ static bool header_parse(const Source *source, const Options *options,
                          const VkPhysicalDeviceProperties *device, VkExtent2D size, Header *header)
 {
     *header = header_blank(size);
-    header->count = options->particles;
+    header->particle_count = options->particles;
     const Directive context = {.source = source, .options = options, .device = device};
     if (!directives_apply(context, header)) return false;
     header_default_passes(header);
@@ -3055,7 +3064,7 @@ static Push controls_push(const Controls *controls, const Job *job)
     push.time = (float)controls->clock.time;
     push.delta_time = (float)controls->clock.delta;
     push.frame = controls->clock.frame;
-    push.particle_count = job->header.count;
+    push.particle_count = job->header.particle_count;
     push.fov_scale = (float)tan(M_PI / 6);
     double axes[3][3];
     camera_axes(view->camera, axes);

@@ -33,7 +33,8 @@ static void header_verify(const Header *header)
                (records->size > 0 && !records->format && records->size / 16 >= pass->rounds));
     }
     for (uint32_t b = 1; header->nbody && b <= 2; b++)
-        assert(header->count > 0 && header->bindings[b].size == 32 * (uint64_t)header->count);
+        assert(header->particle_count > 0 &&
+               header->bindings[b].size == 32 * (uint64_t)header->particle_count);
     for (uint32_t i = 0; i < header->constant_count; i++)
         assert(is_name(header->constants[i].name) && header->constants[i].value <= UINT32_MAX);
     assert(header->max_zoom >= 0 && isfinite(header->max_zoom));

@@ -123,7 +123,7 @@ static uint64_t operand_draw(Case *c, Text *text, bool *follows_picture)
     }
     if (kind == 1 && c->count_known) {
         text_add(text, "count");
-        return c->expected.count;
+        return c->expected.particle_count;
     }
     if (kind == 2 && c->expected.constant_count) {
         const Constant *const earlier =
@@ -221,7 +221,7 @@ static void pass_draw(Case *c)
 static void nbody_put(Case *c)
 {
     char line[32];
-    snprintf(line, sizeof line, "nbody %u", c->options.particles ? 9 : c->expected.count);
+    snprintf(line, sizeof line, "nbody %u", c->options.particles ? 9 : c->expected.particle_count);
     directive_put(c, line);
     c->nbody_due = false;
 }
@@ -248,7 +248,8 @@ static void mode_draw(Case *c)
     Header *const header = &c->expected;
     header->bindings[0] = (Binding){STORAGE_IMAGE, 4 * WIDTH * HEIGHT, VK_FORMAT_R8G8B8A8_UNORM,
                                     .follows_picture = true};
-    if (draw_below(c, 4) == 0) header->count = c->options.particles = 1 + draw_below(c, 9999);
+    if (draw_below(c, 4) == 0)
+        header->particle_count = c->options.particles = 1 + draw_below(c, 9999);
     const uint32_t mode = draw_below(c, 4);
     header->camera3d = mode > 0;
     if (mode == 1) directive_put(c, "camera3d");
@@ -259,9 +260,10 @@ static void mode_draw(Case *c)
                                         VK_FORMAT_R32G32B32A32_SFLOAT, .follows_picture = true};
     }
     if (mode == 3) {
-        if (!header->count) header->count = 1 + draw_below(c, 9999);
+        if (!header->particle_count) header->particle_count = 1 + draw_below(c, 9999);
         header->nbody = c->nbody_due = true;
-        header->bindings[1] = (Binding){STORAGE_BUFFER, .size = 32 * (uint64_t)header->count};
+        header->bindings[1] =
+            (Binding){STORAGE_BUFFER, .size = 32 * (uint64_t)header->particle_count};
         header->bindings[2] = header->bindings[1];
         header->bindings[1].swaps = true;
         header->bindings[1].partner = 2;
@@ -269,7 +271,7 @@ static void mode_draw(Case *c)
             (Binding){STORAGE_IMAGE,           4 * WIDTH * HEIGHT, VK_FORMAT_R32_UINT,
                       .follows_picture = true, .clear = true,      .draw = true};
     }
-    c->count_known = header->count > 0;
+    c->count_known = header->particle_count > 0;
     if (draw_below(c, 2)) {
         directive_put(c, "maxzoom 2.5e6");
         header->max_zoom = 2500000;
@@ -279,10 +281,11 @@ static void mode_draw(Case *c)
 static void default_passes_expect(Header *header)
 {
     const Pass pixel[] = {{"pixel", OVER_SCREEN, WHEN_DRAWING, .rounds = 1}};
-    const Pass nbody[] = {{"seed", OVER_THREADS, WHEN_SEEDING, header->count, .rounds = 1},
-                          {"integrate", OVER_THREADS, WHEN_RUNNING, header->count, .rounds = 1},
-                          {"render", OVER_THREADS, WHEN_DRAWING, header->count, .rounds = 1},
-                          {"tonemap", OVER_SCREEN, WHEN_DRAWING, .rounds = 1}};
+    const Pass nbody[] = {
+        {"seed", OVER_THREADS, WHEN_SEEDING, header->particle_count, .rounds = 1},
+        {"integrate", OVER_THREADS, WHEN_RUNNING, header->particle_count, .rounds = 1},
+        {"render", OVER_THREADS, WHEN_DRAWING, header->particle_count, .rounds = 1},
+        {"tonemap", OVER_SCREEN, WHEN_DRAWING, .rounds = 1}};
     header->pass_count = header->nbody ? LENGTH(nbody) : LENGTH(pixel);
     memcpy(header->passes, header->nbody ? nbody : pixel, header->pass_count * sizeof(Pass));
 }
@@ -317,7 +320,7 @@ static void case_draw(Case *c, bool mistaken)
 // Names the first field that differs, or returns NULL.
 static const char *header_difference(const Header *found, const Header *expected)
 {
-    SAME(count);
+    SAME(particle_count);
     SAME(camera3d);
     SAME(nbody);
     SAME(accumulate);
