@@ -52,7 +52,7 @@ PNG_WRITER := $(BUILD)/common/png_write.o $(BUILD)/common/deflate.o $(BUILD)/com
 LIBS = $(if $(filter shaderc,$(NEEDS)),$(shell cat $(BUILD)/shaderc.libs)) \
     $(if $(filter glfw,$(NEEDS)),$(call libs,glfw3,-lglfw)) \
     $(if $(filter vulkan,$(NEEDS)),$(call libs,vulkan,-lvulkan)) \
-    $(if $(filter libpng,$(NEEDS)),$(call libs,libpng zlib,-lpng -lz)) -lm $(LDLIBS)
+    $(if $(filter libpng,$(NEEDS)),$(call libs,libpng zlib,-lpng -lz)) -lm -pthread $(LDLIBS)
 REQUIRE = INCLUDES=$(call quote,$(INCLUDES) $(CPPFLAGS)) .make/packages require compiler
 
 # $(call record,TEXT) touches the target only if its text changes: what depends on it follows TEXT.

@@ -20,7 +20,7 @@ endif
 
 $(PROGRAM): $(SOURCES) $(HEADERS) Makefile
 	$(CC) -std=c11 -Wall -Wextra $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -o $@ $(SOURCES) \
-	    $(LDFLAGS) $(LIBS) -lm
+	    $(LDFLAGS) $(LIBS) -lm -pthread
 
 .PHONY: clean
 clean:
