@@ -21,7 +21,6 @@
 //!pass paint screen draw
 
 #extension GL_KHR_shader_subgroup_ballot : require
-#extension GL_KHR_shader_subgroup_vote : require
 
 // ROUNDS must exceed the largest hop count. QUEUE is the most nodes that one round can pass on.
 #ifndef FLOOD_SECONDS
@@ -31,6 +30,7 @@
 const uint UNREACHED = 0xFFFFFFFFu;
 const uint QUEUE_FULL = 1, UNFINISHED = 2; // bits of `flags`
 const uint GROUP = 128;                    // a whole number of subgroups on any device
+const uint HUB_EDGES = 32;                 // a node with more edges than this is a hub
 
 struct Round {
     uint x, y, z; // workgroups, as vkCmdDispatchIndirect reads them
@@ -72,7 +72,11 @@ void main()
 #ifdef PASS_EXPAND
 layout(local_size_x = GROUP) in;
 
-// Each invocation follows one edge, if it lies before `end`. The whole subgroup calls together.
+shared uvec2 hubs[GROUP];       // the first edge and the end of each hub's row
+shared uint hub_count, longest; // and the most edges of any other node in this workgroup
+
+// Each invocation follows one edge, if it lies before `end`. The whole workgroup calls together:
+// only then does Vulkan promise that a subgroup, split by an `if`, is whole again after it.
 void follow(uint edge, uint end)
 {
     uint next = push.round + 1;
@@ -83,8 +87,7 @@ void follow(uint edge, uint end)
     // One invocation reserves room for all of the subgroup's claims, and grows the next dispatch.
     uvec4 claims = subgroupBallot(claimed);
     uint total = subgroupBallotBitCount(claims), start = 0;
-    if (total == 0) return;
-    if (subgroupElect()) {
+    if (subgroupElect() && total > 0) {
         start = atomicAdd(rounds[next].queued, total);
         // Never more groups than `reset` has, and the host checks those against the device.
         atomicMax(rounds[next].x, (min(start + total, QUEUE) + GROUP - 1) / GROUP);
@@ -98,19 +101,10 @@ void follow(uint edge, uint end)
     if (claimed && slot >= QUEUE) atomicOr(flags, QUEUE_FULL);
 }
 
-// Follows edges `edge` to `end` of every invocation in the subgroup.
-void follow_rows(uint edge, uint end)
+// `turns` is the same throughout the workgroup, so that all of it stays in the loop together.
+void follow_row(uint edge, uint end, uint stride, uint turns)
 {
-    // A hub would keep one invocation busy while the others wait, so they all share its row.
-    for (;;) {
-        uvec4 hubs = subgroupBallot(edge + gl_SubgroupSize < end);
-        if (hubs == uvec4(0)) break;
-        uint owner = subgroupBallotFindLSB(hubs);
-        follow(subgroupBroadcast(edge, owner) + gl_SubgroupInvocationID,
-               subgroupBroadcast(end, owner));
-        if (gl_SubgroupInvocationID == owner) edge += gl_SubgroupSize;
-    }
-    for (; subgroupAny(edge < end); edge++) follow(edge, end);
+    for (uint turn = 0; turn < turns; turn++, edge += stride) follow(edge, end);
     if (edge < end) atomicOr(flags, UNFINISHED); // some drivers cut very long loops short
 }
 
@@ -123,6 +117,23 @@ void main()
         end = min(offsets[node + 1], EDGES); // a loaded file may hold anything
         edge = min(offsets[node], end);
     }
-    follow_rows(edge, end); // even with no node: this invocation can still help with a hub
+
+    // A hub would keep one invocation busy while the others wait, so they all share its row.
+    if (gl_LocalInvocationIndex == 0) hub_count = longest = 0;
+    barrier();
+    if (end - edge > HUB_EDGES) {
+        hubs[atomicAdd(hub_count, 1)] = uvec2(edge, end);
+        edge = end;
+    }
+    if (edge < end) atomicMax(longest, end - edge);
+    barrier();
+
+    uint hub = 0;
+    for (; hub < hub_count; hub++) {
+        uint first = hubs[hub].x, last = hubs[hub].y - 1;
+        follow_row(first + gl_LocalInvocationIndex, last + 1, GROUP, (last - first) / GROUP + 1);
+    }
+    if (hub < hub_count) atomicOr(flags, UNFINISHED); // this loop too may be cut short
+    follow_row(edge, end, 1, longest);
 }
 #endif

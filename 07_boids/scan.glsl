@@ -42,7 +42,7 @@ uint scan_tile(inout uvec4 quads[TILE_ROWS], uint start)
         uvec4 q = quads[row], within = uvec4(0, q.x, q.x + q.y, q.x + q.y + q.z);
         uint through = subgroupInclusiveAdd(quad_sum(q));
         quads[row] = stretch + through - quad_sum(q) + within;
-        stretch += subgroupBroadcast(through, SUBGROUP_SIZE - 1);
+        stretch += subgroupShuffle(through, subgroup_width() - 1); // a broadcast needs a constant
     }
     uint total = sum_of_subgroups(stretch, before);
     [[unroll]] for (uint row = 0; row < TILE_ROWS; row++) quads[row] += start + before;

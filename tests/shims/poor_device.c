@@ -2,6 +2,7 @@
 //   States: least (only what Vulkan 1.3 guarantees), no_timestamps, lost,
 //           no_memory (every allocation fails), one_allocation (all but the first do),
 //           no_objects (buffers and images cannot even be created),
+//           narrow (it reports subgroups of 32, cannot pin them, and runs lavapipe's own),
 //           discrete (it calls itself a GPU, so the host takes none of its care with a CPU).
 #include "shim.h"
 
@@ -42,10 +43,17 @@ void vkGetPhysicalDeviceProperties2(VkPhysicalDevice physicalDevice,
                                     VkPhysicalDeviceProperties2 *pProperties)
 {
     REAL(vkGetPhysicalDeviceProperties2)(physicalDevice, pProperties);
-    for (VkBaseOutStructure *link = pProperties->pNext; link && state("least"); link = link->pNext)
-        if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES)
-            ((VkPhysicalDeviceSubgroupProperties *)link)->supportedOperations =
-                VK_SUBGROUP_FEATURE_BASIC_BIT;
+    for (VkBaseOutStructure *link = pProperties->pNext; link; link = link->pNext) {
+        if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES) {
+            VkPhysicalDeviceSubgroupProperties *const subgroup = (void *)link;
+            if (state("least")) subgroup->supportedOperations = VK_SUBGROUP_FEATURE_BASIC_BIT;
+            if (state("narrow")) subgroup->subgroupSize = 32;
+        }
+        if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES) {
+            VkPhysicalDeviceSubgroupSizeControlProperties *const sizes = (void *)link;
+            if (state("narrow")) sizes->requiredSubgroupSizeStages = 0;
+        }
+    }
 }
 
 void vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice physicalDevice,
