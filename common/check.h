@@ -2,6 +2,8 @@
 #ifndef CHECK_H
 #define CHECK_H
 
+#include "result_text.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -12,9 +14,22 @@ enum {
     EXIT_BAD_INPUT = 2,  // bad usage, or a shader or input file that cannot be loaded
 };
 
-// On a terminal, a message lands on top of the progress line, whose tail must go.
+#ifdef _WIN32
+// Declared here because <windows.h> would take names such as `near` and `far` from every stage.
+__declspec(dllimport) int __stdcall GetConsoleMode(void *console, unsigned long *mode);
+__declspec(dllimport) int __stdcall SetConsoleMode(void *console, unsigned long mode);
+#endif
+
+// On a terminal, a message lands on top of the progress line, whose tail must go. This is the
+// escape that erases it, or "" where escapes do not work and no progress line may be shown.
 static inline const char *erase_line(void)
 {
+#ifdef _WIN32 // a console obeys escapes only when asked to, and an old one refuses
+    void *const console = (void *)_get_osfhandle(STDERR_FILENO);
+    const unsigned long obey_escapes = 4; // ENABLE_VIRTUAL_TERMINAL_PROCESSING
+    unsigned long mode;
+    if (!GetConsoleMode(console, &mode) || !SetConsoleMode(console, mode | obey_escapes)) return "";
+#endif
     return isatty(STDERR_FILENO) ? "\033[K" : "";
 }
 
@@ -36,29 +51,13 @@ static inline const char *erase_line(void)
 
 #define LENGTH(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
 
-static inline const char *result_text(VkResult result)
-{
-    switch (result) {
-    case VK_ERROR_OUT_OF_HOST_MEMORY: return "out of host memory";
-    case VK_ERROR_OUT_OF_DEVICE_MEMORY: return "out of device memory";
-    case VK_ERROR_INITIALIZATION_FAILED: return "initialisation failed";
-    case VK_ERROR_DEVICE_LOST: return "the device was lost (a GPU fault, or a shader ran too long)";
-    case VK_ERROR_LAYER_NOT_PRESENT: return "a layer is missing";
-    case VK_ERROR_EXTENSION_NOT_PRESENT: return "an extension is missing";
-    case VK_ERROR_FEATURE_NOT_PRESENT: return "a feature is missing";
-    case VK_ERROR_INCOMPATIBLE_DRIVER: return "no compatible driver";
-    case VK_ERROR_SURFACE_LOST_KHR: return "the window's surface was lost";
-    default: return "Vulkan error";
-    }
-}
-
 static inline void check_result(VkResult result, const char *call, const char *file, int line)
 {
     int name_length = 0;
     while (call[name_length] && call[name_length] != '(') name_length++;
     if (result < VK_SUCCESS)
-        FAIL(EXIT_RUN_FAILED, "%s:%d: %.*s: %s (VkResult %d)", file, line, name_length, call,
-             result_text(result), (int)result);
+        FAIL(EXIT_RUN_FAILED, "%s:%d: %.*s: %s", file, line, name_length, call,
+             result_text(result));
 }
 
 static inline void *check_memory(void *memory, const char *file, int line)
