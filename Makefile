@@ -44,8 +44,13 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-f
 SANITIZER_SETUP := -rdynamic .make/sanitize.c
 endif
 
+# Homebrew's libraries open one another by bare name, and on Apple Silicon lie off the search path.
+ifeq ($(shell uname 2>/dev/null),Darwin)
+RPATH := $(shell brew=$$(brew --prefix 2>/dev/null) && echo "-Wl,-rpath,$$brew/lib")
+endif
+
 COMPILE = $(CC) $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
-LINK = $(COMPILE) $(SANITIZERS) $(SANITIZER_SETUP) $(LDFLAGS)
+LINK = $(COMPILE) $(SANITIZERS) $(SANITIZER_SETUP) $(LDFLAGS) $(RPATH)
 PNG_WRITER := $(BUILD)/common/png_write.o $(BUILD)/common/deflate.o $(BUILD)/common/output.o
 
 # The libraries named in a target's NEEDS, and the command that says which of them are missing.
@@ -144,8 +149,12 @@ $(SHIMS): $(BUILD)/tests/%.so: tests/shims/%.c $(wildcard tests/shims/*.h) $(BUI
 
 test:
 	@.make/packages install test
+ifeq ($(DRIVER),new)
+	@.make/new-driver $(MAKE) test DRIVER= BUILD=$(BUILD)/new
+else
 	@$(MAKE) $(PARALLEL) all tools
-	@$(BUILT) $(if $(filter new,$(DRIVER)),.make/new-driver) tests/run $(ARGS)
+	@$(BUILT) tests/run $(ARGS)
+endif
 
 bench: all tools
 	@$(BUILT) tests/bench/run $(ARGS)

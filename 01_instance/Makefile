@@ -10,6 +10,11 @@ CFLAGS ?= -O2 -g
 INCLUDES := $(shell pkg-config --cflags vulkan)
 LIBS := $(shell pkg-config --libs vulkan || echo -lvulkan)
 
+# Homebrew's libraries open one another by bare name, so on a Mac the program says where they lie.
+ifeq ($(shell uname),Darwin)
+LIBS += $(shell brew=$$(brew --prefix 2>/dev/null) && echo "-Wl,-rpath,$$brew/lib")
+endif
+
 $(PROGRAM): $(SOURCES) $(HEADERS) Makefile
 	$(CC) -std=c11 -Wall -Wextra $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -o $@ $(SOURCES) \
 	    $(LDFLAGS) $(LIBS) -lm
