@@ -10,6 +10,7 @@ fi
 ON_CPU=(--device llvmpipe)
 export LP_NUM_THREADS=1 # a long job is long on any machine
 
+# An old lavapipe checks bounds even if it is not asked to, so the tests also see that it was asked.
 past_the_image() {
     shader 'void main() {' \
         '    const int far = int(gl_GlobalInvocationID.x + 1) << 3 * gl_GlobalInvocationID.y + 3;' \
@@ -18,7 +19,9 @@ past_the_image() {
         '    imageStore(target, ivec2(0), vec4(9 / 255.0));' '}' >shader.comp
     local options=(--headless --frames 3)
     if [ "$1" = 03 ]; then options=(); fi
-    stage "$1" shader.comp "${ON_CPU[@]}" --size 8x8 --capture marks.png "${options[@]}"
+    LD_PRELOAD=$TOOLS/enabled.so stage "$1" shader.comp "${ON_CPU[@]}" --size 8x8 \
+        --capture marks.png "${options[@]}"
+    has enabled '^robustImageAccess 1$'
     # shellcheck disable=SC2046
     reds marks.png 9 $(copies 63 0)
 }
@@ -28,7 +31,9 @@ past_the_buffer() {
     local stray='for (uint far = 3; far < 1 << 26; far *= 2) after[far + i] = before[far];'
     sed "s/sum += STEP;/& $stray/" "$ROOT/tests/shaders/tally.comp" >shader.comp
     has shader.comp 'after\[far'
-    stage "$1" shader.comp "${ON_CPU[@]}" --headless --frames 4 --size 8x8 --dump 1=particles
+    LD_PRELOAD=$TOOLS/enabled.so stage "$1" shader.comp "${ON_CPU[@]}" --headless --frames 4 \
+        --size 8x8 --dump 1=particles
+    has enabled '^robustBufferAccess 1$'
     holds particles 3 0 4 0 0 0 0 0 3 0 4 0 0 0 0 0 3 0 4 0 0 0 0 0
 }
 test_writes_past_a_buffer_change_nothing() { in_stages past_the_buffer 06 08; }
