@@ -61,6 +61,29 @@ test_an_install_that_does_not_help_fails_by_name() {
     has err 'no apt, dnf, pacman or brew'
 }
 
+# As on Ubuntu 22.04. This apt knows its packages only after an update, and refuses a whole command
+# for one unknown name.
+# shellcheck disable=SC2016 # the mocks expand these
+test_a_system_with_no_shaderc_package_gets_the_rest_and_a_way_out() {
+    machine apt-get 0
+    mock apt-cache 'case $2 in libshaderc-dev | glslc) exit 100 ;; esac; grep -qs update asked'
+    mock apt-get 'case $* in *shaderc* | *glslc*) exit 100 ;; esac; echo "$*" >>asked'
+    mock cc 'case $(cat) in *shaderc*) exit 1 ;; *GLFW*) grep -qs glfw asked ;; esac'
+    exits 1 there "$ROOT/.make/packages" install run
+    has asked 'recommends libglfw3-dev$'
+    has err '^apt has no package for shaderc'
+    has err 'conda-forge shaderc$'
+    has err '^still missing: shaderc$'
+
+    exits 1 there "$ROOT/.make/packages" install test
+    has asked ' xvfb .* weston '
+    has err '^apt has no package for glslc'
+
+    exits 1 there "$ROOT/.make/packages" require shaderc
+    has err 'conda-forge shaderc$'
+    lacks err apt-get
+}
+
 # Here no header but the compiler's own can be found, and no command that the tests use.
 test_a_break_asks_only_for_what_it_uses() {
     copy_checkout .
