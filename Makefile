@@ -89,7 +89,7 @@ FROM_01 := $(BUILD)/01_instance $(FROM_02)
 $(sort $(FROM_01)): $(wildcard common/*.h) $(BUILD)/flags $(BUILD)/root
 $(sort $(FROM_02)): $(BUILD)/shaderc.libs
 $(sort $(FROM_03)): $(PNG_WRITER)
-$(FROM_08): 08_pathtracer/main.c
+$(FROM_08): 08_pathtracer/main.c $(if $(filter Windows_NT,$(OS)),$(BUILD)/common/utf8.o)
 
 $(CHECKERS): NEEDS = libpng
 $(FROM_01): NEEDS = vulkan
@@ -113,6 +113,10 @@ $(BUILD)/common/%.o: common/%.c $(wildcard common/*.h) $(BUILD)/flags
 	@mkdir -p $(@D)
 	@echo "$(CC) $< -> $@"
 	$(if $V,,@)$(COMPILE) $(SANITIZERS) -c -o $@ $<
+
+$(BUILD)/common/utf8.o: common/utf8.rc
+	@mkdir -p $(@D)
+	windres $< $@
 
 run:
 	@.make/packages install run

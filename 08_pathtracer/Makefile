@@ -23,10 +23,18 @@ ifeq ($(shell uname),Darwin)
 LIBS += $(shell brew=$$(brew --prefix 2>/dev/null) && echo "-Wl,-rpath,$$brew/lib")
 endif
 
+# On Windows, a manifest makes every path UTF-8, as those of dropped files are.
+ifeq ($(OS),Windows_NT)
+SOURCES += utf8.o
+endif
+
 $(PROGRAM): $(SOURCES) $(HEADERS) Makefile
 	$(CC) -std=c11 -Wall -Wextra $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -o $@ $(SOURCES) \
 	    $(LDFLAGS) $(LIBS) -lm -pthread
 
+utf8.o: ../common/utf8.rc
+	windres $< $@
+
 .PHONY: clean
 clean:
-	rm -f $(PROGRAM)
+	rm -f $(PROGRAM) utf8.o

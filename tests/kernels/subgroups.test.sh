@@ -34,7 +34,7 @@ test_8_lanes_reported_as_32() { right_on_narrower_subgroups 256; }
 broadcasts_of() {
     local options=(--size 64x64)
     if [ "$1" = 03 ]; then options+=(--capture picture.png); fi
-    if [[ $1 > 03 ]]; then options+=(--headless --frames 1); fi
+    if [ "$1" -gt 3 ]; then options+=(--headless --frames 1); fi
     rm -f broadcasts
     LD_PRELOAD=$TOOLS/broadcasts.so "$(program "$1")" "$2" --no-validate "${options[@]}" \
         >out 2>err || true

@@ -66,6 +66,46 @@ test_a_stages_makefile_links_plain_shaderc_elsewhere() {
     done
 }
 
+# A made-up Mac, whose validation layer has a bare name and lies in Homebrew's prefix alone. With
+# the old tags, a program's rpath serves its libraries' dlopen too, as it does on macOS.
+test_on_a_mac_the_layer_is_found_in_homebrews_prefix() {
+    local layer=libVkLayer_khronos_validation.so stage
+    copy_checkout .
+    mkdir -p brew/{bin,lib,layers} mac
+    ln -s "$(cc -print-file-name="$layer")" brew/lib/libbrewed.so
+    sed "s/$layer/libbrewed.so/" /usr/share/vulkan/explicit_layer.d/*khronos_validation.json \
+        >brew/layers/validation.json
+    printf '#!/bin/sh\necho "%s"\n' "$PWD/brew" >brew/bin/brew
+    printf '#!/bin/sh\necho Darwin\n' >mac/uname
+    chmod +x brew/bin/brew mac/uname
+    export VK_LAYER_PATH=$PWD/brew/layers LDFLAGS=-Wl,--disable-new-dtags PATH=$PWD/brew/bin:$PATH
+
+    exits 0 make 01_instance # Homebrew on Linux is left alone
+    if build/01_instance --validate; then fail "the layer loads without an rpath"; fi
+
+    PATH=$PWD/mac:$PATH
+    exits 0 make 01_instance
+    exits 0 build/01_instance --validate
+    exits 0 make -C 01_instance
+    exits 0 01_instance/01_instance --validate
+    for stage in 0[2-8]_*; do
+        exits 0 make -C "$stage" -nB
+        has out " -Wl,-rpath,$PWD/brew/lib "
+    done
+}
+
+# Only stage 08 takes dropped files, whose paths are UTF-8.
+test_on_windows_stage_08_is_linked_with_the_manifest() {
+    copy_checkout .
+    for target in 08_pathtracer '-C 08_pathtracer'; do
+        # shellcheck disable=SC2086 # one word or two
+        OS=Windows_NT exits 0 make -n $target
+        has out 'windres .*common/utf8.rc'
+        tr -d '\n' <out >commands
+        has commands 'main\.c [^;]*utf8\.o'
+    done
+}
+
 test_a_sanitized_build_catches_overruns_overflows_and_leaks() {
     tiny_stage .
     printf '%s\n' '#include <stdlib.h>' 'int main(int argc, char **argv) {' \
