@@ -277,6 +277,7 @@ reloads() { sed -n 's/^reloaded .*: \([0-9]*\) ms from save to pixels.*/\1/p' me
 save_to_pixels() {
     local stage tries heard=0
     cp "$ROOT/05_hot_reload/warp.comp" .
+    : >messages # it may be read before the stage has started
     "$BIN/05_hot_reload" warp.comp --headless --size "$PICTURE" --frames 1000000000 \
         "${OPTIONS[@]}" 2>messages &
     stage=$!
