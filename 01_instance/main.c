@@ -89,7 +89,7 @@ static bool has_extension(VkPhysicalDevice device, const char *name)
 static void instance_create(const Options *options, Instance *instance)
 {
     *instance = (Instance){.device_count = LENGTH(instance->devices)};
-    const bool validate = options->validation != VALIDATE_NEVER && validation_prepare(options);
+    bool validate = options->validation != VALIDATE_NEVER && validation_prepare(options);
     // Drivers that translate to another API, such as MoltenVK, are hidden unless we ask for them.
     const bool portable = has_extension(NULL, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
     const char *extensions[16];
@@ -108,7 +108,7 @@ static void instance_create(const Options *options, Instance *instance)
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
         .apiVersion = VK_API_VERSION_1_3,
     };
-    const VkInstanceCreateInfo info = {
+    VkInstanceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pNext = validate ? &messenger : NULL, // hears the instance's own creation and destruction
         .flags = portable ? VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR : 0,
@@ -120,10 +120,21 @@ static void instance_create(const Options *options, Instance *instance)
     };
     VkInstance *const handle = &instance->handle;
     VkResult result = vkCreateInstance(&info, NULL, handle);
+    // The loader lists a layer from its manifest, and opens its library only now.
+    if (result == VK_ERROR_LAYER_NOT_PRESENT && validate) {
+        SAY("the validation layer is listed, but its library does not load, so nothing is checked: "
+            "install it again (VK_LOADER_DEBUG=error shows the cause)");
+        if (options->validation == VALIDATE_ALWAYS) exit(EXIT_RUN_FAILED);
+        validate = false;
+        info.pNext = NULL;
+        info.enabledLayerCount = 0;
+        info.enabledExtensionCount--; // the last was the layer's
+        result = vkCreateInstance(&info, NULL, handle);
+    }
     if (result == VK_SUCCESS)
         result = vkEnumeratePhysicalDevices(*handle, &instance->device_count, instance->devices);
     if (result < VK_SUCCESS || instance->device_count == 0)
-        FAIL(EXIT_RUN_FAILED, "%s [VkResult %d]", NO_DRIVER, (int)result);
+        FAIL(EXIT_RUN_FAILED, "%s [%s]", NO_DRIVER, result_text(result));
     if (validate)
         VK_CHECK(LOOK_UP(*handle, vkCreateDebugUtilsMessengerEXT)(*handle, &messenger, NULL,
                                                                   &instance->messenger));

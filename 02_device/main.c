@@ -133,7 +133,7 @@ static bool has_extension(VkPhysicalDevice device, const char *name)
 static void instance_create(const Options *options, Instance *instance)
 {
     *instance = (Instance){.device_count = LENGTH(instance->devices)};
-    const bool validate = options->validation != VALIDATE_NEVER && validation_prepare(options);
+    bool validate = options->validation != VALIDATE_NEVER && validation_prepare(options);
     // Drivers that translate to another API, such as MoltenVK, are hidden unless we ask for them.
     const bool portable = has_extension(NULL, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
     const char *extensions[16];
@@ -152,7 +152,7 @@ static void instance_create(const Options *options, Instance *instance)
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
         .apiVersion = VK_API_VERSION_1_3,
     };
-    const VkInstanceCreateInfo info = {
+    VkInstanceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pNext = validate ? &messenger : NULL, // hears the instance's own creation and destruction
         .flags = portable ? VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR : 0,
@@ -164,10 +164,21 @@ static void instance_create(const Options *options, Instance *instance)
     };
     VkInstance *const handle = &instance->handle;
     VkResult result = vkCreateInstance(&info, NULL, handle);
+    // The loader lists a layer from its manifest, and opens its library only now.
+    if (result == VK_ERROR_LAYER_NOT_PRESENT && validate) {
+        SAY("the validation layer is listed, but its library does not load, so nothing is checked: "
+            "install it again (VK_LOADER_DEBUG=error shows the cause)");
+        if (options->validation == VALIDATE_ALWAYS) exit(EXIT_RUN_FAILED);
+        validate = false;
+        info.pNext = NULL;
+        info.enabledLayerCount = 0;
+        info.enabledExtensionCount--; // the last was the layer's
+        result = vkCreateInstance(&info, NULL, handle);
+    }
     if (result == VK_SUCCESS)
         result = vkEnumeratePhysicalDevices(*handle, &instance->device_count, instance->devices);
     if (result < VK_SUCCESS || instance->device_count == 0)
-        FAIL(EXIT_RUN_FAILED, "%s [VkResult %d]", NO_DRIVER, (int)result);
+        FAIL(EXIT_RUN_FAILED, "%s [%s]", NO_DRIVER, result_text(result));
     if (validate)
         VK_CHECK(LOOK_UP(*handle, vkCreateDebugUtilsMessengerEXT)(*handle, &messenger, NULL,
                                                                   &instance->messenger));
@@ -821,8 +832,19 @@ static shaderc_compile_options_t settings_create(void)
                                            shaderc_env_version_vulkan_1_3);
     // Whatever the #version line says or lacks: an old one makes shaderc print its built-ins.
     shaderc_compile_options_set_forced_version_profile(settings, 460, shaderc_profile_none);
-    shaderc_compile_options_set_suppress_warnings(settings);
     return settings;
+}
+
+// Copies the next of shaderc's messages, passing over its warning that we forced the version.
+static bool message_next(const char **cursor, char message[1024])
+{
+    while (*(*cursor += strspn(*cursor, "\n"))) {
+        const int length = (int)strcspn(*cursor, "\n");
+        snprintf(message, 1024, "%.*s", length, *cursor);
+        *cursor += length;
+        if (!strstr(message, "(version, profile) forced to be")) return true;
+    }
+    return false;
 }
 
 static bool result_ok(shaderc_compilation_result_t result)
@@ -851,7 +873,9 @@ static bool shader_compile(const Gpu *gpu, const char *path, Spirv *spirv)
         gpu->compiler, text, strlen(text), shaderc_compute_shader, path, "main", settings));
     const bool ok = result_ok(result);
     if (ok) *spirv = result_spirv(result);
-    else fputs(shaderc_result_get_error_message(result), stderr);
+    char message[1024];
+    for (const char *at = shaderc_result_get_error_message(result); message_next(&at, message);)
+        SAY("%s", message);
     shaderc_result_release(result);
     shaderc_compile_options_release(settings);
     free(text);

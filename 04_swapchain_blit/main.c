@@ -23,6 +23,7 @@
 #define _XOPEN_SOURCE 700
 
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -138,6 +139,7 @@ typedef struct {
 // The time and the view of one frame.
 typedef struct {
     Push push;
+    bool paused;
 } Moment;
 
 // The plumbing that the lesson calls. Those that return bool print the reason when they fail.
@@ -157,6 +159,10 @@ static Controls *controls_create(const Options *options, GLFWwindow *window);
 static void controls_destroy(Controls *controls);
 // Looks at the keys that were pressed since the last frame.
 static Requests controls_requests(const Controls *controls);
+// The size that the picture should have: the window's, unless something holds it.
+static VkExtent2D controls_size(const Controls *controls, const Job *job, VkExtent2D window);
+// Where a picture goes in a window: centred, and as large as fits with its shape intact.
+static VkRect2D picture_place(VkExtent2D picture, VkExtent2D window);
 // Moves the clock and the view on by one frame.
 static Moment controls_advance(Controls *controls, const Job *job);
 // Shows the frame rate and the GPU's times in the title, or the progress on a terminal.
@@ -232,7 +238,7 @@ static bool has_extension(VkPhysicalDevice device, const char *name)
 static void instance_create(const Options *options, Instance *instance)
 {
     *instance = (Instance){.device_count = LENGTH(instance->devices)};
-    const bool validate = options->validation != VALIDATE_NEVER && validation_prepare(options);
+    bool validate = options->validation != VALIDATE_NEVER && validation_prepare(options);
     // Drivers that translate to another API, such as MoltenVK, are hidden unless we ask for them.
     const bool portable = has_extension(NULL, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
     const char *extensions[16];
@@ -255,7 +261,7 @@ static void instance_create(const Options *options, Instance *instance)
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
         .apiVersion = VK_API_VERSION_1_3,
     };
-    const VkInstanceCreateInfo info = {
+    VkInstanceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pNext = validate ? &messenger : NULL, // hears the instance's own creation and destruction
         .flags = portable ? VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR : 0,
@@ -267,10 +273,21 @@ static void instance_create(const Options *options, Instance *instance)
     };
     VkInstance *const handle = &instance->handle;
     VkResult result = vkCreateInstance(&info, NULL, handle);
+    // The loader lists a layer from its manifest, and opens its library only now.
+    if (result == VK_ERROR_LAYER_NOT_PRESENT && validate) {
+        SAY("the validation layer is listed, but its library does not load, so nothing is checked: "
+            "install it again (VK_LOADER_DEBUG=error shows the cause)");
+        if (options->validation == VALIDATE_ALWAYS) exit(EXIT_RUN_FAILED);
+        validate = false;
+        info.pNext = NULL;
+        info.enabledLayerCount = 0;
+        info.enabledExtensionCount--; // the last was the layer's
+        result = vkCreateInstance(&info, NULL, handle);
+    }
     if (result == VK_SUCCESS)
         result = vkEnumeratePhysicalDevices(*handle, &instance->device_count, instance->devices);
     if (result < VK_SUCCESS || instance->device_count == 0)
-        FAIL(EXIT_RUN_FAILED, "%s [VkResult %d]", NO_DRIVER, (int)result);
+        FAIL(EXIT_RUN_FAILED, "%s [%s]", NO_DRIVER, result_text(result));
     if (validate)
         VK_CHECK(LOOK_UP(*handle, vkCreateDebugUtilsMessengerEXT)(*handle, &messenger, NULL,
                                                                   &instance->messenger));
@@ -903,17 +920,22 @@ static void state_swap(State *state, uint32_t a, uint32_t b)
 typedef struct Job {
     State state;
     Program program;
+    VkExtent2D refused; // a size that could not be had, and is not tried again
     const char *path;
 } Job;
 
-// If the new size cannot be had, the old picture goes on, stretched.
+// If the new size cannot be had, the old picture goes on, scaled.
 static void job_resize(const Gpu *gpu, VkExtent2D size, Job *job)
 {
-    if (same_size(size, job->state.size) || !size_fits(gpu, size)) return;
+    if (same_size(size, job->state.size) || same_size(size, job->refused)) return;
+    job->refused = size; // until it has succeeded
+    if (!size_fits(gpu, size)) return;
+    gpu_idle(gpu); // frames in flight still use the old targets
     State state = state_describe(size);
     const bool ok = state_create(gpu, &state);
     state_destroy(gpu, ok ? &job->state : &state);
     if (ok) job->state = state;
+    if (ok) job->refused = (VkExtent2D){0};
 }
 
 // ---- Passes -------------------------------------------------------------------------------------
@@ -996,7 +1018,7 @@ typedef struct {
     VkSwapchainKHR handle;
     VkExtent2D extent;
     int window_pixels[2]; // the window's size when this was made
-    bool fresh, stale;    // has shown nothing yet; must be made again
+    bool stale;           // it must be made again
     uint32_t count, current;
     VkImage images[MAX_SWAPCHAIN_IMAGES];
     VkSemaphore acquired[FRAMES_IN_FLIGHT];
@@ -1051,8 +1073,8 @@ static bool swapchain_create(const Gpu *gpu, VkSurfaceKHR surface, const int pix
         size.height = (uint32_t)fmin(fmax(pixels[1], least.height), most.height);
     }
     if (size.width == 0 || size.height == 0) return false;
-    Swapchain next = {.extent = size, .window_pixels = {pixels[0], pixels[1]}, .fresh = true};
-    VK_CHECK(vkCreateSwapchainKHR(gpu->device, &(VkSwapchainCreateInfoKHR){
+    Swapchain next = {.extent = size, .window_pixels = {pixels[0], pixels[1]}};
+    const VkSwapchainCreateInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
         .surface = surface,
         .minImageCount = can.minImageCount + (can.minImageCount != can.maxImageCount),
@@ -1066,7 +1088,12 @@ static bool swapchain_create(const Gpu *gpu, VkSurfaceKHR surface, const int pix
         .compositeAlpha = can.supportedCompositeAlpha & (0 - can.supportedCompositeAlpha),
         .presentMode = VK_PRESENT_MODE_FIFO_KHR, // in step with the display, and always offered
         .oldSwapchain = swapchain->handle,
-    }, NULL, &next.handle));
+    };
+    const VkResult result = vkCreateSwapchainKHR(gpu->device, &info, NULL, &next.handle);
+    if (result != VK_SUCCESS) {
+        SAY("cannot make a swapchain: %s; " TRY_HEADLESS, result_text(result));
+        exit(EXIT_RUN_FAILED);
+    }
     next.count = LENGTH(next.images);
     VK_CHECK(vkGetSwapchainImagesKHR(gpu->device, next.handle, &next.count, next.images));
     const VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
@@ -1110,13 +1137,21 @@ static void swapchain_blit(VkCommandBuffer cmd, const Resource *target, const Sw
     // Starting from the stage that waits for the acquire puts the transition after it.
     transition(cmd, image, USE(ALL_TRANSFER, 0), VK_IMAGE_LAYOUT_UNDEFINED, TRANSFER_WRITE,
                writable);
+    // Whatever the picture does not cover is black.
+    const VkRect2D place = picture_place(target->extent, swapchain->extent);
+    if (!same_size(place.extent, swapchain->extent)) {
+        vkCmdClearColorImage(cmd, image, writable, &(VkClearColorValue){0}, 1, &WHOLE_IMAGE);
+        barrier(cmd, TRANSFER_WRITE, TRANSFER_WRITE);
+    }
     // Invariant blit-converts: the window's format is often BGRA. A copy would move bytes, and
-    // swap red with blue.
+    // swap red with blue. A blit converts them, and scales too.
     const VkImageBlit whole = {
         .srcSubresource = COLOR_LAYER,
         .srcOffsets[1] = {(int32_t)target->extent.width, (int32_t)target->extent.height, 1},
         .dstSubresource = COLOR_LAYER,
-        .dstOffsets[1] = {(int32_t)swapchain->extent.width, (int32_t)swapchain->extent.height, 1},
+        .dstOffsets[0] = {place.offset.x, place.offset.y, 0},
+        .dstOffsets[1] = {place.offset.x + (int32_t)place.extent.width,
+                          place.offset.y + (int32_t)place.extent.height, 1},
     };
     vkCmdBlitImage(cmd, target->image, VK_IMAGE_LAYOUT_GENERAL, image, writable, 1, &whole,
                    VK_FILTER_NEAREST);
@@ -1141,7 +1176,6 @@ static void swapchain_present(const Gpu *gpu, Commands *commands, uint32_t slot,
         .pImageIndices = &swapchain->current,
     };
     const VkResult result = vkQueuePresentKHR(gpu->queue, &info);
-    swapchain->fresh = false;
     if (result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR) swapchain->stale = true;
     else VK_CHECK(result);
 }
@@ -1203,14 +1237,14 @@ static bool draw(const Options *options, const Gpu *gpu, const Window *window, C
     while (ok && !done && !should_stop(window->handle)) {
         Commands *const commands = frame_begin(gpu, window, &frames);
         if (!commands) continue;
-        if (frames.swapchain.fresh) job_resize(gpu, frames.swapchain.extent, job);
         const Requests asked = controls_requests(controls);
+        job_resize(gpu, controls_size(controls, job, frames.swapchain.extent), job);
         controls_report(controls, job, commands, (uint32_t)(options->frames - drawn));
 
         const Moment moment = controls_advance(controls, job);
         frame_draw(gpu, moment, job, &frames);
 
-        const bool last = ++drawn == options->frames;
+        const bool last = !moment.paused && ++drawn == options->frames;
         done = last && options->stop_at_last_frame;
         const bool capture = last && options->capture;
         if (capture || asked.screenshot) commands_wait(gpu, commands);
@@ -1319,9 +1353,9 @@ static VkExtent2D as_size(const char *flag, const char *value)
     return (VkExtent2D){(uint32_t)width, (uint32_t)height};
 }
 
-static uint32_t as_count(const char *flag, const char *value)
+static uint32_t as_whole(const char *flag, const char *value, uint32_t least)
 {
-    const double number = as_number(flag, value, 1, UINT32_MAX);
+    const double number = as_number(flag, value, least, UINT32_MAX);
     if (number == floor(number)) return (uint32_t)number;
     FAIL(EXIT_BAD_INPUT, "%s %s: expected a whole number", flag, value);
 }
@@ -1353,7 +1387,7 @@ static Options options_parse(char **argv)
         else if (!strcmp(flag, "--center"))
             for (int i = 0; i < 2; i++) options.center[i] = as_number(flag, *++argv, -1e30, 1e30);
         else if (!strcmp(flag, "--zoom")) options.zoom = as_number(flag, *++argv, 1e-30, 1e30);
-        else if (!strcmp(flag, "--frames")) options.frames = as_count(flag, *++argv);
+        else if (!strcmp(flag, "--frames")) options.frames = as_whole(flag, *++argv, 1);
         else if (!strcmp(flag, "--exit-after-capture")) options.stop_at_last_frame = true;
         else if (!strcmp(flag, "--headless")) options.headless = true;
         else if (!strcmp(flag, "--max-zoom")) options.max_zoom = as_max_zoom(flag, *++argv);
@@ -1368,13 +1402,14 @@ static Options options_parse(char **argv)
 
 // ---- Process ------------------------------------------------------------------------------------
 
-// The one mutable global: a signal handler has nowhere else to leave word.
+// A global, because a signal handler has nowhere else to leave word.
 static volatile sig_atomic_t interrupted;
 
 static void on_signal(int number)
 {
     interrupted = 1;
-    signal(number, SIG_DFL); // a second Ctrl-C does not wait for the GPU
+    // A second Ctrl-C does not wait for the GPU. A closing terminal may well hang up twice.
+    signal(number, number == SIGINT || number == SIGTERM ? SIG_DFL : SIG_IGN);
 }
 
 static bool should_stop(GLFWwindow *window)
@@ -1391,10 +1426,18 @@ static double seconds_now(void)
 
 static bool process_prepare(const Options *options)
 {
-    // A path that cannot be written should cost a second, not the night's run.
-    bool ok = !options->capture || output_probe(options->capture);
+#ifndef _WIN32
+    // Nobody may be listening, and that must not cost the result. A closed stream gets a stand-in,
+    // or the next file to be opened would take its number and receive our messages.
+    signal(SIGPIPE, SIG_IGN);
+    for (int stream = 0; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+    if (signal(SIGHUP, on_signal) == SIG_IGN) signal(SIGHUP, SIG_IGN); // as nohup left it
+#endif
     signal(SIGINT, on_signal);
     signal(SIGTERM, on_signal);
+    // A path that cannot be written should cost a second, not the night's run.
+    bool ok = !options->capture || output_probe(options->capture);
     return ok;
 }
 
@@ -1517,8 +1560,19 @@ static shaderc_compile_options_t settings_create(void)
                                            shaderc_env_version_vulkan_1_3);
     // Whatever the #version line says or lacks: an old one makes shaderc print its built-ins.
     shaderc_compile_options_set_forced_version_profile(settings, 460, shaderc_profile_none);
-    shaderc_compile_options_set_suppress_warnings(settings);
     return settings;
+}
+
+// Copies the next of shaderc's messages, passing over its warning that we forced the version.
+static bool message_next(const char **cursor, char message[1024])
+{
+    while (*(*cursor += strspn(*cursor, "\n"))) {
+        const int length = (int)strcspn(*cursor, "\n");
+        snprintf(message, 1024, "%.*s", length, *cursor);
+        *cursor += length;
+        if (!strstr(message, "(version, profile) forced to be")) return true;
+    }
+    return false;
 }
 
 static bool result_ok(shaderc_compilation_result_t result)
@@ -1547,7 +1601,9 @@ static bool shader_compile(const Gpu *gpu, const char *path, Spirv *spirv)
         gpu->compiler, text, strlen(text), shaderc_compute_shader, path, "main", settings));
     const bool ok = result_ok(result);
     if (ok) *spirv = result_spirv(result);
-    else fputs(shaderc_result_get_error_message(result), stderr);
+    char message[1024];
+    for (const char *at = shaderc_result_get_error_message(result); message_next(&at, message);)
+        SAY("%s", message);
     shaderc_result_release(result);
     shaderc_compile_options_release(settings);
     free(text);
@@ -1558,8 +1614,9 @@ static bool shader_compile(const Gpu *gpu, const char *path, Spirv *spirv)
 
 // What the user has done since the last frame, and what is still held.
 typedef struct {
-    double mouse[2];  // 0 to 1
-    double cursor[2]; // in picture heights from the middle
+    double mouse[2];    // 0 to 1
+    double cursor[2];   // in picture heights from the middle
+    VkExtent2D picture; // the size that those two are measured on
     bool dragging;
     struct {
         double drag[2], scroll;
@@ -1567,13 +1624,30 @@ typedef struct {
     } since;
 } Input;
 
+static VkRect2D picture_place(VkExtent2D picture, VkExtent2D window)
+{
+    const double scale =
+        fmin(window.width / fmax(picture.width, 1), window.height / fmax(picture.height, 1));
+    const VkExtent2D size = {(uint32_t)fmax(round(picture.width * scale), 1),
+                             (uint32_t)fmax(round(picture.height * scale), 1)};
+    return (VkRect2D){
+        {(int32_t)(window.width - size.width) / 2, (int32_t)(window.height - size.height) / 2},
+        size};
+}
+
 // The cursor comes in window units, which on a scaled display are not pixels.
 static void on_cursor(GLFWwindow *handle, double x, double y)
 {
     Input *const input = glfwGetWindowUserPointer(handle);
-    int width, height;
-    glfwGetWindowSize(handle, &width, &height);
-    if (width == 0 || height == 0) return;
+    int units[2], pixels[2];
+    glfwGetWindowSize(handle, &units[0], &units[1]);
+    glfwGetFramebufferSize(handle, &pixels[0], &pixels[1]);
+    if (!units[0] || !units[1] || !pixels[0] || !pixels[1]) return;
+    const VkRect2D place =
+        picture_place(input->picture, (VkExtent2D){(uint32_t)pixels[0], (uint32_t)pixels[1]});
+    const double width = place.extent.width, height = place.extent.height;
+    x = x * pixels[0] / units[0] - place.offset.x;
+    y = y * pixels[1] / units[1] - place.offset.y;
     const double cursor[2] = {(x - width / 2.0) / height, (y - height / 2.0) / height};
     for (int axis = 0; axis < 2; axis++) {
         if (input->dragging) input->since.drag[axis] += cursor[axis] - input->cursor[axis];
@@ -1581,6 +1655,18 @@ static void on_cursor(GLFWwindow *handle, double x, double y)
     }
     input->mouse[0] = fmin(fmax(x / width, 0), 1);
     input->mouse[1] = fmin(fmax(y / height, 0), 1);
+}
+
+// For a picture of a new size. The pointer has not moved, so this is no drag.
+static void pointer_measure(GLFWwindow *handle, VkExtent2D picture, Input *input)
+{
+    const bool dragging = input->dragging;
+    input->dragging = false;
+    input->picture = picture;
+    double x, y;
+    glfwGetCursorPos(handle, &x, &y);
+    on_cursor(handle, x, y);
+    input->dragging = dragging;
 }
 
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
@@ -1701,9 +1787,7 @@ static Controls *controls_create(const Options *options, GLFWwindow *window)
     glfwSetMouseButtonCallback(window, on_button);
     glfwSetScrollCallback(window, on_scroll);
     glfwSetKeyCallback(window, on_key);
-    double x, y;
-    glfwGetCursorPos(window, &x, &y);
-    on_cursor(window, x, y);
+    pointer_measure(window, options->size, &controls->input);
     return controls;
 }
 
@@ -1721,6 +1805,12 @@ static Requests controls_requests(const Controls *controls)
     };
 }
 
+static VkExtent2D controls_size(const Controls *controls, const Job *job, VkExtent2D window)
+{
+    const bool held = !controls->window || controls->options->capture;
+    return held ? job->state.size : window;
+}
+
 static Push controls_push(const Controls *controls, const Job *job)
 {
     const View *const view = &controls->view;
@@ -1736,11 +1826,13 @@ static Moment controls_advance(Controls *controls, const Job *job)
 {
     Input *const input = &controls->input;
     View *const view = &controls->view;
+    if (controls->window && !same_size(input->picture, job->state.size))
+        pointer_measure(controls->window, job->state.size, input);
     clock_tick(&controls->clock, input);
     const double seconds = controls->clock.wall_delta;
     if (input->since.presses[GLFW_KEY_HOME]) *view = view_home(controls->options);
     view_pan_and_zoom(view, input, controls->options, job, seconds);
-    const Moment moment = {.push = controls_push(controls, job)};
+    const Moment moment = {.push = controls_push(controls, job), .paused = controls->clock.paused};
     memset(&input->since, 0, sizeof input->since);
     return moment;
 }
@@ -1758,9 +1850,10 @@ static void controls_report(Controls *controls, const Job *job, const Commands *
     const char *const name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     int length = sprintf(title, "%.4000s | %.0f fps", name,
                          controls->frames_since_title / (now - controls->titled_at));
+    if (controls->clock.paused) length += sprintf(title + length, " | paused");
     if (timed->stamp_count) sprintf(title + length, " | pixel %.2f ms", fmin(timed->ms[0], 1e9));
     if (controls->window) glfwSetWindowTitle(controls->window, title);
-    else if (isatty(STDERR_FILENO)) fprintf(stderr, "%u frames to go\033[K\r", frames_left);
+    else if (*erase_line()) fprintf(stderr, "%u frames to go%s\r", frames_left, erase_line());
     controls->titled_at = now;
     controls->frames_since_title = 0;
 }

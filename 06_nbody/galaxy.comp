@@ -2,7 +2,7 @@
 #extension GL_EXT_control_flow_attributes : require
 // A spiral galaxy in which every body pulls on every other: 17 billion pulls a frame, with G = 1.
 // The host compiles this file once for each pass. The step is here; the rest is included.
-//!nbody 131072
+//!nbody 131072 allpairs
 
 #ifndef DT
 #define DT 0.001 // time per frame; half-way out, an orbit takes about 0.7

@@ -1,7 +1,7 @@
 #version 460
 // A murmuration in which every bird looks at every other. It is the plainest search, and its cost
 // grows with the square of the count. The rules and their tunables are in flock/rules.glsl.
-//!nbody 32768
+//!nbody 32768 allpairs
 #include "flock/rules.glsl"
 
 //!pass integrate count

@@ -6,7 +6,7 @@
 // other along one line, across one distance: working that out once for both takes 17 instructions
 // in place of 26. The price is that a pull now goes to a body that another invocation owns, and the
 // rest of this file delivers it with no atomics, for 24 * SLOTS bytes a body.
-//!nbody 131072
+//!nbody 131072 allpairs
 
 // Bodies go in blocks, and a workgroup takes one pair of blocks: its own, and the one that lies a
 // gap further on, wrapping round. A round covers SLOTS gaps, each with its own slot for every sum.

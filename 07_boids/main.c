@@ -28,8 +28,10 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdbool.h>
@@ -76,6 +78,7 @@ typedef struct {
     uint32_t particles; // 0: as the shader says
     double camera[5];
     const char *loads[MAX_BINDINGS], *dumps[MAX_BINDINGS], *bench;
+    uint32_t start_frame;
 } Options;
 
 // ---- Bindings -----------------------------------------------------------------------------------
@@ -183,7 +186,9 @@ typedef struct {
     Binding bindings[MAX_BINDINGS];
     Pass passes[MAX_PASSES];
     uint32_t pass_count, particle_count;
-    bool camera3d, nbody, capped; // capped: this device gets fewer particles than were asked for
+    bool camera3d, nbody;
+    bool capped;     // this device gets fewer particles than were asked for
+    bool fixed_size; // the picture keeps its size, whatever the window's
     Constant constants[MAX_CONSTANTS];
     uint32_t constant_count;
 } Header;
@@ -244,6 +249,10 @@ static Controls *controls_create(const Options *options, GLFWwindow *window);
 static void controls_destroy(Controls *controls);
 // Looks at the keys that were pressed since the last frame.
 static Requests controls_requests(const Controls *controls);
+// The size that the picture should have: the window's, unless something holds it.
+static VkExtent2D controls_size(const Controls *controls, const Job *job, VkExtent2D window);
+// Where a picture goes in a window: centred, and as large as fits with its shape intact.
+static VkRect2D picture_place(VkExtent2D picture, VkExtent2D window);
 // Moves the clock and the view on by one frame.
 static Moment controls_advance(Controls *controls, const Job *job);
 // Shows the frame rate and the GPU's times in the title, or the progress on a terminal.
@@ -278,8 +287,14 @@ static bool spirv_check(const Gpu *gpu, const Resource *resources, const Source 
 static void source_blame(const Source *source, uint32_t line);
 // A header with a picture and no pass.
 static Header header_blank(VkExtent2D size);
+// Whether --load, or --dump, names any binding.
+static bool any_file(const char *const paths[MAX_BINDINGS]);
 // Whether the header has the bindings that --load and --dump name, at the sizes of the files.
 static bool files_fit(const Options *options, const Header *header);
+// Says so if this device gets fewer particles than the shader asks for.
+static void header_announce(const Header *header, const VkPhysicalDeviceProperties *device);
+// Says so, and returns true, if a resize has zeroed something that only seeding can bring back.
+static bool resize_warn(const Header *header);
 // Reads a file for --load.
 static bool load_read(const char *path, void *bytes, size_t size);
 // Writes JSON. `samples` has a row of --frames wall times, and then such a row for each pass.
@@ -351,7 +366,7 @@ static bool has_extension(VkPhysicalDevice device, const char *name)
 static void instance_create(const Options *options, Instance *instance)
 {
     *instance = (Instance){.device_count = LENGTH(instance->devices)};
-    const bool validate = options->validation != VALIDATE_NEVER && validation_prepare(options);
+    bool validate = options->validation != VALIDATE_NEVER && validation_prepare(options);
     // Drivers that translate to another API, such as MoltenVK, are hidden unless we ask for them.
     const bool portable = has_extension(NULL, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
     const char *extensions[16];
@@ -374,7 +389,7 @@ static void instance_create(const Options *options, Instance *instance)
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
         .apiVersion = VK_API_VERSION_1_3,
     };
-    const VkInstanceCreateInfo info = {
+    VkInstanceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pNext = validate ? &messenger : NULL, // hears the instance's own creation and destruction
         .flags = portable ? VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR : 0,
@@ -386,10 +401,21 @@ static void instance_create(const Options *options, Instance *instance)
     };
     VkInstance *const handle = &instance->handle;
     VkResult result = vkCreateInstance(&info, NULL, handle);
+    // The loader lists a layer from its manifest, and opens its library only now.
+    if (result == VK_ERROR_LAYER_NOT_PRESENT && validate) {
+        SAY("the validation layer is listed, but its library does not load, so nothing is checked: "
+            "install it again (VK_LOADER_DEBUG=error shows the cause)");
+        if (options->validation == VALIDATE_ALWAYS) exit(EXIT_RUN_FAILED);
+        validate = false;
+        info.pNext = NULL;
+        info.enabledLayerCount = 0;
+        info.enabledExtensionCount--; // the last was the layer's
+        result = vkCreateInstance(&info, NULL, handle);
+    }
     if (result == VK_SUCCESS)
         result = vkEnumeratePhysicalDevices(*handle, &instance->device_count, instance->devices);
     if (result < VK_SUCCESS || instance->device_count == 0)
-        FAIL(EXIT_RUN_FAILED, "%s [VkResult %d]", NO_DRIVER, (int)result);
+        FAIL(EXIT_RUN_FAILED, "%s [%s]", NO_DRIVER, result_text(result));
     if (validate)
         VK_CHECK(LOOK_UP(*handle, vkCreateDebugUtilsMessengerEXT)(*handle, &messenger, NULL,
                                                                   &instance->messenger));
@@ -461,6 +487,7 @@ static const Capability CAPABILITIES[] = {
     // These widen what the capabilities above allow, and have none of their own.
     {FLAG(v12.shaderSharedInt64Atomics)},
     {FLAG(v12.shaderSubgroupExtendedTypes)},
+    {FLAG(v12.subgroupBroadcastDynamicId)},
     {FLAG(v12.scalarBlockLayout)},
     {FLAG(v13.subgroupSizeControl)},
     {FLAG(v13.shaderZeroInitializeWorkgroupMemory)},
@@ -1239,10 +1266,14 @@ static void state_zero(VkCommandBuffer cmd, const State *state, const bool chose
 typedef struct Job {
     State state;
     Program program;
+    VkExtent2D refused; // a size that could not be had, and is not tried again
     Header header;
-    Source *source; // kept, because sizes are worked out again after a resize
-    bool seeded;    // the resources hold a state that frames can go on from
-    bool set_up;    // the setup passes have run since the last reload
+    Source *source;      // kept, because sizes are worked out again after a resize
+    bool seeded;         // the resources hold a state that frames can go on from
+    bool unloaded;       // --load has not succeeded, so the state is not the user's
+    uint32_t next_frame; // where a later run would go on
+    bool set_up;         // the setup passes have run since the last reload or resize
+    bool warned;         // a resize has lost state since the last seeding
 } Job;
 
 // Any save may be wrong. So this builds beside the running job, and takes its place only once
@@ -1269,6 +1300,8 @@ static bool job_replace(const Gpu *gpu, const Options *options, const Source *so
     job->state = state;
     job->program = program;
     job->header = *header;
+    job->refused = (VkExtent2D){0}; // this shader may fit where the last did not
+    job->set_up = false;
     return true;
 }
 
@@ -1278,9 +1311,7 @@ static bool job_load(const Gpu *gpu, const Options *options, const Source *sourc
     Header header;
     if (!source_check(source)) return false;
     if (!header_parse(source, options, &gpu->about, job->state.size, &header)) return false;
-    if (header.capped && !job->header.capped)
-        SAY("a CPU device: running %u particles (--particles N overrides this)",
-            header.particle_count);
+    if (!job->header.capped) header_announce(&header, &gpu->about);
     const State state = state_describe(&header, &job->state);
     bool kept = true; // the simulation goes on if it needs nothing new
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
@@ -1290,21 +1321,23 @@ static bool job_load(const Gpu *gpu, const Options *options, const Source *sourc
     if (!files_fit(options, &header)) return false;
     if (!job_replace(gpu, options, source, &header, state, true, job)) return false;
     job->seeded &= kept;
-    job->set_up = false;
     return true;
 }
 
-// If the new size cannot be had, the old picture goes on, stretched.
+// If the new size cannot be had, the old picture goes on, scaled.
 static void job_resize(const Gpu *gpu, const Options *options, VkExtent2D size, Job *job)
 {
-    if (same_size(size, job->state.size) || !size_fits(gpu, size)) return;
+    if (same_size(size, job->state.size) || same_size(size, job->refused)) return;
+    job->refused = size; // until it has succeeded
+    if (!size_fits(gpu, size)) return;
     Header header = header_blank(size);
     if (job->source && !header_parse(job->source, options, &gpu->about, size, &header)) return;
     const State state = state_describe(&header, &job->state);
     bool compile = false; // a constant is a macro, so a new value needs new pipelines
     for (uint32_t i = 0; i < header.constant_count; i++)
         compile |= header.constants[i].value != job->header.constants[i].value;
-    job_replace(gpu, options, job->source, &header, state, compile, job);
+    if (!job_replace(gpu, options, job->source, &header, state, compile, job)) return;
+    if (job->seeded && !job->warned) job->warned = resize_warn(&header);
 }
 
 // ---- Reloading ----------------------------------------------------------------------------------
@@ -1403,21 +1436,34 @@ static bool job_load_files(const Gpu *gpu, const Options *options, const Job *jo
         if (path && binding->swaps && !options->loads[binding->partner])
             ok &= resource_load(gpu, path, &job->state.resources[binding->partner]);
     }
+    const Resource *const spare = &job->state.resources[SPARE_TARGET]; // the first frame's target
+    if (options->loads[0] && spare->image) ok &= resource_load(gpu, options->loads[0], spare);
     return ok;
 }
 
 // Brings the state to where a frame can start from. It fails only if a file cannot be loaded.
-static bool job_prepare(const Gpu *gpu, const Options *options, Push push, Job *job)
+static bool job_prepare(const Gpu *gpu, const Options *options, const Moment *moment, Job *job)
 {
     if ((job->seeded && job->set_up) || job->header.pass_count == 0) return true;
+    // A run that continues another must seed as that one did, at frame 0.
+    Push push = moment->push;
+    if (!job->seeded && push.frame == options->start_frame) {
+        push.frame = 0;
+        push.time = 0;
+    }
     bool zeroed[MAX_BINDINGS];
     memset(zeroed, !job->seeded, sizeof zeroed); // a reload sets up again, but keeps the state
+    // During a pause, nothing may be going to draw the picture again.
+    if (moment->paused && job->state.resources[0].image) zeroed[0] = false;
     job_run_now(gpu, job, push, WHEN_SETTING_UP, zeroed);
     job->set_up = true;
     if (job->seeded) return true;
     job_run_now(gpu, job, push, WHEN_SEEDING, (bool[MAX_BINDINGS]){0});
     job->seeded = true;
-    return job_load_files(gpu, options, job);
+    job->warned = false;
+    job->next_frame = moment->push.frame;
+    job->unloaded = !job_load_files(gpu, options, job);
+    return !job->unloaded;
 }
 
 // Records one frame's passes, with a timestamp before them and after each.
@@ -1463,6 +1509,8 @@ static bool picture_save(const Gpu *gpu, const Job *job, const char *path)
 // Writes the bindings that --dump names. Of a pair that swaps, the partner was filled last.
 static bool dumps_save(const Gpu *gpu, const Options *options, const Job *job)
 {
+    // A dump is often the file that was to be loaded, and this state must not replace it.
+    if (job->unloaded) return REFUSE("--load did not succeed, so nothing is dumped");
     bool ok = true;
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
         if (!options->dumps[b]) continue;
@@ -1474,7 +1522,26 @@ static bool dumps_save(const Gpu *gpu, const Options *options, const Job *job)
               output_write(options->dumps[b], staging.mapped, from->size);
         resource_destroy(gpu, &staging);
     }
+    const uint32_t next = job->next_frame;
+    if (ok && any_file(options->dumps))
+        SAY("to continue, --load what was dumped, with --start-frame %u", next);
     return ok;
+}
+
+// When the display goes away, Xlib calls exit() from inside GLFW. The device still works, so an
+// exit handler writes the dumps. It takes no arguments, which is why this is a global.
+typedef struct {
+    const Gpu *gpu;
+    const Options *options;
+    const Job *job;
+} Running;
+static Running running;
+
+static void on_early_exit(void)
+{
+    if (!running.job) return;
+    dumps_save(running.gpu, running.options, running.job);
+    FAIL(EXIT_RUN_FAILED, "the run ended because its window was lost");
 }
 
 // ---- Window -------------------------------------------------------------------------------------
@@ -1520,7 +1587,7 @@ typedef struct {
     VkSwapchainKHR handle;
     VkExtent2D extent;
     int window_pixels[2]; // the window's size when this was made
-    bool fresh, stale;    // has shown nothing yet; must be made again
+    bool stale;           // it must be made again
     uint32_t count, current;
     VkImage images[MAX_SWAPCHAIN_IMAGES];
     VkSemaphore acquired[FRAMES_IN_FLIGHT];
@@ -1575,8 +1642,8 @@ static bool swapchain_create(const Gpu *gpu, VkSurfaceKHR surface, const int pix
         size.height = (uint32_t)fmin(fmax(pixels[1], least.height), most.height);
     }
     if (size.width == 0 || size.height == 0) return false;
-    Swapchain next = {.extent = size, .window_pixels = {pixels[0], pixels[1]}, .fresh = true};
-    VK_CHECK(vkCreateSwapchainKHR(gpu->device, &(VkSwapchainCreateInfoKHR){
+    Swapchain next = {.extent = size, .window_pixels = {pixels[0], pixels[1]}};
+    const VkSwapchainCreateInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
         .surface = surface,
         .minImageCount = can.minImageCount + (can.minImageCount != can.maxImageCount),
@@ -1590,7 +1657,12 @@ static bool swapchain_create(const Gpu *gpu, VkSurfaceKHR surface, const int pix
         .compositeAlpha = can.supportedCompositeAlpha & (0 - can.supportedCompositeAlpha),
         .presentMode = VK_PRESENT_MODE_FIFO_KHR, // in step with the display, and always offered
         .oldSwapchain = swapchain->handle,
-    }, NULL, &next.handle));
+    };
+    const VkResult result = vkCreateSwapchainKHR(gpu->device, &info, NULL, &next.handle);
+    if (result != VK_SUCCESS) {
+        SAY("cannot make a swapchain: %s; " TRY_HEADLESS, result_text(result));
+        exit(EXIT_RUN_FAILED);
+    }
     next.count = LENGTH(next.images);
     VK_CHECK(vkGetSwapchainImagesKHR(gpu->device, next.handle, &next.count, next.images));
     const VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
@@ -1634,17 +1706,23 @@ static void swapchain_blit(VkCommandBuffer cmd, const Resource *target, const Sw
     // Starting from the stage that waits for the acquire puts the transition after it.
     transition(cmd, image, USE(ALL_TRANSFER, 0), VK_IMAGE_LAYOUT_UNDEFINED, TRANSFER_WRITE,
                writable);
+    // Whatever the picture does not cover is black.
+    const VkRect2D place = picture_place(target->extent, swapchain->extent);
+    if (!target->image || !same_size(place.extent, swapchain->extent)) {
+        vkCmdClearColorImage(cmd, image, writable, &(VkClearColorValue){0}, 1, &WHOLE_IMAGE);
+        barrier(cmd, TRANSFER_WRITE, TRANSFER_WRITE);
+    }
     // Invariant blit-converts: the window's format is often BGRA. A copy would move bytes, and
-    // swap red with blue.
+    // swap red with blue. A blit converts them, and scales too.
     const VkImageBlit whole = {
         .srcSubresource = COLOR_LAYER,
         .srcOffsets[1] = {(int32_t)target->extent.width, (int32_t)target->extent.height, 1},
         .dstSubresource = COLOR_LAYER,
-        .dstOffsets[1] = {(int32_t)swapchain->extent.width, (int32_t)swapchain->extent.height, 1},
+        .dstOffsets[0] = {place.offset.x, place.offset.y, 0},
+        .dstOffsets[1] = {place.offset.x + (int32_t)place.extent.width,
+                          place.offset.y + (int32_t)place.extent.height, 1},
     };
-    if (!target->image) // a shader with no picture gets a black window
-        vkCmdClearColorImage(cmd, image, writable, &(VkClearColorValue){0}, 1, &WHOLE_IMAGE);
-    else
+    if (target->image) // a shader may have no picture
         vkCmdBlitImage(cmd, target->image, VK_IMAGE_LAYOUT_GENERAL, image, writable, 1, &whole,
                        VK_FILTER_NEAREST);
     // No access follows on our side: the `ready` semaphore hands the pixels to the present.
@@ -1670,7 +1748,6 @@ static void swapchain_present(const Gpu *gpu, Commands *commands, uint32_t slot,
         .pImageIndices = &swapchain->current,
     };
     const VkResult result = vkQueuePresentKHR(gpu->queue, &info);
-    swapchain->fresh = false;
     if (result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR) swapchain->stale = true;
     else VK_CHECK(result);
 }
@@ -1715,7 +1792,8 @@ static bool frame_draw(const Gpu *gpu, const Options *options, Moment moment, Jo
                        Frames *frames)
 {
     Commands *const commands = &frames->slots[frames->slot];
-    const bool ok = job_prepare(gpu, options, moment.push, job);
+    const bool ok = job_prepare(gpu, options, &moment, job);
+    if (!moment.paused) job->next_frame = moment.push.frame + 1;
     job_record(gpu, commands, moment.push, moment.paused, job);
     if (frames->swapchain.handle)
         swapchain_present(gpu, commands, frames->slot, &job->state.resources[0],
@@ -1766,10 +1844,10 @@ static bool draw(const Options *options, const Gpu *gpu, const Window *window, C
     while (ok && !done && !should_stop(window->handle)) {
         Commands *const commands = frame_begin(gpu, window, &frames);
         if (!commands) continue;
-        if (frames.swapchain.fresh) job_resize(gpu, options, frames.swapchain.extent, job);
         const Requests asked = controls_requests(controls);
         watch_poll(gpu, options, asked.reload, watch, job);
         if (asked.reseed) job->seeded = false;
+        job_resize(gpu, options, controls_size(controls, job, frames.swapchain.extent), job);
         controls_report(controls, job, watch, commands, (uint32_t)(options->frames - drawn));
 
         const Moment moment = controls_advance(controls, job);
@@ -1781,7 +1859,7 @@ static bool draw(const Options *options, const Gpu *gpu, const Window *window, C
             continue;
         }
 
-        const bool last = ++drawn == options->frames;
+        const bool last = !moment.paused && ++drawn == options->frames;
         done = last && options->stop_at_last_frame;
         const bool capture = last && options->capture;
         if (capture || asked.screenshot) commands_wait(gpu, commands);
@@ -1804,6 +1882,7 @@ static int run(const Options *options, const Gpu *gpu, const Window *window)
     if (!size_fits(gpu, options->size)) return EXIT_BAD_INPUT;
     Job job = {.header = header_blank(options->size)}; // a black picture, and no passes
     job.state = state_describe(&job.header, &(State){0});
+    job.unloaded = any_file(options->loads);
     const bool made = state_create(gpu, &job.state);
     int status = made ? EXIT_BAD_INPUT : EXIT_RUN_FAILED; // until the shader has loaded
     Controls *const controls = controls_create(options, window->handle);
@@ -1811,8 +1890,11 @@ static int run(const Options *options, const Gpu *gpu, const Window *window)
     snprintf(watch.path, sizeof watch.path, "%s", path);
     if (made) watch_poll(gpu, options, true, &watch, &job);
     if (made && (window->handle || !watch.failed)) { // a window waits for the first good save
+        running = (Running){gpu, options, &job};
+        atexit(on_early_exit);
         const bool ok = options->bench ? bench(options, gpu, controls, &job)
                                        : draw(options, gpu, window, controls, &watch, &job);
+        running = (Running){0};
         status = dumps_save(gpu, options, &job) && ok ? EXIT_SUCCESS : EXIT_RUN_FAILED;
     }
     controls_destroy(controls);
@@ -1847,8 +1929,8 @@ int main(int argc, char **argv)
 // ==== Plumbing: nothing below calls Vulkan =======================================================
 
 enum { MAX_SIDE = 16384, MAX_SOURCE_BYTES = 4 << 20 };
-enum { MAX_INCLUDES = 256, MAX_INCLUDE_DEPTH = 32 };
-enum { CPU_PARTICLES = 4096 };
+enum { MAX_INCLUDES = 256, MAX_INCLUDE_DEPTH = 32, MAX_INCLUDE_LINES = 8192 };
+enum { CPU_PARTICLES = 4096, INTEGRATED_PARTICLES = 32768 };
 enum { MAX_ROUNDS = 65536 };
 
 // ---- Command line -------------------------------------------------------------------------------
@@ -1870,6 +1952,7 @@ static const char HELP[] =
     "  --camera X Y Z YAW PITCH  the start pose, in radians\n"
     "  --load B=FILE             fill binding B from a file after every seeding\n"
     "  --dump B=FILE             write binding B to a file after the last frame\n"
+    "  --start-frame N           start the clock at frame N, to continue from dumps\n"
     "  --bench FILE              time every pass, headless, and write JSON\n"
     "  --validate                fail if the validation layer is not installed\n"
     "  --no-validate             run without the validation layer\n"
@@ -1909,9 +1992,9 @@ static VkExtent2D as_size(const char *flag, const char *value)
     return (VkExtent2D){(uint32_t)width, (uint32_t)height};
 }
 
-static uint32_t as_count(const char *flag, const char *value)
+static uint32_t as_whole(const char *flag, const char *value, uint32_t least)
 {
-    const double number = as_number(flag, value, 1, UINT32_MAX);
+    const double number = as_number(flag, value, least, UINT32_MAX);
     if (number == floor(number)) return (uint32_t)number;
     FAIL(EXIT_BAD_INPUT, "%s %s: expected a whole number", flag, value);
 }
@@ -1973,17 +2056,18 @@ static Options options_parse(char **argv)
         else if (!strcmp(flag, "--center"))
             for (int i = 0; i < 2; i++) options.center[i] = as_number(flag, *++argv, -1e30, 1e30);
         else if (!strcmp(flag, "--zoom")) options.zoom = as_number(flag, *++argv, 1e-30, 1e30);
-        else if (!strcmp(flag, "--frames")) options.frames = as_count(flag, *++argv);
+        else if (!strcmp(flag, "--frames")) options.frames = as_whole(flag, *++argv, 1);
         else if (!strcmp(flag, "--exit-after-capture")) options.stop_at_last_frame = true;
         else if (!strcmp(flag, "--headless")) options.headless = true;
         else if (!strcmp(flag, "--max-zoom")) options.max_zoom = as_max_zoom(flag, *++argv);
         else if (!strcmp(flag, "-D")) add_define(as_text(flag, *++argv), options.defines);
         else if (!strncmp(flag, "-D", 2)) add_define(flag + 2, options.defines);
-        else if (!strcmp(flag, "--particles")) options.particles = as_count(flag, *++argv);
+        else if (!strcmp(flag, "--particles")) options.particles = as_whole(flag, *++argv, 1);
         else if (!strcmp(flag, "--camera"))
             for (int i = 0; i < 5; i++) options.camera[i] = as_number(flag, *++argv, -1e30, 1e30);
         else if (!strcmp(flag, "--load")) add_file(flag, *++argv, options.loads);
         else if (!strcmp(flag, "--dump")) add_file(flag, *++argv, options.dumps);
+        else if (!strcmp(flag, "--start-frame")) options.start_frame = as_whole(flag, *++argv, 0);
         else if (!strcmp(flag, "--bench")) options.bench = as_text(flag, *++argv);
         else if (flag[0] != '-' && !options.shader) options.shader = flag;
         else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
@@ -1998,13 +2082,14 @@ static Options options_parse(char **argv)
 
 // ---- Process ------------------------------------------------------------------------------------
 
-// The one mutable global: a signal handler has nowhere else to leave word.
+// A global, because a signal handler has nowhere else to leave word.
 static volatile sig_atomic_t interrupted;
 
 static void on_signal(int number)
 {
     interrupted = 1;
-    signal(number, SIG_DFL); // a second Ctrl-C does not wait for the GPU
+    // A second Ctrl-C does not wait for the GPU. A closing terminal may well hang up twice.
+    signal(number, number == SIGINT || number == SIGTERM ? SIG_DFL : SIG_IGN);
 }
 
 static bool should_stop(GLFWwindow *window)
@@ -2021,13 +2106,21 @@ static double seconds_now(void)
 
 static bool process_prepare(const Options *options)
 {
+#ifndef _WIN32
+    // Nobody may be listening, and that must not cost the result. A closed stream gets a stand-in,
+    // or the next file to be opened would take its number and receive our messages.
+    signal(SIGPIPE, SIG_IGN);
+    for (int stream = 0; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+    if (signal(SIGHUP, on_signal) == SIG_IGN) signal(SIGHUP, SIG_IGN); // as nohup left it
+#endif
+    signal(SIGINT, on_signal);
+    signal(SIGTERM, on_signal);
     // A path that cannot be written should cost a second, not the night's run.
     bool ok = !options->capture || output_probe(options->capture);
     ok = ok && (!options->bench || output_probe(options->bench));
     for (uint32_t b = 0; b < MAX_BINDINGS; b++)
         ok = ok && (!options->dumps[b] || output_probe(options->dumps[b]));
-    signal(SIGINT, on_signal);
-    signal(SIGTERM, on_signal);
     return ok;
 }
 
@@ -2101,11 +2194,18 @@ static bool files_fit(const Options *options, const Header *header)
         if (stat(path, &about) != 0 || access(path, R_OK) != 0)
             return REFUSE("--load %s: %s", path, strerror(errno));
         if (!S_ISREG(about.st_mode)) return REFUSE("--load %s: is not a plain file", path);
-        if ((uint64_t)about.st_size != size)
-            return REFUSE("--load %s: the file has %" PRIu64 " bytes, but binding %u has %" PRIu64,
-                          path, (uint64_t)about.st_size, b, size);
+        if ((uint64_t)about.st_size == size) continue;
+        return REFUSE("--load %s: the file has %" PRIu64 " bytes, but binding %u has %" PRIu64,
+                      path, (uint64_t)about.st_size, b, size);
     }
     return true;
+}
+
+static bool any_file(const char *const paths[MAX_BINDINGS])
+{
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++)
+        if (paths[b]) return true;
+    return false;
 }
 
 static bool load_read(const char *path, void *bytes, size_t size)
@@ -2146,11 +2246,28 @@ typedef struct {
     size_t path; // an offset into the source's names
 } Span;
 
+// How a file keeps itself from being compiled twice: not at all, in parts, or as a whole, by an
+// #ifndef around everything or by #pragma once.
+typedef enum { UNGUARDED, PARTS_GUARDED, WHOLE_GUARDED, PRAGMA_ONCE } Guard;
+
+// A file that has been pasted in before. We do not work out what an #if yields, so a guarded file
+// can be left out only while the branch that held an earlier copy is still open.
+typedef struct {
+    struct stat about;
+    size_t path; // an offset into the source's names
+    Guard guard;
+    char macro[MAX_NAME_BYTES]; // the guard's
+    int branch;                 // how many branches were open around that copy; -1 once one closes
+} Known;
+
 struct Source {
     Text text, error;
-    Text names; // of the files, each ending in a zero byte
-    uint32_t lines, include_count, span_count;
-    Span spans[2 * MAX_INCLUDES + 3];
+    Text names;     // of the files, each ending in a zero byte
+    Text *warnings; // those already printed: every pass would repeat them
+    uint32_t lines, include_count, include_lines, span_count, known_count;
+    Span spans[2 * MAX_INCLUDE_LINES + 3];
+    Known known[MAX_INCLUDES + 2];
+    int branches; // how many #if are open, guards aside
     bool unfinished;
 };
 
@@ -2166,6 +2283,9 @@ typedef struct Include {
     Text path, chain;
     const char *problem; // what is wrong with the chain, if anything
     struct stat about;
+    Known *known;
+    bool repeat; // a further copy of a guarded file, or part of one
+    int nesting; // how many of its own #if are open
     uint32_t line, depth;
 } Include;
 
@@ -2213,11 +2333,105 @@ static Include include_create(const Include *parent, const char *name, int lengt
     if (parent) text_add(&file.chain, "%s -> ", parent->chain.bytes);
     text_add(&file.chain, "%s", file.path.bytes);
     if (file.depth > MAX_INCLUDE_DEPTH) file.problem = "includes nest more than 32 deep";
-    if (stat(file.path.bytes, &file.about) == 0 && file.about.st_ino) // Windows numbers no files
-        for (const Include *open = parent; open; open = open->parent)
-            if (open->about.st_ino == file.about.st_ino && open->about.st_dev == file.about.st_dev)
-                file.problem = "include cycle";
+    if (stat(file.path.bytes, &file.about) != 0) file.about.st_ino = 0;
     return file;
+}
+
+static bool opens_branch(const char *line)
+{
+    return after_hash(line, "if") || after_hash(line, "ifdef") || after_hash(line, "ifndef");
+}
+
+static bool turns_branch(const char *line)
+{
+    return after_hash(line, "else") || after_hash(line, "elif");
+}
+
+static bool is_word(const char *text, const char *word)
+{
+    return text && name_length(text) == strlen(word) && !strncmp(text, word, strlen(word));
+}
+
+// A guard is `#ifndef NAME` and then `#define NAME`. It is whole if nothing lies outside it.
+static Guard guard_find(const char *text, char macro[MAX_NAME_BYTES])
+{
+    bool in_comment = false, guarded = false, whole = true;
+    int nesting = 0, index = 0;
+    char tested[MAX_NAME_BYTES] = "";
+    while (*text) {
+        const char *const line = line_next(&text, &in_comment), *const name =
+                                                                    after_hash(line, "ifndef");
+        if (strchr("\r\n", *line) || !strncmp(line, "//", 2) || !strncmp(line, "/*", 2)) continue;
+        if (nesting == 0 && is_word(after_hash(line, "pragma"), "once")) return PRAGMA_ONCE;
+        const bool defines = *tested && is_word(after_hash(line, "define"), tested);
+        if (index == 1) memcpy(macro, tested, sizeof tested);
+        if (index == 1 && !defines) whole = false;
+        if (index++ > 0 && (nesting == 0 || (nesting == 1 && turns_branch(line)))) whole = false;
+        guarded |= defines;
+        nesting += opens_branch(line) - (after_hash(line, "endif") != NULL);
+        snprintf(tested, sizeof tested, "%.*s", name ? (int)name_length(name) : 0,
+                 name ? name : "");
+    }
+    return !guarded ? UNGUARDED : whole ? WHOLE_GUARDED : PARTS_GUARDED;
+}
+
+// Windows numbers no files, so there the path has to do.
+static Known *known_find(Source *source, const Include *file)
+{
+    for (Known *at = source->known; at < source->known + source->known_count; at++)
+        if (file->about.st_ino
+                ? at->about.st_ino == file->about.st_ino && at->about.st_dev == file->about.st_dev
+                : !strcmp(source->names.bytes + at->path, file->path.bytes))
+            return at;
+    return NULL;
+}
+
+static Known *known_add(Source *source, const Include *file, size_t path, const char *text)
+{
+    Known *const known = &source->known[source->known_count++];
+    *known = (Known){file->about, .path = path};
+    known->guard = guard_find(text, known->macro);
+    // If something else has used the guard's name, the first copy may not count either.
+    if (known->guard == WHOLE_GUARDED && source->text.size &&
+        strstr(source->text.bytes, known->macro))
+        known->guard = PARTS_GUARDED;
+    return known;
+}
+
+// Follows #if, #else, #endif and #undef, to know which earlier copies are sure to be compiled.
+static void branches_track(Source *source, Include *file, const char *line)
+{
+    const bool opens = opens_branch(line), closes = after_hash(line, "endif");
+    file->nesting -= closes;
+    const bool guard = file->nesting == 0 && file->known->guard == WHOLE_GUARDED;
+    file->nesting += opens;
+    const bool ends = (closes && !guard) || turns_branch(line);
+    const char *const undefined = after_hash(line, "undef");
+    for (Known *at = source->known; (ends || undefined) && at < source->known + source->known_count;
+         at++) {
+        if (ends && at->branch >= source->branches) at->branch = -1;
+        if (at->guard == WHOLE_GUARDED && is_word(undefined, at->macro)) at->guard = PARTS_GUARDED;
+    }
+    if (!guard) source->branches += opens - closes;
+}
+
+// Reads a file to be pasted in, or returns why it cannot be. `text` stays null for a needless copy.
+static const char *include_open(Source *source, Include *file, size_t path, char **text)
+{
+    file->known = known_find(source, file);
+    const bool guarded = file->known && file->known->guard >= WHOLE_GUARDED;
+    if (guarded && file->known->branch >= 0) return NULL;
+    file->repeat = guarded || (file->parent && file->parent->repeat);
+    for (const Include *open = file->parent; open; open = open->parent)
+        if (open->known == file->known) file->problem = "include cycle";
+    if (file->problem) return file->problem;
+    const bool counts = file->parent && (!file->known || file->known->guard == UNGUARDED);
+    if (counts && ++source->include_count > MAX_INCLUDES) return "more than 256 includes";
+    const char *const cause = file_read(file->path.bytes, text);
+    source->unfinished |= cause || !strchr("\n}", (*text)[strlen(*text) - 1]);
+    if (!file->known) file->known = known_add(source, file, path, *text);
+    file->known->branch = source->branches;
+    return cause == EMPTY_FILE && file->parent ? NULL : cause;
 }
 
 // Pastes in a file and whatever it includes, and frees the Include.
@@ -2225,25 +2439,29 @@ static void source_append(Source *source, Include file)
 {
     const size_t path = source->names.size;
     text_add(&source->names, "%s%c", file.path.bytes, 0);
-    source->spans[source->span_count++] = (Span){source->lines + 1, 1, path};
     char *text = NULL;
-    const char *cause = file.problem;
-    if (!cause && file.parent && ++source->include_count > MAX_INCLUDES)
-        cause = "more than 256 includes";
-    if (!cause) {
-        cause = file_read(file.path.bytes, &text);
-        source->unfinished |= cause || !strchr("\n}", text[strlen(text) - 1]);
-        if (cause == EMPTY_FILE && file.parent) cause = NULL;
+    const char *cause = include_open(source, &file, path, &text);
+    // shaderc ignores #pragma once, so the file gets a guard that means the same.
+    const bool wrapped = text && !cause && file.parent && file.known->guard == PRAGMA_ONCE;
+    if (wrapped) {
+        const int number = (int)(file.known - source->known);
+        text_add(&source->text, "#ifndef PRAGMA_ONCE_%d\n#define PRAGMA_ONCE_%d\n", number, number);
+        source->lines += 2;
     }
+    source->spans[source->span_count++] = (Span){source->lines + 1, 1, path};
 
     bool in_comment = false;
-    for (const char *cursor = text; !cause && !source->error.size && *cursor; source->lines++) {
+    for (const char *cursor = text; text && !cause && !source->error.size && *cursor;
+         source->lines++) {
         const char *line = cursor;
         file.line++;
         const char *const word = line_next(&cursor, &in_comment);
+        branches_track(source, &file, word);
         const char *const quoted = after_hash(word, "include");
         const int length = quoted && *quoted == '"' ? (int)strcspn(quoted + 1, "\"\n") : 0;
-        if (length && quoted[length + 1] == '"') {
+        if (quoted && ++source->include_lines > MAX_INCLUDE_LINES) {
+            cause = "more than 8192 includes, counting the repeats";
+        } else if (length && quoted[length + 1] == '"') {
             source_append(source, include_create(&file, quoted + 1, length));
             source->spans[source->span_count++] = (Span){source->lines + 1, file.line, path};
             line = quoted + length + 2;
@@ -2252,10 +2470,13 @@ static void source_append(Source *source, Include file)
                      file.line);
         }
         if (after_hash(word, "line")) line = ""; // it would hide the true line numbers
+        if (file.repeat && !strncmp(word, "//!", 3)) line = ""; // a directive counts once too
         text_add(&source->text, "%.*s\n", (int)strcspn(line, "\n"), line);
         if (source->text.size > MAX_SOURCE_BYTES && !source->error.size)
             cause = "is too large with its includes: the limit is 4 MiB";
     }
+    if (wrapped) text_add(&source->text, "#endif\n");
+    source->lines += wrapped;
 
     if (cause && file.parent)
         text_add(&source->error, "%s:%u: ", file.parent->path.bytes, file.parent->line);
@@ -2267,9 +2488,27 @@ static void source_append(Source *source, Include file)
     free(file.chain.bytes);
 }
 
+// Prints a message about a line, or with 0 about the file, unless it has been printed before.
+__attribute__((format(printf, 3, 4))) static void source_warn(const Source *source, uint32_t line,
+                                                              const char *format, ...)
+{
+    char message[1024];
+    const int start = snprintf(message, sizeof message, "\n%u ", line);
+    va_list values;
+    va_start(values, format);
+    vsnprintf(message + start, sizeof message - (size_t)start, format, values);
+    va_end(values);
+    if (source->warnings->size && strstr(source->warnings->bytes, message)) return;
+    text_add(source->warnings, "%s", message);
+    if (line) source_blame(source, line);
+    else fprintf(stderr, "%s: ", source_path(source));
+    SAY("%s", message + start);
+}
+
 static Source *source_read(const char *path)
 {
     Source *const source = MEMORY_CHECK(calloc(1, sizeof *source));
+    source->warnings = MEMORY_CHECK(calloc(1, sizeof *source->warnings));
     source_append(source, include_create(NULL, path, (int)strlen(path)));
     return source;
 }
@@ -2280,6 +2519,8 @@ static void source_free(Source *source)
     free(source->text.bytes);
     free(source->error.bytes);
     free(source->names.bytes);
+    free(source->warnings->bytes);
+    free(source->warnings);
     free(source);
 }
 
@@ -2405,13 +2646,38 @@ static bool directive_camera3d(const Directive *directive, Header *header)
            REFUSE_AT(directive, "//!%s takes no value", directive->words[0]);
 }
 
+// A slow device gets fewer particles, unless the user has chosen a count or loads the whole one.
+static uint32_t particles_cap(const Directive *directive, uint32_t count, bool all_pairs)
+{
+    const VkPhysicalDeviceType type = directive->device->deviceType;
+    uint32_t most = type == VK_PHYSICAL_DEVICE_TYPE_CPU ? CPU_PARTICLES : count;
+    if (all_pairs && type == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU) most = INTEGRATED_PARTICLES;
+    for (uint32_t b = 1; b <= 2; b++) {
+        const char *const path = directive->options->loads[b];
+        struct stat about;
+        if (path && stat(path, &about) == 0 && about.st_size == 32 * (int64_t)count) return count;
+    }
+    return directive->options->particles || count < most ? count : most;
+}
+
+static void header_announce(const Header *header, const VkPhysicalDeviceProperties *device)
+{
+    const bool cpu = device->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    if (header->capped)
+        SAY("%s: running %u particles (--particles N overrides this)",
+            cpu ? "a CPU device" : "an integrated GPU", header->particle_count);
+}
+
 static bool directive_nbody(const Directive *directive, Header *header)
 {
+    const bool all_pairs = !strcmp(directive->words[2], "allpairs");
     uint32_t count;
-    if (directive->count != 2 || !whole_number(directive->words[1], UINT32_MAX, &count) ||
-        count == 0)
-        return REFUSE_AT(directive, "expected //!nbody COUNT, in plain digits, from 1 to %u",
-                         UINT32_MAX);
+    if (directive->count != 2u + all_pairs ||
+        !whole_number(directive->words[1], UINT32_MAX, &count) || count == 0)
+        return REFUSE_AT(
+            directive,
+            "expected //!nbody COUNT [allpairs], with COUNT in plain digits, from 1 to %u",
+            UINT32_MAX);
     if (directive->options->particles) count = directive->options->particles;
     // The count is judged before it is capped, so that a mistake shows on every device.
     const Binding particles = {STORAGE_BUFFER, .size = 32 * (VkDeviceSize)count};
@@ -2421,9 +2687,8 @@ static bool directive_nbody(const Directive *directive, Header *header)
         !directive_bind(directive, 2, particles, header) ||
         !directive_bind(directive, 3, splats, header))
         return directive->options->particles && REFUSE("  (with --particles %u)", count);
-    header->capped = !directive->options->particles && count > CPU_PARTICLES &&
-                     directive->device->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-    header->particle_count = header->capped ? CPU_PARTICLES : count;
+    header->particle_count = particles_cap(directive, count, all_pairs);
+    header->capped = header->particle_count < count;
     header->bindings[1].size = header->bindings[2].size = 32 * (VkDeviceSize)header->particle_count;
     header->bindings[1].swaps = true;
     header->bindings[1].partner = 2;
@@ -2646,16 +2911,45 @@ static bool source_check(const Source *source)
     return true;
 }
 
-static bool header_parse(const Source *source, const Options *options,
-                         const VkPhysicalDeviceProperties *device, VkExtent2D size, Header *header)
+static bool header_read(Directive context, VkExtent2D size, Header *header)
 {
     *header = header_blank(size);
-    header->particle_count = options->particles;
-    const Directive context = {.source = source, .options = options, .device = device};
+    header->particle_count = context.options->particles;
     if (!directives_apply(context, true, header) || !directives_apply(context, false, header))
         return false;
     if (header->pass_count == 0) header_default_passes(header);
-    return header_check_records(source, header);
+    // A file has one size, so a picture that one depends on must keep its own.
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++)
+        if (context.options->loads[b] || context.options->dumps[b])
+            header->fixed_size |= header->bindings[b].follows_picture;
+    return header_check_records(context.source, header);
+}
+
+static bool header_parse(const Source *source, const Options *options,
+                         const VkPhysicalDeviceProperties *device, VkExtent2D size, Header *header)
+{
+    const Directive context = {.source = source, .options = options, .device = device};
+    if (!header_read(context, size, header)) return false;
+    // The picture may have followed the window until this shader came.
+    return !header->fixed_size || same_size(size, options->size) ||
+           header_read(context, options->size, header);
+}
+
+static bool resize_warn(const Header *header)
+{
+    bool seeds = false;
+    for (uint32_t i = 0; i < header->pass_count; i++)
+        seeds |= header->passes[i].when == WHEN_SEEDING;
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
+        const Binding *const binding = &header->bindings[b];
+        if (!binding->follows_picture || binding->clear || !(seeds || binding->swaps)) continue;
+        if (b == 0 && binding->kind == STORAGE_IMAGE) continue;
+        SAY("the resize zeroed binding %u, which is picture-sized: press Space to seed it again, "
+            "or hold the picture with //!size W H",
+            b);
+        return true;
+    }
+    return false;
 }
 
 // ---- SPIR-V -------------------------------------------------------------------------------------
@@ -2760,7 +3054,8 @@ enum {
     OP_DECORATE = 71,
     OP_MEMBER_DECORATE = 72,
 };
-enum { ARRAY_STRIDE = 6, BINDING = 33, DESCRIPTOR_SET = 34, OFFSET = 35 };
+enum { ROW_MAJOR = 4, ARRAY_STRIDE = 6, MATRIX_STRIDE = 7 };
+enum { BINDING = 33, DESCRIPTOR_SET = 34, OFFSET = 35 };
 enum {
     IN_IMAGE = 0,
     IN_UNIFORM = 2,
@@ -2777,12 +3072,22 @@ typedef struct {
     char name[MAX_NAME_BYTES];
     double bytes, align; // doubles, because no product of array lengths can wrap one
     uint32_t value, set, binding, stride, last_member, last_offset;
+    bool has_offsets;
 } Id;
 
 typedef struct {
+    const Spirv *spirv;
     Id *ids;
     uint32_t count;
 } Ids;
+
+enum { ID_COUNT = 3 }; // the word of a module that says how many there are
+
+static Ids ids_create(const Spirv *spirv)
+{
+    const uint32_t count = spirv->words[ID_COUNT];
+    return (Ids){spirv, MEMORY_CHECK(calloc(count + 1, sizeof(Id))), count};
+}
 
 static Id *id_at(const Ids *ids, uint32_t id)
 {
@@ -2792,6 +3097,35 @@ static Id *id_at(const Ids *ids, uint32_t id)
 static double round_up(double bytes, double align)
 {
     return align > 0 ? ceil(bytes / align) * align : bytes;
+}
+
+// Finds what a module says about one member of a struct. All such notes come before the types.
+static bool member_note(const Spirv *spirv, uint32_t id, uint32_t index, uint32_t kind,
+                        uint32_t *value)
+{
+    Instruction op;
+    for (size_t at = FIRST_INSTRUCTION;
+         spirv_next(spirv, &at, &op) && op.opcode != OP_TYPE_STRUCT;) {
+        *value = op.member.value;
+        if (op.opcode == OP_MEMBER_DECORATE && op.member.id == id && op.member.index == index &&
+            op.member.kind == kind)
+            return true;
+    }
+    return false;
+}
+
+// A matrix's size depends on the block that holds it, which states how far apart its vectors lie.
+static double member_bytes(const Ids *ids, const Instruction *block, uint32_t index)
+{
+    const Id *const member = id_at(ids, block->operands[index + 1]);
+    const uint32_t id = block->composite.id;
+    uint32_t stride, unused;
+    if (member->type.opcode != OP_TYPE_MATRIX ||
+        !member_note(ids->spirv, id, index, MATRIX_STRIDE, &stride))
+        return member->bytes;
+    const bool by_rows = member_note(ids->spirv, id, index, ROW_MAJOR, &unused);
+    const Id *const counted = by_rows ? id_at(ids, member->type.composite.element) : member;
+    return (double)stride * counted->type.composite.count;
 }
 
 // Sizes a type. Blocks state their offsets and strides; shared memory follows the std430 rules.
@@ -2818,12 +3152,13 @@ static void reflect_type(const Ids *ids, const Instruction *op)
     case OP_TYPE_STRUCT:
         for (uint32_t i = 0; i + 1 < op->operand_count; i++) {
             const Id member = *id_at(ids, op->operands[i + 1]);
-            if (!self->last_offset)
+            if (!self->has_offsets)
                 self->bytes = round_up(self->bytes, member.align) + member.bytes;
-            else if (i == self->last_member) self->bytes = self->last_offset + member.bytes;
+            else if (i == self->last_member)
+                self->bytes = self->last_offset + member_bytes(ids, op, i);
             self->align = fmax(self->align, member.align);
         }
-        if (!self->last_offset) self->bytes = round_up(self->bytes, self->align);
+        if (!self->has_offsets) self->bytes = round_up(self->bytes, self->align);
         break;
     case OP_TYPE_POINTER: *self = *id_at(ids, op->pointer.type); break;
     default: break;
@@ -2843,7 +3178,8 @@ static void reflect_note(const Ids *ids, const Instruction *op)
         if (op->decoration.kind == DESCRIPTOR_SET) self->set = op->decoration.value;
     }
     if (op->opcode == OP_MEMBER_DECORATE && op->member.kind == OFFSET &&
-        op->member.value > self->last_offset) {
+        op->member.value >= self->last_offset) {
+        self->has_offsets = true;
         self->last_member = op->member.index;
         self->last_offset = op->member.value;
     }
@@ -2945,13 +3281,12 @@ static bool check_workgroup(const VkPhysicalDeviceLimits *limits, const char *pa
 static bool spirv_check(const Gpu *gpu, const Resource *resources, const Source *source,
                         const Spirv *spirv)
 {
-    enum { MAGIC = 0x07230203, ID_COUNT = 3 }; // the first word, and the place of another
+    enum { MAGIC = 0x07230203 }; // a module's first word
     const char *const path = source_path(source);
     if (spirv->count < FIRST_INSTRUCTION || *spirv->words != MAGIC ||
         spirv->words[ID_COUNT] > 1 << 22)
         return REFUSE("%s: the compiler's output is not SPIR-V of a usable size", path);
-    const uint32_t count = spirv->words[ID_COUNT];
-    const Ids ids = {MEMORY_CHECK(calloc(count + 1, sizeof(Id))), count};
+    const Ids ids = ids_create(spirv);
     bool ok = true;
     double shared = 0;
     Instruction op;
@@ -2984,8 +3319,19 @@ static shaderc_compile_options_t settings_create(void)
                                            shaderc_env_version_vulkan_1_3);
     // Whatever the #version line says or lacks: an old one makes shaderc print its built-ins.
     shaderc_compile_options_set_forced_version_profile(settings, 460, shaderc_profile_none);
-    shaderc_compile_options_set_suppress_warnings(settings);
     return settings;
+}
+
+// Copies the next of shaderc's messages, passing over its warning that we forced the version.
+static bool message_next(const char **cursor, char message[1024])
+{
+    while (*(*cursor += strspn(*cursor, "\n"))) {
+        const int length = (int)strcspn(*cursor, "\n");
+        snprintf(message, 1024, "%.*s", length, *cursor);
+        *cursor += length;
+        if (!strstr(message, "(version, profile) forced to be")) return true;
+    }
+    return false;
 }
 
 static bool result_ok(shaderc_compilation_result_t result)
@@ -3038,37 +3384,110 @@ static void macros_define_pass(shaderc_compile_options_t settings, const Header 
 // shaderc saw one joined text, which we named "@". Its line numbers are turned back into places.
 static void diagnostics_print(const Source *source, const char *messages)
 {
-    for (const char *at = messages; *at; at += strspn(at, "\n")) {
-        char *message = NULL;
-        const unsigned long line = strncmp(at, "@:", 2) == 0 ? strtoul(at + 2, &message, 10) : 0;
-        if (message) at = message + strspn(message, ": ");
-        if (line) source_blame(source, (uint32_t)line);
-        else fprintf(stderr, "%s: ", source_path(source));
-        const int length = (int)strcspn(at, "\n");
-        SAY("%.*s", length, at);
-        at += length;
+    for (char message[1024]; message_next(&messages, message);) {
+        char *text = message;
+        const unsigned long line = strncmp(text, "@:", 2) == 0 ? strtoul(text + 2, &text, 10) : 0;
+        source_warn(source, (uint32_t)line, "%s", text + strspn(text, ": "));
     }
+}
+
+typedef struct {
+    shaderc_compiler_t compiler;
+    shaderc_compile_options_t settings;
+    const char *glsl;
+    bool preprocess_only;
+} Compilation;
+
+static void *compilation_run(void *argument)
+{
+    const Compilation *const job = argument;
+    return (job->preprocess_only
+                ? shaderc_compile_into_preprocessed_text
+                : shaderc_compile_into_spv)(job->compiler, job->glsl, strlen(job->glsl),
+                                            shaderc_compute_shader, "@", "main", job->settings);
+}
+
+// shaderc recurses once for each operator of an expression, and a long one would overflow our
+// stack. So it runs on a thread with a large stack, and a statement has a limit that fits in that.
+enum { COMPILER_STACK = 128 << 20, MAX_OPERATORS = 100000 };
+
+// Prints the messages. Returns the result for the caller to release, or NULL if there were errors.
+static shaderc_compilation_result_t compilation_result(const Source *source, Compilation job)
+{
+    pthread_attr_t attributes;
+    pthread_t thread;
+    void *result = NULL;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, COMPILER_STACK);
+    if (pthread_create(&thread, &attributes, compilation_run, &job) == 0)
+        pthread_join(thread, &result);
+    pthread_attr_destroy(&attributes);
+    diagnostics_print(source, shaderc_result_get_error_message(MEMORY_CHECK(result)));
+    if (result_ok(result)) return result;
+    shaderc_result_release(result);
+    return NULL;
+}
+
+// The items of an array's initialiser are counted one by one, since they do not nest.
+static bool check_statements(const Source *source, const char *plain)
+{
+    uint32_t line = 1, operators = 0;
+    bool list = false;
+    for (const char *at = plain; *at; at++) {
+        line += *at == '\n';
+        if (*at == '{' || (*at == ']' && at[1 + strspn(at + 1, " \n")] == '(')) list = true;
+        if (*at == ';') list = false;
+        if (*at == ';' || (*at == ',' && list)) operators = 0;
+        if (strchr("+-*/%&|^<>=?[,", *at) || (*at == '.' && isalpha((unsigned char)at[1])))
+            operators++;
+        if (operators <= MAX_OPERATORS) continue;
+        source_warn(source, line,
+                    "error: this statement has over %d operators; split it into several",
+                    MAX_OPERATORS);
+        return false;
+    }
+    return true;
+}
+
+// Expands the macros, and drops the comments and whatever a false #if holds.
+static bool glsl_preprocess(const Gpu *gpu, const Source *source, const char *glsl,
+                            shaderc_compile_options_t settings, Text *plain)
+{
+    shaderc_compilation_result_t result =
+        compilation_result(source, (Compilation){gpu->compiler, settings, glsl, true});
+    if (!result) return false;
+    text_add(plain, "%.*s", (int)shaderc_result_get_length(result),
+             shaderc_result_get_bytes(result));
+    shaderc_result_release(result);
+    return check_statements(source, plain->bytes);
 }
 
 static bool glsl_compile(const Gpu *gpu, const Source *source, const char *glsl,
                          shaderc_compile_options_t settings, Spirv *spirv)
 {
-    shaderc_compilation_result_t result = MEMORY_CHECK(shaderc_compile_into_spv(
-        gpu->compiler, glsl, strlen(glsl), shaderc_compute_shader, "@", "main", settings));
-    const bool ok = result_ok(result);
-    if (ok) *spirv = result_spirv(result);
-    else diagnostics_print(source, shaderc_result_get_error_message(result));
+    shaderc_compilation_result_t result =
+        compilation_result(source, (Compilation){gpu->compiler, settings, glsl, false});
+    if (!result) return false;
+    *spirv = result_spirv(result);
     shaderc_result_release(result);
-    return ok;
+    return true;
 }
 
+static bool compute_compile(const Gpu *gpu, const Source *source,
+                            shaderc_compile_options_t settings, Spirv *spirv)
+{
+    Text plain = {0};
+    const bool ok = glsl_preprocess(gpu, source, source->text.bytes, settings, &plain);
+    free(plain.bytes);
+    return ok && glsl_compile(gpu, source, source->text.bytes, settings, spirv);
+}
 static bool shader_compile(const Gpu *gpu, const Options *options, const Source *source,
                            const Header *header, uint32_t pass, Spirv *spirv)
 {
     shaderc_compile_options_t settings = settings_create();
     macros_define(settings, gpu, options);
     macros_define_pass(settings, header, pass);
-    const bool ok = glsl_compile(gpu, source, source->text.bytes, settings, spirv);
+    const bool ok = compute_compile(gpu, source, settings, spirv);
     shaderc_compile_options_release(settings);
     return ok;
 }
@@ -3077,8 +3496,9 @@ static bool shader_compile(const Gpu *gpu, const Options *options, const Source 
 
 // What the user has done since the last frame, and what is still held.
 typedef struct {
-    double mouse[2];  // 0 to 1
-    double cursor[2]; // in picture heights from the middle
+    double mouse[2];    // 0 to 1
+    double cursor[2];   // in picture heights from the middle
+    VkExtent2D picture; // the size that those two are measured on
     bool dragging;
     bool held[GLFW_KEY_LAST + 1];
     struct {
@@ -3087,13 +3507,30 @@ typedef struct {
     } since;
 } Input;
 
+static VkRect2D picture_place(VkExtent2D picture, VkExtent2D window)
+{
+    const double scale =
+        fmin(window.width / fmax(picture.width, 1), window.height / fmax(picture.height, 1));
+    const VkExtent2D size = {(uint32_t)fmax(round(picture.width * scale), 1),
+                             (uint32_t)fmax(round(picture.height * scale), 1)};
+    return (VkRect2D){
+        {(int32_t)(window.width - size.width) / 2, (int32_t)(window.height - size.height) / 2},
+        size};
+}
+
 // The cursor comes in window units, which on a scaled display are not pixels.
 static void on_cursor(GLFWwindow *handle, double x, double y)
 {
     Input *const input = glfwGetWindowUserPointer(handle);
-    int width, height;
-    glfwGetWindowSize(handle, &width, &height);
-    if (width == 0 || height == 0) return;
+    int units[2], pixels[2];
+    glfwGetWindowSize(handle, &units[0], &units[1]);
+    glfwGetFramebufferSize(handle, &pixels[0], &pixels[1]);
+    if (!units[0] || !units[1] || !pixels[0] || !pixels[1]) return;
+    const VkRect2D place =
+        picture_place(input->picture, (VkExtent2D){(uint32_t)pixels[0], (uint32_t)pixels[1]});
+    const double width = place.extent.width, height = place.extent.height;
+    x = x * pixels[0] / units[0] - place.offset.x;
+    y = y * pixels[1] / units[1] - place.offset.y;
     const double cursor[2] = {(x - width / 2.0) / height, (y - height / 2.0) / height};
     for (int axis = 0; axis < 2; axis++) {
         if (input->dragging) input->since.drag[axis] += cursor[axis] - input->cursor[axis];
@@ -3101,6 +3538,18 @@ static void on_cursor(GLFWwindow *handle, double x, double y)
     }
     input->mouse[0] = fmin(fmax(x / width, 0), 1);
     input->mouse[1] = fmin(fmax(y / height, 0), 1);
+}
+
+// For a picture of a new size. The pointer has not moved, so this is no drag.
+static void pointer_measure(GLFWwindow *handle, VkExtent2D picture, Input *input)
+{
+    const bool dragging = input->dragging;
+    input->dragging = false;
+    input->picture = picture;
+    double x, y;
+    glfwGetCursorPos(handle, &x, &y);
+    on_cursor(handle, x, y);
+    input->dragging = dragging;
 }
 
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
@@ -3131,6 +3580,7 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
 
 typedef struct {
     bool fixed, started, paused;
+    uint32_t first_frame;
     uint32_t frame;
     double time, delta;
     double wall, wall_delta; // the view moves in real time, even when paused
@@ -3145,7 +3595,7 @@ static void clock_tick(Clock *clock, const Input *input)
     if (input->since.presses[GLFW_KEY_P] % 2) clock->paused = !clock->paused;
     if (input->since.presses[GLFW_KEY_SPACE]) clock->started = false;
     clock->delta = clock->paused ? 0 : clock->fixed ? 1.0 / 60 : clock->wall_delta;
-    clock->frame = clock->started ? clock->frame + !clock->paused : 0;
+    clock->frame = clock->started ? clock->frame + !clock->paused : clock->first_frame;
     clock->time =
         clock->fixed || !clock->started ? clock->frame / 60.0 : clock->time + clock->delta;
     clock->started |= !clock->paused;
@@ -3248,15 +3698,14 @@ static Controls *controls_create(const Options *options, GLFWwindow *window)
     Controls *const controls = MEMORY_CHECK(malloc(sizeof *controls));
     *controls = (Controls){options, window, .clock.fixed = options->fixed_clock,
                            .view = view_home(options)};
+    controls->clock.first_frame = options->start_frame;
     if (!window) return controls;
     glfwSetWindowUserPointer(window, &controls->input);
     glfwSetCursorPosCallback(window, on_cursor);
     glfwSetMouseButtonCallback(window, on_button);
     glfwSetScrollCallback(window, on_scroll);
     glfwSetKeyCallback(window, on_key);
-    double x, y;
-    glfwGetCursorPos(window, &x, &y);
-    on_cursor(window, x, y);
+    pointer_measure(window, options->size, &controls->input);
     return controls;
 }
 
@@ -3282,6 +3731,19 @@ static Requests controls_requests(const Controls *controls)
     };
 }
 
+static VkExtent2D controls_size(const Controls *controls, const Job *job, VkExtent2D window)
+{
+    bool held = !controls->window || controls->options->capture || job->header.fixed_size;
+    // A pause holds it too, if nothing could draw the picture again at another size.
+    bool draws = false, runs = false;
+    for (uint32_t i = 0; i < job->header.pass_count; i++) {
+        draws |= job->header.passes[i].when == WHEN_DRAWING;
+        runs |= job->header.passes[i].when == WHEN_RUNNING;
+    }
+    held |= controls->clock.paused && runs && !draws;
+    return held ? job->state.size : window;
+}
+
 static Push controls_push(const Controls *controls, const Job *job)
 {
     const View *const view = &controls->view;
@@ -3304,6 +3766,8 @@ static Moment controls_advance(Controls *controls, const Job *job)
 {
     Input *const input = &controls->input;
     View *const view = &controls->view;
+    if (controls->window && !same_size(input->picture, job->state.size))
+        pointer_measure(controls->window, job->state.size, input);
     clock_tick(&controls->clock, input);
     const double seconds = controls->clock.wall_delta;
     if (input->since.presses[GLFW_KEY_HOME]) *view = view_home(controls->options);
@@ -3327,6 +3791,7 @@ static void controls_report(Controls *controls, const Job *job, const Watch *wat
     const char *const name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     int length = sprintf(title, "%.4000s | %.0f fps", name,
                          controls->frames_since_title / (now - controls->titled_at));
+    if (controls->clock.paused) length += sprintf(title + length, " | paused");
     if (watch->failed) length += sprintf(title + length, " | last save failed");
     const Pass *const passes = job->header.passes;
     for (uint32_t i = 0; i < job->header.pass_count && i + 1 < timed->stamp_count; i++)
@@ -3334,7 +3799,7 @@ static void controls_report(Controls *controls, const Job *job, const Watch *wat
             length +=
                 sprintf(title + length, " | %s %.2f ms", passes[i].name, fmin(timed->ms[i], 1e9));
     if (controls->window) glfwSetWindowTitle(controls->window, title);
-    else if (isatty(STDERR_FILENO)) fprintf(stderr, "%u frames to go\033[K\r", frames_left);
+    else if (*erase_line()) fprintf(stderr, "%u frames to go%s\r", frames_left, erase_line());
     controls->titled_at = now;
     controls->frames_since_title = 0;
 }

@@ -2,9 +2,10 @@
 // What stage 08 puts before a Shadertoy file, which by then has been preprocessed and rewritten
 // (see the Shadertoy section of main.c). Our own names all begin with vklab_.
 #extension GL_EXT_null_initializer : require
+#extension GL_KHR_shader_subgroup_basic : require
 #extension GL_KHR_shader_subgroup_quad : enable
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = 128) in; // a tile of 16x8 pixels: see shadertoy_tile in main.c
 layout(binding = 0, rgba8) uniform writeonly image2D vklab_target;
 layout(push_constant) uniform vklab_Push {
     vec2 resolution;
@@ -15,11 +16,13 @@ layout(push_constant) uniform vklab_Push {
     vec4 date;
 } vklab_push;
 
-// Each four invocations in a row, a subgroup quad, shade a 2x2 block. That gives derivatives.
+// Each four lanes in a row, a subgroup quad, shade a 2x2 block. That gives derivatives. A driver
+// may deal invocations to lanes in any order, so the lane chooses the pixel.
 uvec2 vklab_place()
 {
-    uint i = gl_LocalInvocationIndex;
-    return 8 * gl_WorkGroupID.xy + uvec2((i & 1) | (i >> 1 & 6), (i >> 1 & 1) | (i >> 3 & 6));
+    uint i = gl_SubgroupID * (gl_WorkGroupSize.x / gl_NumSubgroups) + gl_SubgroupInvocationID;
+    uvec2 within = uvec2((i & 1) | (i >> 1 & 14), (i >> 1 & 1) | (i >> 4 & 6));
+    return uvec2(16, 8) * gl_WorkGroupID.xy + within;
 }
 
 vec2 vklab_pixel = vec2(vklab_place()) + 0.5; // y points up
@@ -92,8 +95,8 @@ void vklab_store()
 {
     ivec2 size = ivec2(vklab_push.resolution), at = ivec2(vklab_place());
     if (any(greaterThanEqual(at, size))) return;
-    bool nan = any(greaterThan(floatBitsToUint(vklab_color.rgb) & 0x7FFFFFFF, uvec3(0x7F800000)));
-    vec3 color = nan || vklab_discarded ? vec3(0) : clamp(vklab_color.rgb, 0, 1);
+    bvec3 nan = greaterThan(floatBitsToUint(vklab_color.rgb) & 0x7FFFFFFF, uvec3(0x7F800000));
+    vec3 color = vklab_discarded ? vec3(0) : clamp(mix(vklab_color.rgb, vec3(0), nan), 0, 1);
     imageStore(vklab_target, ivec2(at.x, size.y - 1 - at.y), vec4(color, 1));
 }
 
