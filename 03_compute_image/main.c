@@ -297,7 +297,7 @@ static Gpu gpu_choose(const Instance *instance, const char *wanted)
 
 static void gpu_create(const Options *options, Gpu *gpu)
 {
-    const char *extensions[2] = {"VK_KHR_portability_subset"}; // required wherever it is offered
+    const char *extensions[16] = {"VK_KHR_portability_subset"}; // required wherever it is offered
     const uint32_t count = has_extension(gpu->physical, extensions[0]) ? 1 : 0;
     // Robust access makes a shader's out-of-bounds write harmless to the rest of memory.
     const VkPhysicalDeviceFeatures basic = {.robustBufferAccess = VK_TRUE};
@@ -785,7 +785,7 @@ static bool state_create(const Gpu *gpu, State *state)
     bool ok = true;
     for (uint32_t b = 0; b < LENGTH(state->resources); b++) {
         Resource *const resource = &state->resources[b];
-        if (resource->kind == UNUSED) continue;
+        if (resource->size == 0) continue;
         ok = resource->kind == STORAGE_IMAGE ? image_create(gpu, resource)
                                              : buffer_create(gpu, resource);
         if (!ok) break;

@@ -352,7 +352,7 @@ static Gpu gpu_choose(const Instance *instance, const char *wanted, VkSurfaceKHR
 
 static void gpu_create(const Options *options, Gpu *gpu)
 {
-    const char *extensions[2] = {"VK_KHR_portability_subset"}; // required wherever it is offered
+    const char *extensions[16] = {"VK_KHR_portability_subset"}; // required wherever it is offered
     uint32_t count = has_extension(gpu->physical, extensions[0]) ? 1 : 0;
     if (!options->headless) extensions[count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     // Robust access makes a shader's out-of-bounds write harmless to the rest of memory.
@@ -877,7 +877,7 @@ static bool state_create(const Gpu *gpu, State *state)
     bool ok = true;
     for (uint32_t b = 0; b < LENGTH(state->resources); b++) {
         Resource *const resource = &state->resources[b];
-        if (resource->kind == UNUSED) continue;
+        if (resource->size == 0) continue;
         ok = resource->kind == STORAGE_IMAGE ? image_create(gpu, resource)
                                              : buffer_create(gpu, resource);
         if (!ok) break;
@@ -1133,6 +1133,9 @@ static void swapchain_blit(VkCommandBuffer cmd, const Resource *target, const Sw
 {
     VkImage image = swapchain->images[swapchain->current];
     const VkImageLayout writable = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    // The next frame draws on the target that the last blit read. A fence orders those two as well,
+    // but older validation layers lose track of it. Our own blit comes later, and may overlap.
+    barrier(cmd, TRANSFER_READ, SHADER_WRITE);
     barrier(cmd, SHADER_WRITE, TRANSFER_READ);
     // Starting from the stage that waits for the acquire puts the transition after it.
     transition(cmd, image, USE(ALL_TRANSFER, 0), VK_IMAGE_LAYOUT_UNDEFINED, TRANSFER_WRITE,
@@ -1672,8 +1675,8 @@ static void pointer_measure(GLFWwindow *handle, VkExtent2D picture, Input *input
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
 {
     (void)modifiers;
-    if (button != GLFW_MOUSE_BUTTON_LEFT) return;
     Input *const input = glfwGetWindowUserPointer(handle);
+    if (button != GLFW_MOUSE_BUTTON_LEFT) return;
     input->dragging = action == GLFW_PRESS; // only later motion moves the view
 }
 

@@ -515,7 +515,7 @@ static Gpu gpu_choose(const Instance *instance, const char *wanted, VkSurfaceKHR
 
 static void gpu_create(const Options *options, Gpu *gpu)
 {
-    const char *extensions[2] = {"VK_KHR_portability_subset"}; // required wherever it is offered
+    const char *extensions[16] = {"VK_KHR_portability_subset"}; // required wherever it is offered
     uint32_t count = has_extension(gpu->physical, extensions[0]) ? 1 : 0;
     if (!options->headless) extensions[count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     // Robust access makes a shader's out-of-bounds write harmless to the rest of memory.
@@ -1050,7 +1050,7 @@ static bool state_create(const Gpu *gpu, State *state)
     bool ok = true;
     for (uint32_t b = 0; b < LENGTH(state->resources); b++) {
         Resource *const resource = &state->resources[b];
-        if (resource->kind == UNUSED) continue;
+        if (resource->size == 0) continue;
         ok = resource->kind == STORAGE_IMAGE ? image_create(gpu, resource)
                                              : buffer_create(gpu, resource);
         if (!ok) break;
@@ -1380,6 +1380,9 @@ static void swapchain_blit(VkCommandBuffer cmd, const Resource *target, const Sw
 {
     VkImage image = swapchain->images[swapchain->current];
     const VkImageLayout writable = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    // The next frame draws on the target that the last blit read. A fence orders those two as well,
+    // but older validation layers lose track of it. Our own blit comes later, and may overlap.
+    barrier(cmd, TRANSFER_READ, SHADER_WRITE);
     barrier(cmd, SHADER_WRITE, TRANSFER_READ);
     // Starting from the stage that waits for the acquire puts the transition after it.
     transition(cmd, image, USE(ALL_TRANSFER, 0), VK_IMAGE_LAYOUT_UNDEFINED, TRANSFER_WRITE,
@@ -2049,21 +2052,28 @@ static void source_append(Source *source, Include file)
     free(file.chain.bytes);
 }
 
+// Whether a message that begins like this has been printed about the line.
+static bool source_has_said(const Source *source, uint32_t line, const char *message)
+{
+    char entry[1100];
+    snprintf(entry, sizeof entry, "\n%u %s", line, message);
+    return source->warnings->size && strstr(source->warnings->bytes, entry);
+}
+
 // Prints a message about a line, or with 0 about the file, unless it has been printed before.
 __attribute__((format(printf, 3, 4))) static void source_warn(const Source *source, uint32_t line,
                                                               const char *format, ...)
 {
     char message[1024];
-    const int start = snprintf(message, sizeof message, "\n%u ", line);
     va_list values;
     va_start(values, format);
-    vsnprintf(message + start, sizeof message - (size_t)start, format, values);
+    vsnprintf(message, sizeof message, format, values);
     va_end(values);
-    if (source->warnings->size && strstr(source->warnings->bytes, message)) return;
-    text_add(source->warnings, "%s", message);
+    if (source_has_said(source, line, message)) return;
+    text_add(source->warnings, "\n%u %s", line, message);
     if (line) source_blame(source, line);
     else fprintf(stderr, "%s: ", source_path(source));
-    SAY("%s", message + start);
+    SAY("%s", message);
 }
 
 static Source *source_read(const char *path)
@@ -2439,34 +2449,23 @@ static bool check_capability(const Gpu *gpu, const char *path, uint32_t number)
     return REFUSE("%s: needs SPIR-V capability %u, which is not available here", path, number);
 }
 
-// The image formats that a binding can have. SPIR-V has its own numbers for them.
-typedef struct {
-    const char *name;
-    VkFormat format;
-    uint32_t in_spirv;
-} Format;
-
-static const Format FORMATS[] = {
-    {"rgba8", VK_FORMAT_R8G8B8A8_UNORM, .in_spirv = 4},
-};
-
-static const Format *format_of(VkFormat format)
+// Whether a type is a plain two-dimensional image.
+static bool is_plain_image(const Instruction *type)
 {
-    const Format *row = FORMATS;
-    while (row + 1 < FORMATS + LENGTH(FORMATS) && row->format != format) row++;
-    return row;
+    enum { TWO_DIMENSIONS = 1 };
+    return type->opcode == OP_TYPE_IMAGE && type->image.dimensions == TWO_DIMENSIONS &&
+           !type->image.arrayed && !type->image.multisampled;
 }
 
-// Whether a type is a plain two-dimensional storage image that can hold this format.
-static bool image_matches(const Ids *ids, const Instruction *type, const Format *format)
+enum { FOR_STORAGE = 2 }; // an image's use
+
+static bool binding_matches(const Ids *ids, const Instruction *variable)
 {
-    enum { TWO_DIMENSIONS = 1, FOR_STORAGE = 2 };
-    if (type->opcode != OP_TYPE_IMAGE || type->image.dimensions != TWO_DIMENSIONS) return false;
-    if (type->image.arrayed || type->image.multisampled || type->image.use != FOR_STORAGE)
-        return false;
-    if (type->image.format && type->image.format != format->in_spirv) return false;
-    const Instruction *const texel = &id_at(ids, type->image.texel)->type;
-    return texel->opcode == OP_TYPE_FLOAT;
+    enum { RGBA8 = 4 };
+    const Instruction *const type = &id_at(ids, variable->variable.type)->type;
+    return is_plain_image(type) && type->image.use == FOR_STORAGE &&
+           (!type->image.format || type->image.format == RGBA8) &&
+           id_at(ids, type->image.texel)->type.opcode == OP_TYPE_FLOAT;
 }
 
 static bool check_binding(const Resource *resources, const char *path, const Ids *ids,
@@ -2480,10 +2479,8 @@ static bool check_binding(const Resource *resources, const char *path, const Ids
         return REFUSE("%s: '%s' is in set %u; only set 0 exists", path, name, variable->set);
     if (b >= MAX_BINDINGS || resources[b].kind == UNUSED)
         return REFUSE("%s: '%s' uses binding %u, which nothing provides", path, name, b);
-    const Format *const format = format_of(resources[b].format);
-    return image_matches(ids, &type->type, format) ||
-           REFUSE("%s: '%s' is of the wrong kind: binding %u is an %s image2D", path, name, b,
-                  format->name);
+    return binding_matches(ids, op) ||
+           REFUSE("%s: '%s' is of the wrong kind: binding %u is an rgba8 image2D", path, name, b);
 }
 
 static bool check_workgroup(const VkPhysicalDeviceLimits *limits, const char *path,
@@ -2589,8 +2586,10 @@ static void macro_define(shaderc_compile_options_t settings, const char *name, u
 static void macros_define(shaderc_compile_options_t settings, const Gpu *gpu,
                           const Options *options)
 {
-    for (const Capability *row = CAPABILITIES; row < CAPABILITIES + LENGTH(CAPABILITIES); row++)
-        if (row->macro) macro_define(settings, row->macro, capability_enabled(gpu, row));
+    for (const Capability *row = CAPABILITIES; row < CAPABILITIES + LENGTH(CAPABILITIES); row++) {
+        const bool has = capability_enabled(gpu, row);
+        if (row->macro) macro_define(settings, row->macro, has);
+    }
     macro_define(settings, "SUBGROUP_SIZE", gpu->subgroup.size);
     macro_define(settings, "MAX_SHARED_BYTES", gpu->about.limits.maxComputeSharedMemorySize);
     for (const char *const *at = options->defines; *at; at++) {
@@ -2692,20 +2691,20 @@ static bool glsl_compile(const Gpu *gpu, const Source *source, const char *glsl,
     return true;
 }
 
-static bool compute_compile(const Gpu *gpu, const Source *source,
+static bool compute_compile(const Gpu *gpu, const Source *source, const char *glsl,
                             shaderc_compile_options_t settings, Spirv *spirv)
 {
     Text plain = {0};
-    const bool ok = glsl_preprocess(gpu, source, source->text.bytes, settings, &plain);
+    const bool ok = glsl_preprocess(gpu, source, glsl, settings, &plain);
     free(plain.bytes);
-    return ok && glsl_compile(gpu, source, source->text.bytes, settings, spirv);
+    return ok && glsl_compile(gpu, source, glsl, settings, spirv);
 }
 static bool shader_compile(const Gpu *gpu, const Options *options, const Source *source,
                            Spirv *spirv)
 {
     shaderc_compile_options_t settings = settings_create();
     macros_define(settings, gpu, options);
-    const bool ok = compute_compile(gpu, source, settings, spirv);
+    const bool ok = compute_compile(gpu, source, source->text.bytes, settings, spirv);
     shaderc_compile_options_release(settings);
     return ok;
 }
@@ -2772,8 +2771,8 @@ static void pointer_measure(GLFWwindow *handle, VkExtent2D picture, Input *input
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
 {
     (void)modifiers;
-    if (button != GLFW_MOUSE_BUTTON_LEFT) return;
     Input *const input = glfwGetWindowUserPointer(handle);
+    if (button != GLFW_MOUSE_BUTTON_LEFT) return;
     input->dragging = action == GLFW_PRESS; // only later motion moves the view
 }
 

@@ -133,6 +133,20 @@ static Push push_create(VkExtent2D size, const double center[2], double zoom)
 
 // ---- Header -------------------------------------------------------------------------------------
 
+// The formats that an image can have. Every device can store to each of them.
+typedef struct {
+    const char *name; // as GLSL writes it
+    VkFormat format;
+    uint32_t texel_bytes;
+    uint32_t in_spirv; // SPIR-V has numbers of its own for them
+    bool integer;
+} Format;
+
+static const Format FORMATS[] = {
+    {"rgba8", VK_FORMAT_R8G8B8A8_UNORM, 4, .in_spirv = 4}, // bytes, which a shader sees as 0 to 1
+    {"r32ui", VK_FORMAT_R32_UINT, 4, .in_spirv = 33, .integer = true}, // atomics work on this one
+};
+
 // What a shader wants at a binding.
 typedef struct {
     Kind kind;
@@ -146,9 +160,6 @@ typedef struct {
     uint32_t partner;     // the binding that it trades places with, which is written
 } Binding;
 
-// What a pass has one invocation for: each pixel, or each of a number of threads.
-typedef enum { OVER_SCREEN, OVER_THREADS } Domain;
-
 // When a pass runs. Each is a bit, so that a caller can ask for several.
 typedef enum {
     WHEN_RUNNING = 1, // in each frame, unless paused
@@ -159,9 +170,9 @@ typedef enum {
 // One compilation of the shader, and its dispatch.
 typedef struct {
     char name[MAX_NAME_BYTES];
-    Domain domain;
     When when;
-    uint32_t threads, line; // the line declares it, and is named in messages
+    uint32_t threads[3]; // how many invocations it needs along x, y and z
+    uint32_t line;       // the line that declares it, for messages
 } Pass;
 
 // A directive is a comment that opens with //! and speaks to the host, such as `//!maxzoom 1e6`.
@@ -269,6 +280,7 @@ static bool spirv_check(const Gpu *gpu, const Resource *resources, const Source 
                         const Spirv *spirv);
 // Opens a message with the file and line that a line of the source came from.
 static void source_blame(const Source *source, uint32_t line);
+#define REFUSE_LINE(source, line, ...) (source_blame(source, line), REFUSE(__VA_ARGS__))
 // A header with a picture and no pass.
 static Header header_blank(VkExtent2D size);
 // Whether --load, or --dump, names any binding.
@@ -277,8 +289,8 @@ static bool any_file(const char *const paths[MAX_BINDINGS]);
 static bool files_fit(const Options *options, const Header *header);
 // Says so if this device gets fewer particles than the shader asks for.
 static void header_announce(const Header *header, const VkPhysicalDeviceProperties *device);
-// Reads a file for --load.
-static bool load_read(const char *path, void *bytes, size_t size);
+// Reads a file for --load, as the bytes of this resource.
+static bool load_read(const char *path, const Resource *resource, void *bytes);
 // Writes JSON. `samples` has a row of --frames wall times, and then such a row for each pass.
 static bool bench_write(const Options *options, const char *device, const Header *header,
                         double *samples);
@@ -578,7 +590,7 @@ static Gpu gpu_choose(const Instance *instance, const char *wanted, VkSurfaceKHR
 
 static void gpu_create(const Options *options, Gpu *gpu)
 {
-    const char *extensions[2] = {"VK_KHR_portability_subset"}; // required wherever it is offered
+    const char *extensions[16] = {"VK_KHR_portability_subset"}; // required wherever it is offered
     uint32_t count = has_extension(gpu->physical, extensions[0]) ? 1 : 0;
     if (!options->headless) extensions[count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     // Robust access makes a shader's out-of-bounds write harmless to the rest of memory.
@@ -937,7 +949,8 @@ static void resource_destroy(const Gpu *gpu, const Resource *resource)
 
 static void resource_zero(VkCommandBuffer cmd, const Resource *resource)
 {
-    if (resource->buffer) vkCmdFillBuffer(cmd, resource->buffer, 0, VK_WHOLE_SIZE, 0);
+    if (resource->kind == STORAGE_BUFFER)
+        vkCmdFillBuffer(cmd, resource->buffer, 0, VK_WHOLE_SIZE, 0);
     if (resource->image)
         vkCmdClearColorImage(cmd, resource->image, VK_IMAGE_LAYOUT_GENERAL, &(VkClearColorValue){0},
                              1, &WHOLE_IMAGE);
@@ -982,7 +995,7 @@ static bool resource_same(const Resource *a, const Resource *b)
 static bool resource_load(const Gpu *gpu, const char *path, const Resource *resource)
 {
     Resource staging = {.kind = STAGING_BUFFER, .size = resource->size};
-    const bool ok = buffer_create(gpu, &staging) && load_read(path, staging.mapped, staging.size);
+    const bool ok = buffer_create(gpu, &staging) && load_read(path, resource, staging.mapped);
     Commands commands = commands_create(gpu);
     VkCommandBuffer cmd = commands_begin(&commands);
     barrier(cmd, SHADER_WRITE, TRANSFER_WRITE); // or seeding could land on top of the file's bytes
@@ -1127,14 +1140,17 @@ static bool program_compile(const Gpu *gpu, const Options *options, const Source
 static bool check_dispatch_limits(const Gpu *gpu, const Source *source, const Header *header,
                                   const Program *program)
 {
-    const uint32_t limit = gpu->about.limits.maxComputeWorkGroupCount[0];
     for (uint32_t i = 0; i < header->pass_count; i++) {
         const Pass *const pass = &header->passes[i];
-        const uint32_t groups = groups_for(pass->threads, program->local_sizes[i][0]);
-        if (pass->domain != OVER_THREADS || groups <= limit) continue;
-        source_blame(source, pass->line);
-        return REFUSE("the pass %s needs %u workgroups; the device's limit is %u", pass->name,
-                      groups, limit);
+        const uint32_t *const group = program->local_sizes[i];
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            const uint32_t groups = groups_for(pass->threads[axis], group[axis]);
+            const uint32_t limit = gpu->about.limits.maxComputeWorkGroupCount[axis];
+            if (groups <= limit) continue;
+            return REFUSE_LINE(source, pass->line,
+                               "the pass %s needs %u workgroups; the device's limit is %u",
+                               pass->name, groups, limit);
+        }
     }
     return true;
 }
@@ -1165,10 +1181,14 @@ static State state_describe(const Header *header, const State *old)
     for (uint32_t b = 0; b < LENGTH(state.resources); b++) {
         const Binding *const wanted = &header->bindings[b == SPARE_TARGET ? 0 : b];
         const Resource *const has = &old->resources[b];
-        const bool fits = has->kind == wanted->kind && has->size == wanted->size &&
+        const bool fits = has->memory && has->kind == wanted->kind && has->size == wanted->size &&
                           has->format == wanted->format && !(resized && wanted->follows_picture);
-        const Resource fresh = {wanted->kind, wanted->size, wanted->format,
-                                .extent = wanted->extent};
+        const Resource fresh = {
+            .kind = wanted->kind,
+            .size = wanted->size,
+            .format = wanted->format,
+            .extent = wanted->extent,
+        };
         state.resources[b] = fits ? *has : fresh;
     }
     return state;
@@ -1182,7 +1202,7 @@ static bool state_create(const Gpu *gpu, State *state)
     bool ok = true;
     for (uint32_t b = 0; b < LENGTH(state->resources); b++) {
         Resource *const resource = &state->resources[b];
-        if (resource->kind == UNUSED) continue;
+        if (resource->size == 0) continue;
         if (resource->memory) continue; // shared with the old state
         ok = resource->kind == STORAGE_IMAGE ? image_create(gpu, resource)
                                              : buffer_create(gpu, resource);
@@ -1361,14 +1381,12 @@ static void watch_report(const Gpu *gpu, Commands *frame, Watch *watch)
 static void pass_record(VkCommandBuffer cmd, const Job *job, uint32_t index, Push push)
 {
     const Pass *const pass = &job->header.passes[index];
-    const VkExtent2D threads =
-        pass->domain == OVER_SCREEN ? job->state.size : (VkExtent2D){pass->threads, 1};
-    const uint32_t *const group = job->program.local_sizes[index];
+    const uint32_t *const threads = pass->threads, *const group = job->program.local_sizes[index];
     vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, job->program.pipelines[index]);
     vkCmdPushConstants(cmd, job->program.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof push,
                        &push);
-    vkCmdDispatch(cmd, groups_for(threads.width, group[0]), groups_for(threads.height, group[1]),
-                  1);
+    vkCmdDispatch(cmd, groups_for(threads[0], group[0]), groups_for(threads[1], group[1]),
+                  groups_for(threads[2], group[2]));
     // Invariant pass-barrier: the next dispatch, even a frame later, reads what this wrote.
     barrier(cmd, SHADER_WRITE, SHADER_ACCESS);
 }
@@ -1659,6 +1677,9 @@ static void swapchain_blit(VkCommandBuffer cmd, const Resource *target, const Sw
 {
     VkImage image = swapchain->images[swapchain->current];
     const VkImageLayout writable = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    // The next frame draws on the target that the last blit read. A fence orders those two as well,
+    // but older validation layers lose track of it. Our own blit comes later, and may overlap.
+    barrier(cmd, TRANSFER_READ, SHADER_WRITE);
     barrier(cmd, SHADER_WRITE, TRANSFER_READ);
     // Starting from the stage that waits for the acquire puts the transition after it.
     transition(cmd, image, USE(ALL_TRANSFER, 0), VK_IMAGE_LAYOUT_UNDEFINED, TRANSFER_WRITE,
@@ -2160,8 +2181,9 @@ static bool any_file(const char *const paths[MAX_BINDINGS])
     return false;
 }
 
-static bool load_read(const char *path, void *bytes, size_t size)
+static bool load_read(const char *path, const Resource *resource, void *bytes)
 {
+    const size_t size = resource->size;
     FILE *const file = fopen(path, "rb");
     if (!file) return REFUSE("--load %s: %s", path, strerror(errno));
     const bool whole = fread(bytes, 1, size, file) == size && fgetc(file) == EOF;
@@ -2440,21 +2462,28 @@ static void source_append(Source *source, Include file)
     free(file.chain.bytes);
 }
 
+// Whether a message that begins like this has been printed about the line.
+static bool source_has_said(const Source *source, uint32_t line, const char *message)
+{
+    char entry[1100];
+    snprintf(entry, sizeof entry, "\n%u %s", line, message);
+    return source->warnings->size && strstr(source->warnings->bytes, entry);
+}
+
 // Prints a message about a line, or with 0 about the file, unless it has been printed before.
 __attribute__((format(printf, 3, 4))) static void source_warn(const Source *source, uint32_t line,
                                                               const char *format, ...)
 {
     char message[1024];
-    const int start = snprintf(message, sizeof message, "\n%u ", line);
     va_list values;
     va_start(values, format);
-    vsnprintf(message + start, sizeof message - (size_t)start, format, values);
+    vsnprintf(message, sizeof message, format, values);
     va_end(values);
-    if (source->warnings->size && strstr(source->warnings->bytes, message)) return;
-    text_add(source->warnings, "%s", message);
+    if (source_has_said(source, line, message)) return;
+    text_add(source->warnings, "\n%u %s", line, message);
     if (line) source_blame(source, line);
     else fprintf(stderr, "%s: ", source_path(source));
-    SAY("%s", message + start);
+    SAY("%s", message);
 }
 
 static Source *source_read(const char *path)
@@ -2487,30 +2516,39 @@ static Fingerprint source_fingerprint(const Source *source)
 
 // ---- Directives ---------------------------------------------------------------------------------
 
-static Binding picture_sized(VkExtent2D size, VkFormat format, VkDeviceSize texel_bytes)
+static const Format *format_of(VkFormat format)
 {
-    const VkDeviceSize bytes = texel_bytes * size.width * size.height;
+    const Format *row = FORMATS;
+    while (row + 1 < FORMATS + LENGTH(FORMATS) && row->format != format) row++;
+    return row;
+}
+
+static Binding picture_sized(VkExtent2D size, VkFormat format)
+{
+    const VkDeviceSize bytes =
+        (VkDeviceSize)format_of(format)->texel_bytes * size.width * size.height;
     return (Binding){STORAGE_IMAGE, bytes, format, size, .follows_picture = true};
 }
 
 static Header header_blank(VkExtent2D size)
 {
-    return (Header){.size = size, .bindings[0] = picture_sized(size, VK_FORMAT_R8G8B8A8_UNORM, 4)};
+    return (Header){.size = size, .bindings[0] = picture_sized(size, VK_FORMAT_R8G8B8A8_UNORM)};
 }
 
 static void header_default_passes(Header *header)
 {
-    static const Pass pixel = {.name = "pixel", .when = WHEN_DRAWING};
-    static const Pass nbody[] = {
-        {.name = "seed", .domain = OVER_THREADS, .when = WHEN_SEEDING},
-        {.name = "integrate", .domain = OVER_THREADS, .when = WHEN_RUNNING},
-        {.name = "render", .domain = OVER_THREADS, .when = WHEN_DRAWING},
-        {.name = "tonemap", .when = WHEN_DRAWING},
+    const uint32_t count = header->particle_count, width = header->size.width,
+                   height = header->size.height;
+    const Pass pixel = {"pixel", WHEN_DRAWING, .threads = {width, height, 1}};
+    const Pass nbody[] = {
+        {"seed", WHEN_SEEDING, .threads = {count, 1, 1}},
+        {"integrate", WHEN_RUNNING, .threads = {count, 1, 1}},
+        {"render", WHEN_DRAWING, .threads = {count, 1, 1}},
+        {"tonemap", WHEN_DRAWING, .threads = {width, height, 1}},
     };
     header->pass_count = header->nbody ? LENGTH(nbody) : 1;
     for (uint32_t i = 0; i < header->pass_count; i++) {
         header->passes[i] = header->nbody ? nbody[i] : pixel;
-        header->passes[i].threads = header->particle_count;
     }
 }
 
@@ -2625,7 +2663,7 @@ static bool directive_nbody(const Directive *directive, Header *header)
     if (directive->options->particles) count = directive->options->particles;
     // The count is judged before it is capped, so that a mistake shows on every device.
     const Binding particles = {STORAGE_BUFFER, .size = 32 * (VkDeviceSize)count};
-    Binding splats = picture_sized(header->size, VK_FORMAT_R32_UINT, 4);
+    Binding splats = picture_sized(header->size, VK_FORMAT_R32_UINT);
     splats.clear = splats.draw = true;
     if (!directive_bind(directive, 1, particles, header) ||
         !directive_bind(directive, 2, particles, header) ||
@@ -2703,9 +2741,10 @@ static bool header_parse(const Source *source, const Options *options,
 {
     const Directive context = {.source = source, .options = options, .device = device};
     if (!header_read(context, size, header)) return false;
-    // The picture may have followed the window until this shader came.
-    return !header->fixed_size || same_size(size, options->size) ||
-           header_read(context, options->size, header);
+    if (!header->fixed_size) return true;
+    // The picture may have followed the window until this shader came. If its size turns out to be
+    // another, everything is worked out again.
+    return same_size(size, options->size) || header_read(context, options->size, header);
 }
 
 // ---- SPIR-V -------------------------------------------------------------------------------------
@@ -2958,37 +2997,40 @@ static bool check_capability(const Gpu *gpu, const char *path, uint32_t number)
     return REFUSE("%s: needs SPIR-V capability %u, which is not available here", path, number);
 }
 
-// The image formats that a binding can have. SPIR-V has its own numbers for them.
-typedef struct {
-    const char *name;
-    VkFormat format;
-    uint32_t in_spirv;
-    bool integer;
-} Format;
-
-static const Format FORMATS[] = {
-    {"rgba8", VK_FORMAT_R8G8B8A8_UNORM, .in_spirv = 4},
-    {"r32ui", VK_FORMAT_R32_UINT, .in_spirv = 33, .integer = true},
-};
-
-static const Format *format_of(VkFormat format)
+// Whether a type is a plain two-dimensional image.
+static bool is_plain_image(const Instruction *type)
 {
-    const Format *row = FORMATS;
-    while (row + 1 < FORMATS + LENGTH(FORMATS) && row->format != format) row++;
-    return row;
+    enum { TWO_DIMENSIONS = 1 };
+    return type->opcode == OP_TYPE_IMAGE && type->image.dimensions == TWO_DIMENSIONS &&
+           !type->image.arrayed && !type->image.multisampled;
 }
 
-// Whether a type is a plain two-dimensional storage image that can hold this format.
-static bool image_matches(const Ids *ids, const Instruction *type, const Format *format)
+enum { FOR_STORAGE = 2 }; // an image's use
+
+static bool texels_match(const Ids *ids, const Instruction *image, const Format *format)
 {
-    enum { TWO_DIMENSIONS = 1, FOR_STORAGE = 2 };
-    if (type->opcode != OP_TYPE_IMAGE || type->image.dimensions != TWO_DIMENSIONS) return false;
-    if (type->image.arrayed || type->image.multisampled || type->image.use != FOR_STORAGE)
-        return false;
-    if (type->image.format && type->image.format != format->in_spirv) return false;
-    const Instruction *const texel = &id_at(ids, type->image.texel)->type;
-    if (format->integer) return texel->opcode == OP_TYPE_INT && !texel->number.is_signed;
-    return texel->opcode == OP_TYPE_FLOAT;
+    const Instruction *const texel = &id_at(ids, image->image.texel)->type;
+    return format->integer ? texel->opcode == OP_TYPE_INT && !texel->number.is_signed
+                           : texel->opcode == OP_TYPE_FLOAT;
+}
+
+// Whether a variable is what its binding holds. `wanted` gets words for that.
+static bool binding_matches(const Resource *resources, uint32_t b, const Ids *ids,
+                            const Instruction *variable, char wanted[64])
+{
+    const Instruction *const type = &id_at(ids, variable->variable.type)->type;
+    const bool block = type->opcode == OP_TYPE_STRUCT;
+    const Format *const format = format_of(resources[b].format);
+    switch (resources[b].kind) {
+    case STORAGE_IMAGE:
+        snprintf(wanted, 64, "an %s %simage2D", format->name, format->integer ? "u" : "");
+        return is_plain_image(type) && type->image.use == FOR_STORAGE &&
+               texels_match(ids, type, format) &&
+               (!type->image.format || type->image.format == format->in_spirv);
+    default:
+        snprintf(wanted, 64, "a storage buffer");
+        return block && variable->variable.storage == IN_BUFFER;
+    }
 }
 
 static bool check_binding(const Resource *resources, const char *path, const Ids *ids,
@@ -3002,14 +3044,10 @@ static bool check_binding(const Resource *resources, const char *path, const Ids
         return REFUSE("%s: '%s' is in set %u; only set 0 exists", path, name, variable->set);
     if (b >= MAX_BINDINGS || resources[b].kind == UNUSED)
         return REFUSE("%s: '%s' uses binding %u, which nothing provides", path, name, b);
-    if (resources[b].kind == STORAGE_BUFFER)
-        return (op->variable.storage == IN_BUFFER && type->type.opcode == OP_TYPE_STRUCT) ||
-               REFUSE("%s: '%s' is of the wrong kind: binding %u is a storage buffer", path, name,
-                      b);
-    const Format *const format = format_of(resources[b].format);
-    return image_matches(ids, &type->type, format) ||
-           REFUSE("%s: '%s' is of the wrong kind: binding %u is an %s %simage2D", path, name, b,
-                  format->name, format->integer ? "u" : "");
+    char wanted[64];
+    if (!binding_matches(resources, b, ids, op, wanted))
+        return REFUSE("%s: '%s' is of the wrong kind: binding %u is %s", path, name, b, wanted);
+    return true;
 }
 
 static bool check_workgroup(const VkPhysicalDeviceLimits *limits, const char *path,
@@ -3115,8 +3153,10 @@ static void macro_define(shaderc_compile_options_t settings, const char *name, u
 static void macros_define(shaderc_compile_options_t settings, const Gpu *gpu,
                           const Options *options)
 {
-    for (const Capability *row = CAPABILITIES; row < CAPABILITIES + LENGTH(CAPABILITIES); row++)
-        if (row->macro) macro_define(settings, row->macro, capability_enabled(gpu, row));
+    for (const Capability *row = CAPABILITIES; row < CAPABILITIES + LENGTH(CAPABILITIES); row++) {
+        const bool has = capability_enabled(gpu, row);
+        if (row->macro) macro_define(settings, row->macro, has);
+    }
     macro_define(settings, "SUBGROUP_SIZE", gpu->subgroup.size);
     macro_define(settings, "MAX_SHARED_BYTES", gpu->about.limits.maxComputeSharedMemorySize);
     for (const char *const *at = options->defines; *at; at++) {
@@ -3227,13 +3267,13 @@ static bool glsl_compile(const Gpu *gpu, const Source *source, const char *glsl,
     return true;
 }
 
-static bool compute_compile(const Gpu *gpu, const Source *source,
+static bool compute_compile(const Gpu *gpu, const Source *source, const char *glsl,
                             shaderc_compile_options_t settings, Spirv *spirv)
 {
     Text plain = {0};
-    const bool ok = glsl_preprocess(gpu, source, source->text.bytes, settings, &plain);
+    const bool ok = glsl_preprocess(gpu, source, glsl, settings, &plain);
     free(plain.bytes);
-    return ok && glsl_compile(gpu, source, source->text.bytes, settings, spirv);
+    return ok && glsl_compile(gpu, source, glsl, settings, spirv);
 }
 static bool shader_compile(const Gpu *gpu, const Options *options, const Source *source,
                            const Header *header, uint32_t pass, Spirv *spirv)
@@ -3241,7 +3281,7 @@ static bool shader_compile(const Gpu *gpu, const Options *options, const Source 
     shaderc_compile_options_t settings = settings_create();
     macros_define(settings, gpu, options);
     macros_define_pass(settings, header, pass);
-    const bool ok = compute_compile(gpu, source, settings, spirv);
+    const bool ok = compute_compile(gpu, source, source->text.bytes, settings, spirv);
     shaderc_compile_options_release(settings);
     return ok;
 }
@@ -3309,8 +3349,8 @@ static void pointer_measure(GLFWwindow *handle, VkExtent2D picture, Input *input
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
 {
     (void)modifiers;
-    if (button != GLFW_MOUSE_BUTTON_LEFT) return;
     Input *const input = glfwGetWindowUserPointer(handle);
+    if (button != GLFW_MOUSE_BUTTON_LEFT) return;
     input->dragging = action == GLFW_PRESS; // only later motion moves the view
 }
 

@@ -79,6 +79,7 @@ typedef struct {
     double camera[5];
     const char *loads[MAX_BINDINGS], *dumps[MAX_BINDINGS], *bench;
     uint32_t start_frame;
+    bool size_given;
 } Options;
 
 // ---- Bindings -----------------------------------------------------------------------------------
@@ -135,7 +136,25 @@ static Push push_create(VkExtent2D size, const double center[2], double zoom)
 
 // ---- Header -------------------------------------------------------------------------------------
 
+// The formats that an image can have. Every device can store to each of them.
+typedef struct {
+    const char *name; // as GLSL writes it
+    VkFormat format;
+    uint32_t texel_bytes;
+    uint32_t in_spirv; // SPIR-V has numbers of its own for them
+    bool integer;
+} Format;
+
+static const Format FORMATS[] = {
+    {"rgba8", VK_FORMAT_R8G8B8A8_UNORM, 4, .in_spirv = 4}, // bytes, which a shader sees as 0 to 1
+    {"r32ui", VK_FORMAT_R32_UINT, 4, .in_spirv = 33, .integer = true}, // atomics work on this one
+    {"r32f", VK_FORMAT_R32_SFLOAT, 4, .in_spirv = 3},
+    {"rgba16f", VK_FORMAT_R16G16B16A16_SFLOAT, 8, .in_spirv = 2}, // halves: three digits each
+    {"rgba32f", VK_FORMAT_R32G32B32A32_SFLOAT, 16, .in_spirv = 1},
+};
+
 // What a shader wants at a binding.
+// It declares each with a directive, such as `//!buffer 1 4096` or `//!image 2 rgba16f`.
 typedef struct {
     Kind kind;
     VkDeviceSize size;
@@ -146,29 +165,29 @@ typedef struct {
     bool draw;            // and before paused frames too, because passes that draw use it
     bool swaps;           // set on the one of a pair that is read: see job_record
     uint32_t partner;     // the binding that it trades places with, which is written
+    uint32_t line;        // the line that declares it, for messages
 } Binding;
-
-// What a pass has one invocation for: each pixel, or each of a number of threads.
-// The size of an indirect pass stands in a buffer instead.
-typedef enum { OVER_SCREEN, OVER_THREADS, OVER_INDIRECT } Domain;
 
 // When a pass runs. Each is a bit, so that a caller can ask for several.
 typedef enum {
     WHEN_RUNNING = 1,    // in each frame, unless paused
     WHEN_DRAWING = 2,    // in each frame, paused or not
     WHEN_SEEDING = 4,    // once, to make the first state
-    WHEN_SETTING_UP = 8, // before seeding, and after each reload
+    WHEN_SETTING_UP = 8, // before seeding, and after each reload or resize
+    WHEN_LOADED = 16,    // after seeding and --load
 } When;
 
 // One compilation of the shader, and its dispatch.
 // A shader declares each with a directive, such as `//!pass expand indirect=4 repeat 256`.
 typedef struct {
     char name[MAX_NAME_BYTES];
-    Domain domain;
     When when;
-    uint32_t threads, line; // the line declares it, and is named in messages
-    uint32_t rounds;        // how many times in a row it is dispatched
-    uint32_t indirect;      // the binding that holds an indirect pass's sizes
+    uint32_t threads[3];                // how many invocations it needs along x, y and z
+    uint32_t line;                      // the line that declares it, for messages
+    uint32_t rounds;                    // how many times in a row it is dispatched
+    bool indirect;                      // its size stands in a buffer instead,
+    uint32_t records;                   // the one at this binding
+    uint32_t first_listed, first_round; // a pass that is listed again goes on from the earlier one
 } Pass;
 
 // A named number that sizes can use. The shader gets it as a macro.
@@ -191,6 +210,7 @@ typedef struct {
     bool fixed_size; // the picture keeps its size, whatever the window's
     Constant constants[MAX_CONSTANTS];
     uint32_t constant_count;
+    uint32_t size_line; // that of //!size, or 0
 } Header;
 
 // ---- Entry points -------------------------------------------------------------------------------
@@ -285,6 +305,7 @@ static bool spirv_check(const Gpu *gpu, const Resource *resources, const Source 
                         const Spirv *spirv);
 // Opens a message with the file and line that a line of the source came from.
 static void source_blame(const Source *source, uint32_t line);
+#define REFUSE_LINE(source, line, ...) (source_blame(source, line), REFUSE(__VA_ARGS__))
 // A header with a picture and no pass.
 static Header header_blank(VkExtent2D size);
 // Whether --load, or --dump, names any binding.
@@ -295,8 +316,8 @@ static bool files_fit(const Options *options, const Header *header);
 static void header_announce(const Header *header, const VkPhysicalDeviceProperties *device);
 // Says so, and returns true, if a resize has zeroed something that only seeding can bring back.
 static bool resize_warn(const Header *header);
-// Reads a file for --load.
-static bool load_read(const char *path, void *bytes, size_t size);
+// Reads a file for --load, as the bytes of this resource.
+static bool load_read(const char *path, const Resource *resource, void *bytes);
 // Writes JSON. `samples` has a row of --frames wall times, and then such a row for each pass.
 static bool bench_write(const Options *options, const char *device, const Header *header,
                         double *samples);
@@ -596,7 +617,7 @@ static Gpu gpu_choose(const Instance *instance, const char *wanted, VkSurfaceKHR
 
 static void gpu_create(const Options *options, Gpu *gpu)
 {
-    const char *extensions[2] = {"VK_KHR_portability_subset"}; // required wherever it is offered
+    const char *extensions[16] = {"VK_KHR_portability_subset"}; // required wherever it is offered
     uint32_t count = has_extension(gpu->physical, extensions[0]) ? 1 : 0;
     if (!options->headless) extensions[count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     // Robust access makes a shader's out-of-bounds write harmless to the rest of memory.
@@ -959,7 +980,8 @@ static void resource_destroy(const Gpu *gpu, const Resource *resource)
 
 static void resource_zero(VkCommandBuffer cmd, const Resource *resource)
 {
-    if (resource->buffer) vkCmdFillBuffer(cmd, resource->buffer, 0, VK_WHOLE_SIZE, 0);
+    if (resource->kind == STORAGE_BUFFER)
+        vkCmdFillBuffer(cmd, resource->buffer, 0, VK_WHOLE_SIZE, 0);
     if (resource->image)
         vkCmdClearColorImage(cmd, resource->image, VK_IMAGE_LAYOUT_GENERAL, &(VkClearColorValue){0},
                              1, &WHOLE_IMAGE);
@@ -1004,7 +1026,7 @@ static bool resource_same(const Resource *a, const Resource *b)
 static bool resource_load(const Gpu *gpu, const char *path, const Resource *resource)
 {
     Resource staging = {.kind = STAGING_BUFFER, .size = resource->size};
-    const bool ok = buffer_create(gpu, &staging) && load_read(path, staging.mapped, staging.size);
+    const bool ok = buffer_create(gpu, &staging) && load_read(path, resource, staging.mapped);
     Commands commands = commands_create(gpu);
     VkCommandBuffer cmd = commands_begin(&commands);
     barrier(cmd, SHADER_WRITE, TRANSFER_WRITE); // or seeding could land on top of the file's bytes
@@ -1149,14 +1171,46 @@ static bool program_compile(const Gpu *gpu, const Options *options, const Source
 static bool check_dispatch_limits(const Gpu *gpu, const Source *source, const Header *header,
                                   const Program *program)
 {
-    const uint32_t limit = gpu->about.limits.maxComputeWorkGroupCount[0];
     for (uint32_t i = 0; i < header->pass_count; i++) {
         const Pass *const pass = &header->passes[i];
-        const uint32_t groups = groups_for(pass->threads, program->local_sizes[i][0]);
-        if (pass->domain != OVER_THREADS || groups <= limit) continue;
-        source_blame(source, pass->line);
-        return REFUSE("the pass %s needs %u workgroups; the device's limit is %u", pass->name,
-                      groups, limit);
+        const uint32_t *const group = program->local_sizes[pass->first_listed];
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            const uint32_t groups = groups_for(pass->threads[axis], group[axis]);
+            const uint32_t limit = gpu->about.limits.maxComputeWorkGroupCount[axis];
+            if (groups <= limit) continue;
+            return REFUSE_LINE(source, pass->line,
+                               "the pass %s needs %u workgroups; the device's limit is %u",
+                               pass->name, groups, limit);
+        }
+    }
+    return true;
+}
+
+// Now that a shader declares its own resources, it can ask for more than a device allows. The
+// limits count descriptors of each type; Vulkan promises only four storage buffers, and four
+// images.
+static bool check_binding_limits(const Gpu *gpu, const Source *source, const Header *header)
+{
+    const VkPhysicalDeviceLimits *const limits = &gpu->about.limits;
+    struct {
+        uint32_t used, most;
+        const char *name;
+    } counts[] = {
+        [VK_DESCRIPTOR_TYPE_STORAGE_BUFFER] = {0, limits->maxPerStageDescriptorStorageBuffers,
+                                               "storage buffers"},
+        [VK_DESCRIPTOR_TYPE_STORAGE_IMAGE] = {0, limits->maxPerStageDescriptorStorageImages,
+                                              "storage images"},
+    };
+    for (const Binding *at = header->bindings; at < header->bindings + MAX_BINDINGS; at++) {
+        if (at->kind == UNUSED) continue;
+        const VkDescriptorType type = DESCRIPTOR_TYPES[at->kind];
+        if (++counts[type].used > counts[type].most)
+            return REFUSE_LINE(source, at->line, "the device's limit is %u %s", counts[type].most,
+                               counts[type].name);
+        if (at->extent.width > limits->maxImageDimension2D ||
+            at->extent.height > limits->maxImageDimension2D)
+            return REFUSE_LINE(source, at->line, "the device's limit for an image is %u a side",
+                               limits->maxImageDimension2D);
     }
     return true;
 }
@@ -1188,10 +1242,15 @@ static State state_describe(const Header *header, const State *old)
         const Binding *const wanted = &header->bindings[b == SPARE_TARGET ? 0 : b];
         if (b == SPARE_TARGET && wanted->kind != STORAGE_IMAGE) continue; // there is no picture
         const Resource *const has = &old->resources[b];
-        const bool fits = has->kind == wanted->kind && has->size == wanted->size &&
-                          has->format == wanted->format && !(resized && wanted->follows_picture);
-        const Resource fresh = {wanted->kind, wanted->size, wanted->format,
-                                .extent = wanted->extent};
+        const bool fits = has->memory && has->kind == wanted->kind && has->size == wanted->size &&
+                          same_size(has->extent, wanted->extent) && has->format == wanted->format &&
+                          !(resized && wanted->follows_picture);
+        const Resource fresh = {
+            .kind = wanted->kind,
+            .size = wanted->size,
+            .format = wanted->format,
+            .extent = wanted->extent,
+        };
         state.resources[b] = fits ? *has : fresh;
     }
     return state;
@@ -1205,7 +1264,7 @@ static bool state_create(const Gpu *gpu, State *state)
     bool ok = true;
     for (uint32_t b = 0; b < LENGTH(state->resources); b++) {
         Resource *const resource = &state->resources[b];
-        if (resource->kind == UNUSED) continue;
+        if (resource->size == 0) continue;
         if (resource->memory) continue; // shared with the old state
         ok = resource->kind == STORAGE_IMAGE ? image_create(gpu, resource)
                                              : buffer_create(gpu, resource);
@@ -1282,10 +1341,12 @@ typedef struct Job {
 static bool job_replace(const Gpu *gpu, const Options *options, const Source *source,
                         const Header *header, State state, bool compile, Job *job)
 {
+    if (source && !check_binding_limits(gpu, source, header)) return false;
     Program program = compile ? program_create(gpu, state.resources) : job->program;
     bool ok = true;
     for (uint32_t i = 0; compile && ok && i < header->pass_count; i++)
-        ok = program_compile(gpu, options, source, state.resources, header, i, &program);
+        if (header->passes[i].first_listed == i) // one that is listed again has its pipeline
+            ok = program_compile(gpu, options, source, state.resources, header, i, &program);
     ok = ok && check_dispatch_limits(gpu, source, header, &program) && state_create(gpu, &state);
     if (!ok) {
         if (compile) program_destroy(gpu, &program);
@@ -1310,7 +1371,9 @@ static bool job_load(const Gpu *gpu, const Options *options, const Source *sourc
 {
     Header header;
     if (!source_check(source)) return false;
-    if (!header_parse(source, options, &gpu->about, job->state.size, &header)) return false;
+    // A size that the last shader chose is not this one's.
+    const VkExtent2D size = job->header.fixed_size ? options->size : job->state.size;
+    if (!header_parse(source, options, &gpu->about, size, &header)) return false;
     if (!job->header.capped) header_announce(&header, &gpu->about);
     const State state = state_describe(&header, &job->state);
     bool kept = true; // the simulation goes on if it needs nothing new
@@ -1391,21 +1454,22 @@ static void watch_report(const Gpu *gpu, Commands *frame, Watch *watch)
 static void pass_record(VkCommandBuffer cmd, const Job *job, uint32_t index, Push push)
 {
     const Pass *const pass = &job->header.passes[index];
-    const VkExtent2D threads =
-        pass->domain == OVER_SCREEN ? job->state.size : (VkExtent2D){pass->threads, 1};
-    const uint32_t *const group = job->program.local_sizes[index];
-    vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, job->program.pipelines[index]);
-    for (push.round = 0; push.round < pass->rounds; push.round++) {
+    const uint32_t compiled = pass->first_listed;
+    const uint32_t *const threads = pass->threads, *const group =
+                                                       job->program.local_sizes[compiled];
+    vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, job->program.pipelines[compiled]);
+    for (uint32_t round = 0; round < pass->rounds; round++) {
+        push.round = pass->first_round + round;
         vkCmdPushConstants(cmd, job->program.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof push,
                            &push);
         // An indirect dispatch reads its size on the GPU, so a shader can have written it. Each
         // round has a record of 16 bytes: the workgroups along x, y and z, and a spare word.
-        if (pass->domain == OVER_INDIRECT)
-            vkCmdDispatchIndirect(cmd, job->state.resources[pass->indirect].buffer,
+        if (pass->indirect)
+            vkCmdDispatchIndirect(cmd, job->state.resources[pass->records].buffer,
                                   16 * (VkDeviceSize)push.round);
         else
-            vkCmdDispatch(cmd, groups_for(threads.width, group[0]),
-                          groups_for(threads.height, group[1]), 1);
+            vkCmdDispatch(cmd, groups_for(threads[0], group[0]), groups_for(threads[1], group[1]),
+                          groups_for(threads[2], group[2]));
         // Invariant pass-barrier: the next dispatch, even a frame later, reads what this wrote.
         barrier(cmd, SHADER_WRITE, SHADER_ACCESS);
     }
@@ -1463,6 +1527,7 @@ static bool job_prepare(const Gpu *gpu, const Options *options, const Moment *mo
     job->warned = false;
     job->next_frame = moment->push.frame;
     job->unloaded = !job_load_files(gpu, options, job);
+    job_run_now(gpu, job, moment->push, WHEN_LOADED, (bool[MAX_BINDINGS]){0});
     return !job->unloaded;
 }
 
@@ -1702,6 +1767,9 @@ static void swapchain_blit(VkCommandBuffer cmd, const Resource *target, const Sw
 {
     VkImage image = swapchain->images[swapchain->current];
     const VkImageLayout writable = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    // The next frame draws on the target that the last blit read. A fence orders those two as well,
+    // but older validation layers lose track of it. Our own blit comes later, and may overlap.
+    barrier(cmd, TRANSFER_READ, SHADER_WRITE);
     barrier(cmd, SHADER_WRITE, TRANSFER_READ);
     // Starting from the stage that waits for the acquire puts the transition after it.
     transition(cmd, image, USE(ALL_TRANSFER, 0), VK_IMAGE_LAYOUT_UNDEFINED, TRANSFER_WRITE,
@@ -2071,6 +2139,7 @@ static Options options_parse(char **argv)
         else if (!strcmp(flag, "--bench")) options.bench = as_text(flag, *++argv);
         else if (flag[0] != '-' && !options.shader) options.shader = flag;
         else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
+        options.size_given |= !strcmp(flag, "--size");
     }
     if (options.bench) options.headless = true;
     if (options.bench) options.validation = VALIDATE_NEVER;
@@ -2208,8 +2277,9 @@ static bool any_file(const char *const paths[MAX_BINDINGS])
     return false;
 }
 
-static bool load_read(const char *path, void *bytes, size_t size)
+static bool load_read(const char *path, const Resource *resource, void *bytes)
 {
+    const size_t size = resource->size;
     FILE *const file = fopen(path, "rb");
     if (!file) return REFUSE("--load %s: %s", path, strerror(errno));
     const bool whole = fread(bytes, 1, size, file) == size && fgetc(file) == EOF;
@@ -2488,21 +2558,28 @@ static void source_append(Source *source, Include file)
     free(file.chain.bytes);
 }
 
+// Whether a message that begins like this has been printed about the line.
+static bool source_has_said(const Source *source, uint32_t line, const char *message)
+{
+    char entry[1100];
+    snprintf(entry, sizeof entry, "\n%u %s", line, message);
+    return source->warnings->size && strstr(source->warnings->bytes, entry);
+}
+
 // Prints a message about a line, or with 0 about the file, unless it has been printed before.
 __attribute__((format(printf, 3, 4))) static void source_warn(const Source *source, uint32_t line,
                                                               const char *format, ...)
 {
     char message[1024];
-    const int start = snprintf(message, sizeof message, "\n%u ", line);
     va_list values;
     va_start(values, format);
-    vsnprintf(message + start, sizeof message - (size_t)start, format, values);
+    vsnprintf(message, sizeof message, format, values);
     va_end(values);
-    if (source->warnings->size && strstr(source->warnings->bytes, message)) return;
-    text_add(source->warnings, "%s", message);
+    if (source_has_said(source, line, message)) return;
+    text_add(source->warnings, "\n%u %s", line, message);
     if (line) source_blame(source, line);
     else fprintf(stderr, "%s: ", source_path(source));
-    SAY("%s", message + start);
+    SAY("%s", message);
 }
 
 static Source *source_read(const char *path)
@@ -2535,31 +2612,41 @@ static Fingerprint source_fingerprint(const Source *source)
 
 // ---- Directives ---------------------------------------------------------------------------------
 
-static Binding picture_sized(VkExtent2D size, VkFormat format, VkDeviceSize texel_bytes)
+static const Format *format_of(VkFormat format)
 {
-    const VkDeviceSize bytes = texel_bytes * size.width * size.height;
+    const Format *row = FORMATS;
+    while (row + 1 < FORMATS + LENGTH(FORMATS) && row->format != format) row++;
+    return row;
+}
+
+static Binding picture_sized(VkExtent2D size, VkFormat format)
+{
+    const VkDeviceSize bytes =
+        (VkDeviceSize)format_of(format)->texel_bytes * size.width * size.height;
     return (Binding){STORAGE_IMAGE, bytes, format, size, .follows_picture = true};
 }
 
 static Header header_blank(VkExtent2D size)
 {
-    return (Header){.size = size, .bindings[0] = picture_sized(size, VK_FORMAT_R8G8B8A8_UNORM, 4)};
+    return (Header){.size = size, .bindings[0] = picture_sized(size, VK_FORMAT_R8G8B8A8_UNORM)};
 }
 
 static void header_default_passes(Header *header)
 {
-    static const Pass pixel = {.name = "pixel", .when = WHEN_DRAWING};
-    static const Pass nbody[] = {
-        {.name = "seed", .domain = OVER_THREADS, .when = WHEN_SEEDING},
-        {.name = "integrate", .domain = OVER_THREADS, .when = WHEN_RUNNING},
-        {.name = "render", .domain = OVER_THREADS, .when = WHEN_DRAWING},
-        {.name = "tonemap", .when = WHEN_DRAWING},
+    const uint32_t count = header->particle_count, width = header->size.width,
+                   height = header->size.height;
+    const Pass pixel = {"pixel", WHEN_DRAWING, .threads = {width, height, 1}};
+    const Pass nbody[] = {
+        {"seed", WHEN_SEEDING, .threads = {count, 1, 1}},
+        {"integrate", WHEN_RUNNING, .threads = {count, 1, 1}},
+        {"render", WHEN_DRAWING, .threads = {count, 1, 1}},
+        {"tonemap", WHEN_DRAWING, .threads = {width, height, 1}},
     };
     header->pass_count = header->nbody ? LENGTH(nbody) : 1;
     for (uint32_t i = 0; i < header->pass_count; i++) {
         header->passes[i] = header->nbody ? nbody[i] : pixel;
-        header->passes[i].threads = header->particle_count;
         header->passes[i].rounds = 1;
+        header->passes[i].first_listed = i;
     }
 }
 
@@ -2568,6 +2655,7 @@ typedef struct {
     const Source *source;
     const Options *options;
     const VkPhysicalDeviceProperties *device;
+    bool size_settled; // the picture's size is known, and //!size does not change it
     uint32_t line, count;
     char words[8][256]; // the name first; "" past the last
     bool too_long;
@@ -2622,7 +2710,8 @@ static bool directive_bind(const Directive *directive, uint32_t slot, Binding bi
 {
     const VkPhysicalDeviceLimits *const limits = &directive->device->limits;
     // A buffer at binding 0 takes the place of the picture.
-    if (slot == 0 && header->bindings[0].kind == STORAGE_IMAGE) header->bindings[0].kind = UNUSED;
+    if (slot == 0 && header->bindings[0].kind == STORAGE_IMAGE && binding.kind == STORAGE_BUFFER)
+        header->bindings[0].kind = UNUSED;
     if (header->bindings[slot].kind != UNUSED)
         return REFUSE_AT(directive, "binding %u is already taken", slot);
     if (binding.kind == STORAGE_BUFFER &&
@@ -2631,11 +2720,7 @@ static bool directive_bind(const Directive *directive, uint32_t slot, Binding bi
                          "binding %u needs %" PRIu64 " bytes; the device's limit is 1 to %u", slot,
                          binding.size, limits->maxStorageBufferRange);
     header->bindings[slot] = binding;
-    uint32_t buffers = 0;
-    for (uint32_t b = 0; b < MAX_BINDINGS; b++)
-        buffers += header->bindings[b].kind == STORAGE_BUFFER;
-    if (buffers > limits->maxPerStageDescriptorStorageBuffers)
-        return REFUSE_AT(directive, "the device's limit is %u storage buffers", buffers - 1);
+    header->bindings[slot].line = directive->line;
     return true;
 }
 
@@ -2681,7 +2766,7 @@ static bool directive_nbody(const Directive *directive, Header *header)
     if (directive->options->particles) count = directive->options->particles;
     // The count is judged before it is capped, so that a mistake shows on every device.
     const Binding particles = {STORAGE_BUFFER, .size = 32 * (VkDeviceSize)count};
-    Binding splats = picture_sized(header->size, VK_FORMAT_R32_UINT, 4);
+    Binding splats = picture_sized(header->size, VK_FORMAT_R32_UINT);
     splats.clear = splats.draw = true;
     if (!directive_bind(directive, 1, particles, header) ||
         !directive_bind(directive, 2, particles, header) ||
@@ -2696,62 +2781,120 @@ static bool directive_nbody(const Directive *directive, Header *header)
     return true;
 }
 
-// Sizes stay below this, so that neither a sum nor a checked product can overflow.
-static const uint64_t MAX_SIZE = UINT64_C(1) << 48;
+// Sizes stay within this, so that neither a sum nor a checked product can overflow.
+static const int64_t MAX_SIZE = INT64_C(1) << 48;
 
-// Reads a whole number, a constant, `count` or `pixels`, and steps over it.
-static bool size_operand(const Directive *directive, const Header *header, const char **at,
-                         Constant *operand)
+// A SIZE that is being worked out.
+typedef struct {
+    const Directive *directive;
+    const Header *header;
+    const char *text, *at;
+    uint32_t depth; // of brackets
+    bool follows_picture;
+} Expression;
+
+static bool size_sum(Expression *size, int64_t *sum);
+
+// A whole number, a name, or a sum in brackets.
+static bool size_operand(Expression *size, int64_t *value)
 {
-    const size_t length = strcspn(*at, "+*/");
-    char word[sizeof *directive->words];
-    snprintf(word, sizeof word, "%.*s", (int)length, *at);
-    *at += length;
-    *operand = (Constant){.follows_picture = strcmp(word, "pixels") == 0};
-    if (operand->follows_picture) {
-        operand->value = (uint64_t)header->size.width * header->size.height;
-        return true;
+    const Directive *const directive = size->directive;
+    const Header *const header = size->header;
+    if (*size->at == '(') {
+        size->at++;
+        if (++size->depth > 64) return REFUSE_AT(directive, "brackets nest more than 64 deep");
+        if (!size_sum(size, value)) return false;
+        size->depth--;
+        return *size->at++ == ')' || REFUSE_AT(directive, "%s lacks a closing bracket", size->text);
     }
-    if (strcmp(word, "count") == 0) {
-        operand->value = header->particle_count;
-        return header->particle_count ||
+    const size_t length = strcspn(size->at, "+-*/()");
+    char word[sizeof *directive->words];
+    snprintf(word, sizeof word, "%.*s", (int)length, size->at);
+    size->at += length;
+    if (length > 0 && length < sizeof word && !word[strspn(word, "0123456789")]) {
+        *value = strtoll(word, NULL, 10);
+        return *value <= MAX_SIZE || REFUSE_AT(directive, "%s is too large", word);
+    }
+    const Constant given[] = {
+        {"count", header->particle_count, false},
+        {"pixels", (uint64_t)header->size.width * header->size.height, true},
+        {"width", header->size.width, true},
+        {"height", header->size.height, true},
+    };
+    // The shader's own constants come first.
+    for (uint32_t i = 0; i < header->constant_count + LENGTH(given); i++) {
+        const Constant *const known =
+            i < header->constant_count ? &header->constants[i] : &given[i - header->constant_count];
+        if (strcmp(known->name, word) != 0) continue;
+        *value = (int64_t)known->value;
+        size->follows_picture |= known->follows_picture;
+        return known != given || *value ||
                REFUSE_AT(directive, "count needs //!nbody or --particles");
     }
-    if (length > 0 && length < sizeof word && !word[strspn(word, "0123456789")]) {
-        operand->value = strtoull(word, NULL, 10);
-        return operand->value <= MAX_SIZE || REFUSE_AT(directive, "%s is too large", word);
-    }
-    for (uint32_t i = 0; i < header->constant_count; i++) {
-        *operand = header->constants[i];
-        if (strcmp(operand->name, word) == 0) return true;
-    }
-    return REFUSE_AT(directive, "'%s' is not a whole number, an earlier //!const, count or pixels",
-                     word);
+    return REFUSE_AT(
+        directive,
+        "'%s' is not a whole number, an earlier //!const, count, pixels, width or height", word);
 }
 
-// A SIZE is a sum of terms, each a chain of * and / from left to right. Division rounds up.
-static bool size_evaluate(const Directive *directive, const Header *header, const char *text,
-                          uint64_t limit, Constant *size)
+// A chain of * and /, from left to right. Division rounds up.
+static bool size_term(Expression *size, int64_t *term)
 {
-    uint64_t sum = 0, term = 0;
-    *size = (Constant){0};
-    const char *at = text;
-    for (char sign = '+'; sign; sign = *at++) {
-        Constant operand;
-        if (!size_operand(directive, header, &at, &operand)) return false;
-        size->follows_picture |= operand.follows_picture;
-        if (sign == '/' && operand.value == 0)
-            return REFUSE_AT(directive, "%s divides by zero", text);
-        if (sum > MAX_SIZE || (sign == '*' && term && operand.value > MAX_SIZE / term))
-            return REFUSE_AT(directive, "%s is too large", text);
-        if (sign == '+') sum += term;
-        if (sign == '+') term = operand.value;
-        else if (sign == '*') term *= operand.value;
-        else term = (term + operand.value - 1) / operand.value;
+    if (!size_operand(size, term)) return false;
+    while (*size->at == '*' || *size->at == '/') {
+        const bool divides = *size->at++ == '/';
+        int64_t by;
+        if (!size_operand(size, &by)) return false;
+        if (divides && by == 0) return REFUSE_AT(size->directive, "%s divides by zero", size->text);
+        if (!divides && *term && llabs(by) > MAX_SIZE / llabs(*term))
+            return REFUSE_AT(size->directive, "%s is too large", size->text);
+        *term = divides ? *term / by + (*term % by != 0 && (*term < 0) == (by < 0)) : *term * by;
     }
-    size->value = sum + term;
-    return size->value <= limit ||
+    return true;
+}
+
+static bool size_sum(Expression *size, int64_t *sum)
+{
+    if (!size_term(size, sum)) return false;
+    while (*size->at == '+' || *size->at == '-') {
+        const bool subtracts = *size->at++ == '-';
+        int64_t term;
+        if (!size_term(size, &term)) return false;
+        *sum += subtracts ? -term : term;
+        if (llabs(*sum) > MAX_SIZE)
+            return REFUSE_AT(size->directive, "%s is too large", size->text);
+    }
+    return true;
+}
+
+static bool size_evaluate(const Directive *directive, const Header *header, const char *text,
+                          uint64_t limit, Constant *result)
+{
+    Expression size = {directive, header, text, .at = text};
+    int64_t value;
+    if (!size_sum(&size, &value)) return false;
+    if (*size.at) return REFUSE_AT(directive, "%s has a stray '%c'", text, *size.at);
+    if (value < 0) return REFUSE_AT(directive, "%s is negative: %" PRId64, text, value);
+    *result = (Constant){.value = (uint64_t)value, .follows_picture = size.follows_picture};
+    return result->value <= limit ||
            REFUSE_AT(directive, "%s is too large: the limit is %" PRIu64, text, limit);
+}
+
+// Reads up to `most` sizes with commas between them. Returns how many, or 0 after a mistake.
+static uint32_t sizes_evaluate(const Directive *directive, const Header *header, const char *text,
+                               uint32_t most, uint32_t *values, bool *follows_picture)
+{
+    for (uint32_t count = 0; count < most; count++) {
+        char part[sizeof *directive->words];
+        const size_t length = strcspn(text, ",");
+        snprintf(part, sizeof part, "%.*s", (int)length, text);
+        Constant size;
+        if (!size_evaluate(directive, header, part, UINT32_MAX, &size)) return 0;
+        values[count] = (uint32_t)size.value;
+        *follows_picture |= size.follows_picture;
+        text += length;
+        if (!*text++) return count + 1;
+    }
+    return REFUSE_AT(directive, "expected at most %u sizes between the commas", most);
 }
 
 static bool is_name(const char *word)
@@ -2802,44 +2945,167 @@ static bool directive_buffer(const Directive *directive, Header *header)
             "expected //!buffer B SIZE [clear [draw]], with B below %d and no spaces in SIZE",
             MAX_BINDINGS);
     Constant size;
-    if (!size_evaluate(directive, header, directive->words[2], MAX_SIZE, &size)) return false;
+    if (!size_evaluate(directive, header, directive->words[2], (uint64_t)MAX_SIZE, &size))
+        return false;
     const Binding buffer = {STORAGE_BUFFER, size.value, .follows_picture = size.follows_picture,
                             .clear = clear, .draw = draw};
     return directive_bind(directive, slot, buffer, header);
 }
 
+static bool directive_image(const Directive *directive, Header *header)
+{
+    const uint32_t next = *directive->words[3] && strcmp(directive->words[3], "clear") != 0 ? 4 : 3;
+    const bool clear = !strcmp(directive->words[next], "clear"),
+               draw = clear && !strcmp(directive->words[next + 1], "draw");
+    uint32_t slot, sides[2] = {header->size.width, header->size.height};
+    if (directive->count != next + clear + draw ||
+        !whole_number(directive->words[1], MAX_BINDINGS - 1, &slot))
+        return REFUSE_AT(
+            directive,
+            "expected //!image B FORMAT [W,H] [clear [draw]], with B below %d and no spaces in W,H",
+            MAX_BINDINGS);
+    const Format *format = FORMATS;
+    while (format < FORMATS + LENGTH(FORMATS) && strcmp(format->name, directive->words[2]) != 0)
+        format++;
+    if (format == FORMATS + LENGTH(FORMATS))
+        return REFUSE_AT(directive,
+                         "unknown format %s: expected rgba8, rgba16f, rgba32f, r32f or r32ui",
+                         directive->words[2]);
+    bool follows_picture = next == 3;
+    const uint32_t given = next == 3 ? 2
+                                     : sizes_evaluate(directive, header, directive->words[3], 2,
+                                                      sides, &follows_picture);
+    if (given == 0) return false;
+    if (given == 1 || !sides[0] || !sides[1] || sides[0] > 1 << 20 || sides[1] > 1 << 20)
+        return REFUSE_AT(
+            directive, "expected the image's size as W,H, each from 1 to the device's limit of %u",
+            directive->device->limits.maxImageDimension2D);
+    Binding image = picture_sized((VkExtent2D){sides[0], sides[1]}, format->format);
+    image.follows_picture = follows_picture;
+    image.clear = clear;
+    image.draw = draw;
+    return directive_bind(directive, slot, image, header);
+}
+
+static bool directive_size(const Directive *directive, Header *header)
+{
+    if (directive->count != 3) return REFUSE_AT(directive, "expected //!size W H");
+    if (header->size_line && header->size_line != directive->line)
+        return REFUSE_AT(directive, "the picture's size is already given");
+    const uint32_t most = (uint32_t)fmin(MAX_SIDE, directive->device->limits.maxImageDimension2D);
+    Constant sides[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        if (!size_evaluate(directive, header, directive->words[1 + i], most, &sides[i]))
+            return false;
+        if (sides[i].value == 0 || sides[i].follows_picture)
+            return REFUSE_AT(
+                directive, "each side of //!size is at least 1, and cannot depend on the picture");
+    }
+    header->size_line = directive->line;
+    header->fixed_size = true;
+    if (directive->size_settled) return true;
+    header->size = (VkExtent2D){(uint32_t)sides[0].value, (uint32_t)sides[1].value};
+    if (header->bindings[0].kind == STORAGE_IMAGE)
+        header->bindings[0] = picture_sized(header->size, VK_FORMAT_R8G8B8A8_UNORM);
+    return true;
+}
+
+// A size in plain digits holds from the first line on, so nothing above it is judged at another.
+static bool directive_size_early(const Directive *directive, Header *header)
+{
+    uint32_t side;
+    return !whole_number(directive->words[1], UINT32_MAX, &side) ||
+           !whole_number(directive->words[2], UINT32_MAX, &side) ||
+           directive_size(directive, header);
+}
+
+// Reads the two bindings that follow a directive's name.
+static bool binding_pair(const Directive *directive, uint32_t pair[2])
+{
+    return whole_number(directive->words[1], MAX_BINDINGS - 1, &pair[0]) &&
+           whole_number(directive->words[2], MAX_BINDINGS - 1, &pair[1]);
+}
+
+static bool directive_swap(const Directive *directive, Header *header)
+{
+    uint32_t pair[2];
+    if (directive->count != 3 || !binding_pair(directive, pair) || pair[0] == pair[1])
+        return REFUSE_AT(directive, "expected //!swap A B, with two different bindings below %d",
+                         MAX_BINDINGS);
+    for (uint32_t i = 0; i < 2; i++) {
+        const Kind kind = header->bindings[pair[i]].kind;
+        if (kind != STORAGE_BUFFER && (kind != STORAGE_IMAGE || pair[i] == 0))
+            return REFUSE_AT(directive,
+                             "binding %u cannot swap: declare it with //!buffer or //!image",
+                             pair[i]);
+        for (uint32_t b = 0; b < MAX_BINDINGS; b++)
+            if (header->bindings[b].swaps &&
+                (b == pair[i] || header->bindings[b].partner == pair[i]))
+                return REFUSE_AT(directive, "binding %u already swaps", pair[i]);
+    }
+    Binding *const a = &header->bindings[pair[0]], *const b = &header->bindings[pair[1]];
+    if (a->size != b->size || a->format != b->format || !same_size(a->extent, b->extent) ||
+        a->follows_picture != b->follows_picture)
+        return REFUSE_AT(
+            directive,
+            "bindings %u and %u cannot swap: they must have one shape, in kind, format and size",
+            pair[0], pair[1]);
+    a->swaps = true;
+    a->partner = pair[1];
+    return true;
+}
+
+static bool pass_read_threads(const Directive *directive, const Header *header, Pass *pass)
+{
+    const char *const threads = directive->words[2];
+    pass->indirect = !strncmp(threads, "indirect=", 9);
+    if (pass->indirect)
+        return whole_number(threads + 9, MAX_BINDINGS - 1, &pass->records) ||
+               REFUSE_AT(directive, "expected indirect=B, with B below %d", MAX_BINDINGS);
+    const bool screen = !strcmp(threads, "screen");
+    if (screen)
+        memcpy(pass->threads, (uint32_t[]){header->size.width, header->size.height},
+               2 * sizeof *pass->threads);
+    const uint32_t axes =
+        screen ? 2 : sizes_evaluate(directive, header, threads, 3, pass->threads, &(bool){false});
+    return axes > 0;
+}
+
 static bool directive_pass(const Directive *directive, Header *header)
 {
-    const char *const name = directive->words[1], *const threads = directive->words[2];
-    Pass pass = {.when = WHEN_RUNNING, .line = directive->line};
+    const char *const name = directive->words[1];
+    Pass pass = {.when = WHEN_RUNNING, .threads = {1, 1, 1}, .line = directive->line};
     if (!strcmp(directive->words[3], "setup")) pass.when = WHEN_SETTING_UP;
     if (!strcmp(directive->words[3], "once")) pass.when = WHEN_SEEDING;
+    if (!strcmp(directive->words[3], "loaded")) pass.when = WHEN_LOADED;
     if (!strcmp(directive->words[3], "draw")) pass.when = WHEN_DRAWING;
     const uint32_t next = pass.when == WHEN_RUNNING ? 3 : 4;
     const bool repeats = !strcmp(directive->words[next], "repeat");
     if (directive->count != next + (repeats ? 2 : 0) || !is_name(name))
         return REFUSE_AT(directive,
-                         "expected //!pass NAME THREADS [setup|once|draw] [repeat SIZE]");
+                         "expected //!pass NAME THREADS [setup|once|loaded|draw] [repeat SIZE]");
     if (header->pass_count == MAX_PASSES)
         return REFUSE_AT(directive, "more than %d passes", MAX_PASSES);
-    for (uint32_t i = 0; i < header->pass_count; i++)
-        if (!strcasecmp(header->passes[i].name, name))
-            return REFUSE_AT(directive, "there is already a pass named %s", name);
+    // Rounds count on among the listings that run together: in a frame, or in one step of seeding.
+    const uint32_t frame = WHEN_RUNNING | WHEN_DRAWING,
+                   together = pass.when & frame ? frame : pass.when;
+    pass.first_listed = header->pass_count;
+    for (const Pass *other = header->passes; other < header->passes + header->pass_count; other++) {
+        if (strcasecmp(other->name, name) != 0) continue;
+        if (strcmp(other->name, name) != 0)
+            return REFUSE_AT(directive,
+                             "there is already a pass named %s; to run it again, spell it alike",
+                             other->name);
+        pass.first_listed = other->first_listed;
+        if (other->when & together) pass.first_round += other->rounds;
+    }
 
-    Constant size = {0}, rounds = {.value = 1};
-    if (!strncmp(threads, "indirect=", 9)) pass.domain = OVER_INDIRECT;
-    else if (strcmp(threads, "screen") != 0) pass.domain = OVER_THREADS;
-    if (pass.domain == OVER_INDIRECT &&
-        !whole_number(threads + 9, MAX_BINDINGS - 1, &pass.indirect))
-        return REFUSE_AT(directive, "expected indirect=B, with B below %d", MAX_BINDINGS);
-    if (pass.domain == OVER_THREADS &&
-        !size_evaluate(directive, header, threads, UINT32_MAX, &size))
-        return false;
+    Constant rounds = {.value = 1};
+    if (!pass_read_threads(directive, header, &pass)) return false;
     if (repeats &&
         !size_evaluate(directive, header, directive->words[next + 1], MAX_ROUNDS, &rounds))
         return false;
     memcpy(pass.name, name, strlen(name));
-    pass.threads = (uint32_t)size.value;
     pass.rounds = (uint32_t)rounds.value;
     header->passes[header->pass_count++] = pass;
     return true;
@@ -2849,38 +3115,43 @@ static bool directive_pass(const Directive *directive, Header *header)
 static bool header_check_records(const Source *source, const Header *header)
 {
     for (const Pass *pass = header->passes; pass < header->passes + header->pass_count; pass++) {
-        const Binding *const records = &header->bindings[pass->indirect];
-        const uint32_t bytes = 16 * pass->rounds;
-        if (pass->domain != OVER_INDIRECT ||
-            (records->kind == STORAGE_BUFFER && records->size >= bytes))
-            continue;
-        source_blame(source, pass->line);
-        return REFUSE("indirect=%u needs a buffer there of at least %u bytes, 16 a round",
-                      pass->indirect, bytes);
+        const Binding *const records = &header->bindings[pass->records];
+        const uint32_t bytes = 16 * (pass->first_round + pass->rounds);
+        if (pass->indirect && (records->kind != STORAGE_BUFFER || records->size < bytes))
+            return REFUSE_LINE(source, pass->line,
+                               "indirect=%u needs a buffer there of at least %u bytes, 16 a round",
+                               pass->records, bytes);
     }
     return true;
 }
 
+// Most directives are read in order. Some come before all those, or after, wherever they stand.
+typedef enum { EARLY = -1, IN_ORDER, LATE } Phase;
+
 static const struct {
     const char *name;
     bool (*apply)(const Directive *, Header *);
-    bool early; // read before the others, wherever it stands
+    Phase phase;
 } DIRECTIVES[] = {
     {.name = "maxzoom", .apply = directive_maxzoom},
     {.name = "camera3d", .apply = directive_camera3d},
-    {.name = "nbody", .apply = directive_nbody, .early = true},
+    {.name = "nbody", .apply = directive_nbody, .phase = EARLY},
+    {.name = "size", .apply = directive_size_early, .phase = EARLY},
+    {.name = "size", .apply = directive_size},
+    {.name = "image", .apply = directive_image},
+    {.name = "swap", .apply = directive_swap, .phase = LATE},
     {.name = "const", .apply = directive_const},
     {.name = "buffer", .apply = directive_buffer},
     {.name = "pass", .apply = directive_pass},
 };
 
-static bool directives_apply(Directive directive, bool early, Header *header)
+static bool directives_apply(Directive directive, Phase phase, Header *header)
 {
     bool in_comment = false;
     for (const char *at = directive.source->text.bytes;
          directive_next(&at, &in_comment, &directive);) {
         for (uint32_t i = 0; i < LENGTH(DIRECTIVES); i++) {
-            if (DIRECTIVES[i].early != early) continue;
+            if (DIRECTIVES[i].phase != phase) continue;
             if (strcmp(DIRECTIVES[i].name, directive.words[0]) != 0) continue;
             if (directive.too_long)
                 return REFUSE_AT(&directive, "//!%s is too long", directive.words[0]);
@@ -2915,8 +3186,8 @@ static bool header_read(Directive context, VkExtent2D size, Header *header)
 {
     *header = header_blank(size);
     header->particle_count = context.options->particles;
-    if (!directives_apply(context, true, header) || !directives_apply(context, false, header))
-        return false;
+    for (Phase phase = EARLY; phase <= LATE; phase++)
+        if (!directives_apply(context, phase, header)) return false;
     if (header->pass_count == 0) header_default_passes(header);
     // A file has one size, so a picture that one depends on must keep its own.
     for (uint32_t b = 0; b < MAX_BINDINGS; b++)
@@ -2928,18 +3199,23 @@ static bool header_read(Directive context, VkExtent2D size, Header *header)
 static bool header_parse(const Source *source, const Options *options,
                          const VkPhysicalDeviceProperties *device, VkExtent2D size, Header *header)
 {
-    const Directive context = {.source = source, .options = options, .device = device};
+    Directive context = {source, options, device, .size_settled = options->size_given};
     if (!header_read(context, size, header)) return false;
-    // The picture may have followed the window until this shader came.
-    return !header->fixed_size || same_size(size, options->size) ||
-           header_read(context, options->size, header);
+    if (!header->fixed_size) return true;
+    // The picture may have followed the window until this shader came. If its size turns out to be
+    // another, everything is worked out again.
+    const bool chooses = header->size_line && !options->size_given;
+    const VkExtent2D own = chooses ? header->size : options->size;
+    context.size_settled = true;
+    return (same_size(size, own) && same_size(header->size, own)) ||
+           header_read(context, own, header);
 }
 
 static bool resize_warn(const Header *header)
 {
     bool seeds = false;
     for (uint32_t i = 0; i < header->pass_count; i++)
-        seeds |= header->passes[i].when == WHEN_SEEDING;
+        seeds |= header->passes[i].when & (WHEN_SEEDING | WHEN_LOADED);
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
         const Binding *const binding = &header->bindings[b];
         if (!binding->follows_picture || binding->clear || !(seeds || binding->swaps)) continue;
@@ -3202,37 +3478,40 @@ static bool check_capability(const Gpu *gpu, const char *path, uint32_t number)
     return REFUSE("%s: needs SPIR-V capability %u, which is not available here", path, number);
 }
 
-// The image formats that a binding can have. SPIR-V has its own numbers for them.
-typedef struct {
-    const char *name;
-    VkFormat format;
-    uint32_t in_spirv;
-    bool integer;
-} Format;
-
-static const Format FORMATS[] = {
-    {"rgba8", VK_FORMAT_R8G8B8A8_UNORM, .in_spirv = 4},
-    {"r32ui", VK_FORMAT_R32_UINT, .in_spirv = 33, .integer = true},
-};
-
-static const Format *format_of(VkFormat format)
+// Whether a type is a plain two-dimensional image.
+static bool is_plain_image(const Instruction *type)
 {
-    const Format *row = FORMATS;
-    while (row + 1 < FORMATS + LENGTH(FORMATS) && row->format != format) row++;
-    return row;
+    enum { TWO_DIMENSIONS = 1 };
+    return type->opcode == OP_TYPE_IMAGE && type->image.dimensions == TWO_DIMENSIONS &&
+           !type->image.arrayed && !type->image.multisampled;
 }
 
-// Whether a type is a plain two-dimensional storage image that can hold this format.
-static bool image_matches(const Ids *ids, const Instruction *type, const Format *format)
+enum { FOR_STORAGE = 2 }; // an image's use
+
+static bool texels_match(const Ids *ids, const Instruction *image, const Format *format)
 {
-    enum { TWO_DIMENSIONS = 1, FOR_STORAGE = 2 };
-    if (type->opcode != OP_TYPE_IMAGE || type->image.dimensions != TWO_DIMENSIONS) return false;
-    if (type->image.arrayed || type->image.multisampled || type->image.use != FOR_STORAGE)
-        return false;
-    if (type->image.format && type->image.format != format->in_spirv) return false;
-    const Instruction *const texel = &id_at(ids, type->image.texel)->type;
-    if (format->integer) return texel->opcode == OP_TYPE_INT && !texel->number.is_signed;
-    return texel->opcode == OP_TYPE_FLOAT;
+    const Instruction *const texel = &id_at(ids, image->image.texel)->type;
+    return format->integer ? texel->opcode == OP_TYPE_INT && !texel->number.is_signed
+                           : texel->opcode == OP_TYPE_FLOAT;
+}
+
+// Whether a variable is what its binding holds. `wanted` gets words for that.
+static bool binding_matches(const Resource *resources, uint32_t b, const Ids *ids,
+                            const Instruction *variable, char wanted[64])
+{
+    const Instruction *const type = &id_at(ids, variable->variable.type)->type;
+    const bool block = type->opcode == OP_TYPE_STRUCT;
+    const Format *const format = format_of(resources[b].format);
+    switch (resources[b].kind) {
+    case STORAGE_IMAGE:
+        snprintf(wanted, 64, "an %s %simage2D", format->name, format->integer ? "u" : "");
+        return is_plain_image(type) && type->image.use == FOR_STORAGE &&
+               texels_match(ids, type, format) &&
+               (!type->image.format || type->image.format == format->in_spirv);
+    default:
+        snprintf(wanted, 64, "a storage buffer");
+        return block && variable->variable.storage == IN_BUFFER;
+    }
 }
 
 static bool check_binding(const Resource *resources, const char *path, const Ids *ids,
@@ -3246,14 +3525,10 @@ static bool check_binding(const Resource *resources, const char *path, const Ids
         return REFUSE("%s: '%s' is in set %u; only set 0 exists", path, name, variable->set);
     if (b >= MAX_BINDINGS || resources[b].kind == UNUSED)
         return REFUSE("%s: '%s' uses binding %u, which nothing provides", path, name, b);
-    if (resources[b].kind == STORAGE_BUFFER)
-        return (op->variable.storage == IN_BUFFER && type->type.opcode == OP_TYPE_STRUCT) ||
-               REFUSE("%s: '%s' is of the wrong kind: binding %u is a storage buffer", path, name,
-                      b);
-    const Format *const format = format_of(resources[b].format);
-    return image_matches(ids, &type->type, format) ||
-           REFUSE("%s: '%s' is of the wrong kind: binding %u is an %s %simage2D", path, name, b,
-                  format->name, format->integer ? "u" : "");
+    char wanted[64];
+    if (!binding_matches(resources, b, ids, op, wanted))
+        return REFUSE("%s: '%s' is of the wrong kind: binding %u is %s", path, name, b, wanted);
+    return true;
 }
 
 static bool check_workgroup(const VkPhysicalDeviceLimits *limits, const char *path,
@@ -3359,8 +3634,10 @@ static void macro_define(shaderc_compile_options_t settings, const char *name, u
 static void macros_define(shaderc_compile_options_t settings, const Gpu *gpu,
                           const Options *options)
 {
-    for (const Capability *row = CAPABILITIES; row < CAPABILITIES + LENGTH(CAPABILITIES); row++)
-        if (row->macro) macro_define(settings, row->macro, capability_enabled(gpu, row));
+    for (const Capability *row = CAPABILITIES; row < CAPABILITIES + LENGTH(CAPABILITIES); row++) {
+        const bool has = capability_enabled(gpu, row);
+        if (row->macro) macro_define(settings, row->macro, has);
+    }
     macro_define(settings, "SUBGROUP_SIZE", gpu->subgroup.size);
     macro_define(settings, "MAX_SHARED_BYTES", gpu->about.limits.maxComputeSharedMemorySize);
     for (const char *const *at = options->defines; *at; at++) {
@@ -3473,13 +3750,13 @@ static bool glsl_compile(const Gpu *gpu, const Source *source, const char *glsl,
     return true;
 }
 
-static bool compute_compile(const Gpu *gpu, const Source *source,
+static bool compute_compile(const Gpu *gpu, const Source *source, const char *glsl,
                             shaderc_compile_options_t settings, Spirv *spirv)
 {
     Text plain = {0};
-    const bool ok = glsl_preprocess(gpu, source, source->text.bytes, settings, &plain);
+    const bool ok = glsl_preprocess(gpu, source, glsl, settings, &plain);
     free(plain.bytes);
-    return ok && glsl_compile(gpu, source, source->text.bytes, settings, spirv);
+    return ok && glsl_compile(gpu, source, glsl, settings, spirv);
 }
 static bool shader_compile(const Gpu *gpu, const Options *options, const Source *source,
                            const Header *header, uint32_t pass, Spirv *spirv)
@@ -3487,7 +3764,7 @@ static bool shader_compile(const Gpu *gpu, const Options *options, const Source 
     shaderc_compile_options_t settings = settings_create();
     macros_define(settings, gpu, options);
     macros_define_pass(settings, header, pass);
-    const bool ok = compute_compile(gpu, source, settings, spirv);
+    const bool ok = compute_compile(gpu, source, source->text.bytes, settings, spirv);
     shaderc_compile_options_release(settings);
     return ok;
 }
@@ -3555,8 +3832,8 @@ static void pointer_measure(GLFWwindow *handle, VkExtent2D picture, Input *input
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
 {
     (void)modifiers;
-    if (button != GLFW_MOUSE_BUTTON_LEFT) return;
     Input *const input = glfwGetWindowUserPointer(handle);
+    if (button != GLFW_MOUSE_BUTTON_LEFT) return;
     input->dragging = action == GLFW_PRESS; // only later motion moves the view
 }
 

@@ -1,5 +1,5 @@
-// Stage 08: an image that accumulates samples, and the rest of a shader tool.
-// It also runs Shadertoy files, streams video, and finds the shipped shaders by name.
+// Stage 08: a sum that lasts across frames, and the rest of Vulkan compute: samplers, uniform
+// buffers, device addresses, specialization constants, extensions, and debugging a shader.
 //
 // Contents. Start at Main, and follow its calls upward.
 //   Options           what the command line asks for
@@ -12,6 +12,8 @@
 //   Device            one GPU and its queue
 //   Commands          recording, submitting, waiting, and barriers
 //   Resources         memory, and what lives in it
+//   Samplers          reading an image between its texels
+//   Addresses         pointers for shaders
 //   Pipelines         a shader as machine code, and the descriptors that feed it
 //   State             one shader's resources
 //   Job               a shader that is ready to run
@@ -19,6 +21,7 @@
 //   Passes            recording the dispatches
 //   Accumulation      a sum of samples that lasts across frames
 //   Output            reading results back
+//   Video             reading one frame back while the next is drawn
 //   Window            a window and its surface
 //   Swapchain         the images that the window shows
 //   Frames            two frames in flight
@@ -62,6 +65,7 @@ enum { FRAMES_IN_FLIGHT = 2, MAX_SWAPCHAIN_IMAGES = 16 };
 enum { MAX_DEFINES = 128, MAX_NAME_BYTES = 64 };
 enum { MAX_PASSES = MAX_STAMPS - 1 };
 enum { MAX_CONSTANTS = 128 };
+enum { MAX_SPECIALIZED = 64, MAX_CAPABILITIES = 64 };
 
 // ---- Options ------------------------------------------------------------------------------------
 
@@ -81,7 +85,13 @@ typedef struct {
     double camera[5];
     const char *loads[MAX_BINDINGS], *dumps[MAX_BINDINGS], *bench;
     uint32_t start_frame;
+    bool size_given;
     bool raw;
+    enum { DEBUG_OFF, DEBUG_PRINT, DEBUG_BOUNDS } debug;
+    struct {
+        uint32_t count, ids[MAX_SPECIALIZED], bits[MAX_SPECIALIZED];
+        bool is_float[MAX_SPECIALIZED];
+    } constants; // specialization constants
 } Options;
 
 // ---- Bindings -----------------------------------------------------------------------------------
@@ -92,6 +102,9 @@ typedef enum {
     STAGING_BUFFER, // never at a binding: the host can map it, to copy to and from the others
     STORAGE_BUFFER, // an array that shaders read and write
     STORAGE_IMAGE,  // a grid of texels that shaders read and write
+    ADDRESS_TABLE,  // a storage buffer that the host fills with the other buffers' addresses
+    SAMPLED_IMAGE,  // another binding's image, read through a sampler
+    UNIFORM_BUFFER, // another binding's buffer, read as a small block that no invocation writes
 } Kind;
 
 // ---- Push constants -----------------------------------------------------------------------------
@@ -138,7 +151,25 @@ static Push push_create(VkExtent2D size, const double center[2], double zoom)
 
 // ---- Header -------------------------------------------------------------------------------------
 
+// The formats that an image can have. Every device can store to each of them.
+typedef struct {
+    const char *name; // as GLSL writes it
+    VkFormat format;
+    uint32_t texel_bytes;
+    uint32_t in_spirv; // SPIR-V has numbers of its own for them
+    bool integer;
+} Format;
+
+static const Format FORMATS[] = {
+    {"rgba8", VK_FORMAT_R8G8B8A8_UNORM, 4, .in_spirv = 4}, // bytes, which a shader sees as 0 to 1
+    {"r32ui", VK_FORMAT_R32_UINT, 4, .in_spirv = 33, .integer = true}, // atomics work on this one
+    {"r32f", VK_FORMAT_R32_SFLOAT, 4, .in_spirv = 3},
+    {"rgba16f", VK_FORMAT_R16G16B16A16_SFLOAT, 8, .in_spirv = 2}, // halves: three digits each
+    {"rgba32f", VK_FORMAT_R32G32B32A32_SFLOAT, 16, .in_spirv = 1},
+};
+
 // What a shader wants at a binding.
+// It declares each with a directive, such as `//!buffer 1 4096` or `//!image 2 rgba16f`.
 typedef struct {
     Kind kind;
     VkDeviceSize size;
@@ -149,29 +180,32 @@ typedef struct {
     bool draw;            // and before paused frames too, because passes that draw use it
     bool swaps;           // set on the one of a pair that is read: see job_record
     uint32_t partner;     // the binding that it trades places with, which is written
+    uint32_t line;        // the line that declares it, for messages
+    uint32_t source;      // the binding that a sampled image or a uniform buffer reads
+    bool nearest, clamp;  // a sampler's filter, and what it does past the edge
 } Binding;
-
-// What a pass has one invocation for: each pixel, or each of a number of threads.
-// The size of an indirect pass stands in a buffer instead.
-typedef enum { OVER_SCREEN, OVER_THREADS, OVER_INDIRECT } Domain;
 
 // When a pass runs. Each is a bit, so that a caller can ask for several.
 typedef enum {
     WHEN_RUNNING = 1,    // in each frame, unless paused
     WHEN_DRAWING = 2,    // in each frame, paused or not
     WHEN_SEEDING = 4,    // once, to make the first state
-    WHEN_SETTING_UP = 8, // before seeding, and after each reload
+    WHEN_SETTING_UP = 8, // before seeding, and after each reload or resize
+    WHEN_LOADED = 16,    // after seeding and --load
 } When;
 
 // One compilation of the shader, and its dispatch.
 // A shader declares each with a directive, such as `//!pass expand indirect=4 repeat 256`.
 typedef struct {
     char name[MAX_NAME_BYTES];
-    Domain domain;
     When when;
-    uint32_t threads, line; // the line declares it, and is named in messages
-    uint32_t rounds;        // how many times in a row it is dispatched
-    uint32_t indirect;      // the binding that holds an indirect pass's sizes
+    uint32_t threads[3];                // how many invocations it needs along x, y and z
+    uint32_t line;                      // the line that declares it, for messages
+    uint32_t rounds;                    // how many times in a row it is dispatched
+    bool indirect;                      // its size stands in a buffer instead,
+    uint32_t records;                   // the one at this binding
+    uint32_t first_listed, first_round; // a pass that is listed again goes on from the earlier one
+    uint32_t axes;                      // along how many its size was given
 } Pass;
 
 // A named number that sizes can use. The shader gets it as a macro.
@@ -194,6 +228,7 @@ typedef struct {
     bool fixed_size; // the picture keeps its size, whatever the window's
     Constant constants[MAX_CONSTANTS];
     uint32_t constant_count;
+    uint32_t size_line; // that of //!size, or 0
     bool accumulate;
 } Header;
 
@@ -273,7 +308,7 @@ static void controls_reset(Controls *controls);
 // The host's clock.
 static double seconds_now(void);
 // Reads a shader and its includes. It prints nothing, since it runs many times a second.
-static Source *source_read(const char *path);
+static Source *source_read(const char *program, const char *path);
 static void source_free(Source *source);
 // Sums up what was read.
 static Fingerprint source_fingerprint(const Source *source);
@@ -291,6 +326,7 @@ static bool spirv_check(const Gpu *gpu, const Resource *resources, const Source 
                         const Spirv *spirv);
 // Opens a message with the file and line that a line of the source came from.
 static void source_blame(const Source *source, uint32_t line);
+#define REFUSE_LINE(source, line, ...) (source_blame(source, line), REFUSE(__VA_ARGS__))
 // A header with a picture and no pass.
 static Header header_blank(VkExtent2D size);
 // Whether --load, or --dump, names any binding.
@@ -301,18 +337,25 @@ static bool files_fit(const Options *options, const Header *header);
 static void header_announce(const Header *header, const VkPhysicalDeviceProperties *device);
 // Says so, and returns true, if a resize has zeroed something that only seeding can bring back.
 static bool resize_warn(const Header *header);
-// Reads a file for --load.
-static bool load_read(const char *path, void *bytes, size_t size);
+// Reads a file for --load, as the bytes of this resource.
+static bool load_read(const char *path, const Resource *resource, void *bytes);
 // Writes JSON. `samples` has a row of --frames wall times, and then such a row for each pass.
 static bool bench_write(const Options *options, const char *device, const Header *header,
                         double *samples);
 // Turns the name of a shipped shader, such as "galaxy", into its path, and leaves a path alone.
 static const char *shader_resolve(const char *program, const char *shader,
                                   char path[MAX_PATH_BYTES]);
+// Compiles a shader of the host's own. The caller frees the words.
+static Spirv builtin_compile(const Gpu *gpu, const char *glsl);
+// Copies a module with --constant's values in it, and sets a bit in `found` for each that it has.
+static bool spirv_specialize(const Options *options, const Spirv *spirv, Spirv *copy,
+                             uint64_t *found);
+// Prints what --debug has made the layer say. It returns false for any other message.
+static bool debug_report(const char *id, const char *message);
 // If the source is a Shadertoy file, gives the pixels that one of its workgroups covers.
 static void shadertoy_tile(const Source *source, uint32_t size[3]);
 // Writes a frame of video to stdout. It sets `closed` if the reader has had enough.
-static bool raw_write(uint8_t *rgba, size_t size, bool *closed);
+static bool raw_write(const void *pixels, size_t size, bool *closed);
 
 // ---- Instance -----------------------------------------------------------------------------------
 
@@ -338,9 +381,27 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlag
                                                  void *errors)
 {
     (void)types;
-    SAY("validation: %s: %s", data->pMessageIdName ? data->pMessageIdName : "", data->pMessage);
+    const char *const id = data->pMessageIdName ? data->pMessageIdName : "";
+    const bool routine = severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_INFO_BIT_EXT;
+    if (!debug_report(id, data->pMessage) && !routine)
+        SAY("validation: %s: %s", id, data->pMessage);
     if (severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT) ++*(uint32_t *)errors;
     return VK_FALSE; // let the call go ahead, as it would without the layer
+}
+
+// The layer can also rewrite each shader, so that it notes what it prints, or checks each access,
+// in a buffer of the layer's own. The notes come to on_message once the submission is done.
+static void validation_instrument(const Options *options, bool old_names)
+{
+    const bool print = options->debug == DEBUG_PRINT;
+    static char settings[MAX_PATH_BYTES + 32] =
+        "VK_LAYER_SETTINGS_PATH="; // putenv keeps the pointer
+    shipped_path(options->program, STAGE "/debug_layer.txt", strchr(settings, '=') + 1);
+    putenv(settings);
+    if (old_names)
+        putenv(print ? "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_DEBUG_PRINTF_EXT"
+                     : "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_GPU_ASSISTED_EXT");
+    else putenv(print ? "VK_LAYER_PRINTF_ENABLE=1" : "VK_LAYER_GPUAV_ENABLE=1");
 }
 
 // Finds the layer and turns on its synchronization checks, whose switches changed names in 1.4.
@@ -351,6 +412,10 @@ static bool validation_prepare(const Options *options)
     VK_CHECK(vkEnumerateInstanceLayerProperties(&count, layers));
     for (uint32_t i = 0; i < count; i++) {
         if (strcmp(layers[i].layerName, VALIDATION_LAYER) != 0) continue;
+        if (options->debug) {
+            validation_instrument(options, VK_API_VERSION_MINOR(layers[i].specVersion) < 4);
+            return true;
+        }
         putenv("VK_LAYER_VALIDATE_SYNC=1");
         putenv("VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1");
         if (VK_API_VERSION_MINOR(layers[i].specVersion) < 4)
@@ -360,6 +425,7 @@ static bool validation_prepare(const Options *options)
         return true;
     }
     SAY("no validation layer: install vulkan-validationlayers (or vulkan-validation-layers)");
+    if (options->debug) SAY("--debug is that layer's work, and cannot run without it");
     if (options->validation == VALIDATE_ALWAYS) exit(EXIT_RUN_FAILED);
     return false;
 }
@@ -393,6 +459,7 @@ static void instance_create(const Options *options, Instance *instance)
     const VkDebugUtilsMessengerCreateInfoEXT messenger = {
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
         .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
+                           (options->debug ? VK_DEBUG_UTILS_MESSAGE_SEVERITY_INFO_BIT_EXT : 0) |
                            VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
         .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
         .pfnUserCallback = on_message,
@@ -453,6 +520,12 @@ typedef struct {
     VkPhysicalDeviceVulkan11Features v11;
     VkPhysicalDeviceVulkan12Features v12;
     VkPhysicalDeviceVulkan13Features v13;
+    // An extension adds a struct of its own to the chain. They all have this shape.
+    struct {
+        VkStructureType sType;
+        void *pNext;
+        VkBool32 flags[16];
+    } extensions[MAX_CAPABILITIES]; // by row of the table
 } Features;
 
 // A SPIR-V module lists the capabilities that it uses. Each rests on a feature of the device.
@@ -463,6 +536,12 @@ typedef struct {
     const char *macro;               // tells the shader whether the device has it
     VkSubgroupFeatureFlags subgroup; // the subgroup operations that it needs
     bool never;                      // we do not enable it, and list it only to refuse it by name
+    struct {
+        const char *name;
+        VkStructureType type;     // that of its features
+        uint32_t enabled, needed; // how many of its flags we enable, and which one this rests on
+        const char *glsl;         // the compiler must know this extension too
+    } extension;
 } Capability;
 
 #define ALWAYS .flag = 0
@@ -495,13 +574,26 @@ static const Capability CAPABILITIES[] = {
     {"ShaderClockKHR", 5055, .never = true},
     {"VulkanMemoryModel", 5345, FLAG(v12.vulkanMemoryModel)},
     {"VulkanMemoryModelDeviceScope", 5346, FLAG(v12.vulkanMemoryModelDeviceScope)},
-    {"PhysicalStorageBufferAddresses", 5347, .never = true},
-    {"AtomicFloat32AddEXT", 6033, .never = true},
+    {"PhysicalStorageBufferAddresses", 5347, FLAG(v12.bufferDeviceAddress)},
+    {"UniformAndStorageBuffer16BitAccess", 4434, FLAG(v11.uniformAndStorageBuffer16BitAccess)},
+    {"AtomicFloat32AddEXT", 6033, .macro = "HAS_ATOMIC_FLOAT",
+     .extension = {"VK_EXT_shader_atomic_float",
+                   VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT,
+                   .enabled = 12, .needed = 1}},
+#ifdef VK_KHR_cooperative_matrix
+    {"CooperativeMatrixKHR", 6022, .macro = "HAS_COOPERATIVE_MATRIX",
+     .extension = {"VK_KHR_cooperative_matrix",
+                   VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_FEATURES_KHR, .enabled = 1,
+                   .glsl = "GL_KHR_cooperative_matrix"}},
+#else // the headers are too old to know it
+    {"CooperativeMatrixKHR", 6022, .macro = "HAS_COOPERATIVE_MATRIX", .never = true},
+#endif
     // These widen what the capabilities above allow, and have none of their own.
     {FLAG(v12.shaderSharedInt64Atomics)},
     {FLAG(v12.shaderSubgroupExtendedTypes)},
     {FLAG(v12.subgroupBroadcastDynamicId)},
     {FLAG(v12.scalarBlockLayout)},
+    {FLAG(v12.uniformBufferStandardLayout)},
     {FLAG(v13.subgroupSizeControl)},
     {FLAG(v13.shaderZeroInitializeWorkgroupMemory)},
 };
@@ -528,6 +620,29 @@ static void features_enable(VkPhysicalDevice physical, Features *enabled)
         const size_t flag = CAPABILITIES[i].flag;
         if (flag) memcpy((char *)enabled + flag, (char *)&offered + flag, sizeof(VkBool32));
     }
+}
+
+// An extension must be asked for by name, and its features then enabled like any others. This adds
+// those that the device has to the names and to the chain, and returns how many they are.
+static uint32_t extensions_enable(VkPhysicalDevice physical, Features *enabled, const char **names)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < LENGTH(CAPABILITIES); i++) {
+        const Capability *const row = &CAPABILITIES[i];
+        if (!row->extension.name || !has_extension(physical, row->extension.name)) continue;
+        names[count++] = row->extension.name;
+        enabled->extensions[i].sType = row->extension.type;
+        vkGetPhysicalDeviceFeatures2(physical,
+                                     &(VkPhysicalDeviceFeatures2){
+                                         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                         .pNext = &enabled->extensions[i],
+                                     });
+        for (uint32_t f = row->extension.enabled; f < LENGTH(enabled->extensions[i].flags); f++)
+            enabled->extensions[i].flags[f] = VK_FALSE;
+        enabled->extensions[i].pNext = enabled->v13.pNext;
+        enabled->v13.pNext = &enabled->extensions[i];
+    }
+    return count;
 }
 
 // The invocations of a workgroup run in subgroups, whose members can exchange values directly.
@@ -569,6 +684,8 @@ typedef struct Gpu {
     shaderc_compiler_t compiler; // kept, because a new one spends 150 ms on its first shader
     Features features;           // those that are enabled
     Subgroup subgroup;
+    uint32_t matrix_shape[3]; // see gpu_find_matrix_shape
+    bool debugging;           // the layer rewrites the shaders
 } Gpu;
 
 static Gpu gpu_choose(const Instance *instance, const char *wanted, VkSurfaceKHR surface)
@@ -607,9 +724,36 @@ static Gpu gpu_choose(const Instance *instance, const char *wanted, VkSurfaceKHR
     return best;
 }
 
+// A subgroup can multiply small cooperative matrices in one step, but only of the types and shapes
+// that the device lists. This finds an M x N x K for halves summed in float, 16x16x16 if it can.
+static void gpu_find_matrix_shape(const Instance *instance, Gpu *gpu)
+{
+#ifdef VK_KHR_cooperative_matrix
+    if (!has_extension(gpu->physical, VK_KHR_COOPERATIVE_MATRIX_EXTENSION_NAME)) return;
+    VkCooperativeMatrixPropertiesKHR list[128];
+    uint32_t count = LENGTH(list);
+    for (uint32_t i = 0; i < count; i++)
+        list[i] = (VkCooperativeMatrixPropertiesKHR){
+            .sType = VK_STRUCTURE_TYPE_COOPERATIVE_MATRIX_PROPERTIES_KHR};
+    VK_CHECK(LOOK_UP(instance->handle, vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR)(
+        gpu->physical, &count, list));
+    for (const VkCooperativeMatrixPropertiesKHR *at = list; at < list + count; at++) {
+        const VkComponentTypeKHR half = VK_COMPONENT_TYPE_FLOAT16_KHR,
+                                 single = VK_COMPONENT_TYPE_FLOAT32_KHR;
+        if (at->AType != half || at->BType != half || at->scope != VK_SCOPE_SUBGROUP_KHR) continue;
+        if (at->CType != single || at->ResultType != single) continue;
+        if (!*gpu->matrix_shape || (at->MSize == 16 && at->NSize == 16 && at->KSize == 16))
+            memcpy(gpu->matrix_shape, (uint32_t[]){at->MSize, at->NSize, at->KSize},
+                   sizeof gpu->matrix_shape);
+    }
+#else
+    (void)instance, (void)gpu;
+#endif
+}
+
 static void gpu_create(const Options *options, Gpu *gpu)
 {
-    const char *extensions[2] = {"VK_KHR_portability_subset"}; // required wherever it is offered
+    const char *extensions[16] = {"VK_KHR_portability_subset"}; // required wherever it is offered
     uint32_t count = has_extension(gpu->physical, extensions[0]) ? 1 : 0;
     if (!options->headless) extensions[count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     // Robust access makes a shader's out-of-bounds write harmless to the rest of memory.
@@ -622,6 +766,9 @@ static void gpu_create(const Options *options, Gpu *gpu)
     };
     gpu->features = (Features){.v10.features = basic, .v13 = modern};
     features_enable(gpu->physical, &gpu->features);
+    count += extensions_enable(gpu->physical, &gpu->features, extensions + count);
+    // A robust access is no fault, so the layer would have nothing to report.
+    if (options->debug == DEBUG_BOUNDS) gpu->features.v10.features.robustBufferAccess = VK_FALSE;
     gpu->subgroup = subgroup_query(gpu->physical, &gpu->features);
     VK_CHECK(vkCreateDevice(gpu->physical, &(VkDeviceCreateInfo){
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
@@ -638,6 +785,7 @@ static void gpu_create(const Options *options, Gpu *gpu)
     }, NULL, &gpu->device));
     vkGetDeviceQueue(gpu->device, gpu->family, 0, &gpu->queue);
     gpu->timeout = options->timeout;
+    gpu->debugging = options->debug != DEBUG_OFF;
     gpu->compiler = MEMORY_CHECK(shaderc_compiler_initialize());
 }
 
@@ -696,6 +844,8 @@ static Commands commands_create(const Gpu *gpu)
     const VkDescriptorPoolSize room[] = {
         {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, MAX_BINDINGS},
         {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, MAX_BINDINGS},
+        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, MAX_BINDINGS},
+        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, MAX_BINDINGS},
     };
     VK_CHECK(vkCreateDescriptorPool(gpu->device, &(VkDescriptorPoolCreateInfo){
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
@@ -773,6 +923,8 @@ static void commands_wait(const Gpu *gpu, Commands *commands)
     if (result == VK_TIMEOUT)
         FAIL(EXIT_RUN_FAILED, "the GPU did not finish within %g s (--timeout)", gpu->timeout);
     VK_CHECK(result);
+    // The layer reads its notes on a thread of its own, which the fence does not wait for.
+    if (gpu->debugging) VK_CHECK(vkQueueWaitIdle(gpu->queue));
     if (!gpu->timestamp_bits || commands->stamp_count == 0) return;
     uint64_t ticks[MAX_STAMPS];
     VK_CHECK(vkGetQueryPoolResults(gpu->device, commands->stamps, 0, commands->stamp_count,
@@ -812,9 +964,10 @@ typedef struct {
 #define TRANSFER_WRITE USE(ALL_TRANSFER, VK_ACCESS_2_TRANSFER_WRITE_BIT)
 #define SHADER_WRITE USE(COMPUTE_SHADER, VK_ACCESS_2_SHADER_WRITE_BIT)
 // An indirect dispatch first reads its size, in a stage that is named for drawing.
-#define SHADER_ACCESS                                                                      \
-    ((Use){VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT, \
-           VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_SHADER_WRITE_BIT |                    \
+#define SHADER_ACCESS                                                                          \
+    ((Use){VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT,     \
+           VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_SHADER_WRITE_BIT |                        \
+               VK_ACCESS_2_UNIFORM_READ_BIT | /* uniforms come through a cache of their own */ \
                VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT})
 #define NO_USE ((Use){VK_PIPELINE_STAGE_2_NONE, VK_ACCESS_2_NONE})
 
@@ -868,11 +1021,14 @@ typedef struct Resource {
     VkDeviceSize size;
     VkFormat format; // an image's
     VkExtent2D extent;
+    uint32_t source; // these three are as in Binding
+    bool nearest, clamp;
     VkDeviceMemory memory;
     VkBuffer buffer;
     void *mapped; // where the host sees a staging buffer
     VkImage image;
     VkImageView view;
+    VkSampler sampler;
 } Resource;
 
 #define DEVICE_LOCAL VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
@@ -889,6 +1045,11 @@ static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, Resource
     const VkMemoryPropertyFlags must = staging ? MAPPABLE : DEVICE_LOCAL;
     // The host reads uncached memory very slowly, so staging looks for a cached type first.
     const VkMemoryPropertyFlags wanted[] = {staging ? must | CACHED : must, must};
+    const VkMemoryAllocateFlagsInfo addressable = {
+        // a buffer's address needs this of its memory
+        .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT,
+    };
     for (uint32_t w = 0; w < LENGTH(wanted); w++) {
         for (uint32_t i = 0; i < has.memoryTypeCount; i++) {
             if (!(needs.memoryTypeBits >> i & 1)) continue; // a bit for each type that it may use
@@ -896,6 +1057,7 @@ static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, Resource
             if (needs.size > has.memoryHeaps[has.memoryTypes[i].heapIndex].size) continue;
             const VkMemoryAllocateInfo info = {
                 .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                .pNext = resource->buffer ? &addressable : NULL,
                 .allocationSize = needs.size,
                 .memoryTypeIndex = i,
             };
@@ -915,6 +1077,7 @@ static bool buffer_create(const Gpu *gpu, Resource *resource)
         .size = (resource->size + 3) / 4 * 4, // fills and shaders work in whole words
         .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                  VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | // it may hold a dispatch's size
+                 VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
                  VK_BUFFER_USAGE_TRANSFER_DST_BIT,
     };
     VkBuffer buffer;
@@ -942,6 +1105,7 @@ static bool image_create(const Gpu *gpu, Resource *resource)
         .samples = VK_SAMPLE_COUNT_1_BIT,
         .tiling = VK_IMAGE_TILING_OPTIMAL, // in the GPU's own order: only a copy gives us rows
         .usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                 VK_IMAGE_USAGE_SAMPLED_BIT | // a sampler may read it
                  VK_IMAGE_USAGE_TRANSFER_DST_BIT,
     };
     VkImage image;
@@ -964,6 +1128,7 @@ static bool image_create(const Gpu *gpu, Resource *resource)
 
 static void resource_destroy(const Gpu *gpu, const Resource *resource)
 {
+    vkDestroySampler(gpu->device, resource->sampler, NULL);
     vkDestroyImageView(gpu->device, resource->view, NULL);
     vkDestroyImage(gpu->device, resource->image, NULL);
     vkDestroyBuffer(gpu->device, resource->buffer, NULL);
@@ -972,7 +1137,8 @@ static void resource_destroy(const Gpu *gpu, const Resource *resource)
 
 static void resource_zero(VkCommandBuffer cmd, const Resource *resource)
 {
-    if (resource->buffer) vkCmdFillBuffer(cmd, resource->buffer, 0, VK_WHOLE_SIZE, 0);
+    if (resource->kind == STORAGE_BUFFER)
+        vkCmdFillBuffer(cmd, resource->buffer, 0, VK_WHOLE_SIZE, 0);
     if (resource->image)
         vkCmdClearColorImage(cmd, resource->image, VK_IMAGE_LAYOUT_GENERAL, &(VkClearColorValue){0},
                              1, &WHOLE_IMAGE);
@@ -1010,14 +1176,14 @@ static bool resource_download(const Gpu *gpu, const Resource *from, Resource *st
 
 static bool resource_same(const Resource *a, const Resource *b)
 {
-    return a->buffer == b->buffer && a->image == b->image;
+    return a->buffer == b->buffer && a->image == b->image && a->sampler == b->sampler;
 }
 
 // Fills a resource from a file, by way of a staging buffer.
 static bool resource_load(const Gpu *gpu, const char *path, const Resource *resource)
 {
     Resource staging = {.kind = STAGING_BUFFER, .size = resource->size};
-    const bool ok = buffer_create(gpu, &staging) && load_read(path, staging.mapped, staging.size);
+    const bool ok = buffer_create(gpu, &staging) && load_read(path, resource, staging.mapped);
     Commands commands = commands_create(gpu);
     VkCommandBuffer cmd = commands_begin(&commands);
     barrier(cmd, SHADER_WRITE, TRANSFER_WRITE); // or seeding could land on top of the file's bytes
@@ -1026,6 +1192,59 @@ static bool resource_load(const Gpu *gpu, const char *path, const Resource *reso
     commands_finish(gpu, &commands);
     resource_destroy(gpu, &staging);
     return ok;
+}
+
+// ---- Samplers -----------------------------------------------------------------------------------
+
+// imageLoad takes a texel's whole coordinates. A sampler takes any point, from 0 to 1 across the
+// image, and the GPU's texture unit blends the four texels around it. It holds no texels itself.
+static void sampler_create(const Gpu *gpu, Resource *resource)
+{
+    const VkFilter filter = resource->nearest ? VK_FILTER_NEAREST : VK_FILTER_LINEAR;
+    const VkSamplerAddressMode past_the_edge =
+        resource->clamp ? VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE : VK_SAMPLER_ADDRESS_MODE_REPEAT;
+    VK_CHECK(vkCreateSampler(gpu->device, &(VkSamplerCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+        .magFilter = filter,
+        .minFilter = filter,
+        .addressModeU = past_the_edge,
+        .addressModeV = past_the_edge,
+    }, NULL, &resource->sampler));
+}
+
+// Every device can blend rgba8 and rgba16f. For 32-bit floats we have to ask.
+static bool format_blends(const Gpu *gpu, VkFormat format)
+{
+    VkFormatProperties can;
+    vkGetPhysicalDeviceFormatProperties(gpu->physical, format, &can);
+    return can.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
+}
+
+// ---- Addresses ----------------------------------------------------------------------------------
+
+// A device address is a 64-bit pointer. A shader can follow one with no descriptor, and store it in
+// a list or a tree. Nothing checks it: robust access covers descriptors alone.
+// A buffer that swaps gets 0, because its address would belong to the other binding a frame later.
+static void addresses_record(const Gpu *gpu, VkCommandBuffer cmd, const Header *header,
+                             const Resource resources[MAX_BINDINGS])
+{
+    VkDeviceAddress table[MAX_BINDINGS] = {0};
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
+        const VkBufferDeviceAddressInfo info = {
+            .sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+            .buffer = resources[b].buffer,
+        };
+        if (info.buffer) table[b] = vkGetBufferDeviceAddress(gpu->device, &info);
+    }
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++)
+        if (header->bindings[b].swaps) table[b] = table[header->bindings[b].partner] = 0;
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
+        if (resources[b].kind != ADDRESS_TABLE) continue;
+        barrier(cmd, SHADER_WRITE, TRANSFER_WRITE);
+        // So few bytes need no staging buffer: they travel inside the command buffer.
+        vkCmdUpdateBuffer(cmd, resources[b].buffer, 0, sizeof table, table);
+        barrier(cmd, TRANSFER_WRITE, SHADER_ACCESS);
+    }
 }
 
 // ---- Pipelines ----------------------------------------------------------------------------------
@@ -1037,11 +1256,16 @@ typedef struct {
     VkPipelineLayout layout;
     VkPipeline pipelines[MAX_PASSES];
     uint32_t local_sizes[MAX_PASSES][3];
+    uint64_t constants_found;  // a bit for each --constant that some pass has
+    Spirv modules[MAX_PASSES]; // kept, because the layer points into them when it reports a fault
 } Program;
 
 static const VkDescriptorType DESCRIPTOR_TYPES[] = {
     [STORAGE_BUFFER] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
     [STORAGE_IMAGE] = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
+    [ADDRESS_TABLE] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+    [SAMPLED_IMAGE] = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+    [UNIFORM_BUFFER] = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
 };
 
 static Program program_create(const Gpu *gpu, const Resource resources[MAX_BINDINGS])
@@ -1072,6 +1296,7 @@ static void program_destroy(const Gpu *gpu, const Program *program)
 {
     for (uint32_t i = 0; i < MAX_PASSES; i++)
         vkDestroyPipeline(gpu->device, program->pipelines[i], NULL);
+    for (uint32_t i = 0; i < MAX_PASSES; i++) free(program->modules[i].words);
     vkDestroyPipelineLayout(gpu->device, program->layout, NULL);
     vkDestroyDescriptorSetLayout(gpu->device, program->set_layout, NULL);
 }
@@ -1089,14 +1314,19 @@ static void program_bind(const Gpu *gpu, const Commands *commands, const Program
         .pSetLayouts = &program->set_layout,
     }, &set));
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
+        // A second descriptor of another type is all that a sampled image or a uniform buffer is.
+        const bool borrows =
+            resources[b].kind == SAMPLED_IMAGE || resources[b].kind == UNIFORM_BUFFER;
+        const Resource *const data = &resources[borrows ? resources[b].source : b];
         const VkWriteDescriptorSet write = {
             .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
             .dstSet = set,
             .dstBinding = b,
             .descriptorCount = 1,
             .descriptorType = DESCRIPTOR_TYPES[resources[b].kind],
-            .pImageInfo = &(VkDescriptorImageInfo){0, resources[b].view, VK_IMAGE_LAYOUT_GENERAL},
-            .pBufferInfo = &(VkDescriptorBufferInfo){resources[b].buffer, 0, VK_WHOLE_SIZE},
+            .pImageInfo =
+                &(VkDescriptorImageInfo){resources[b].sampler, data->view, VK_IMAGE_LAYOUT_GENERAL},
+            .pBufferInfo = &(VkDescriptorBufferInfo){data->buffer, 0, VK_WHOLE_SIZE},
         };
         if (resources[b].kind != UNUSED) vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
     }
@@ -1105,7 +1335,7 @@ static void program_bind(const Gpu *gpu, const Commands *commands, const Program
 }
 
 static bool pipeline_create(const Gpu *gpu, VkPipelineLayout layout, const Spirv *spirv,
-                            VkPipeline *pipeline)
+                            const VkSpecializationInfo *constants, VkPipeline *pipeline)
 {
     const VkShaderModuleCreateInfo code = {
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
@@ -1127,6 +1357,7 @@ static bool pipeline_create(const Gpu *gpu, VkPipelineLayout layout, const Spirv
         .stage.stage = VK_SHADER_STAGE_COMPUTE_BIT,
         .stage.module = module,
         .stage.pName = "main",
+        .stage.pSpecializationInfo = constants,
         .layout = layout,
     };
     result = vkCreateComputePipelines(gpu->device, VK_NULL_HANDLE, 1, &info, NULL, pipeline);
@@ -1147,11 +1378,25 @@ static bool program_compile(const Gpu *gpu, const Options *options, const Source
 {
     Spirv spirv = {0};
     bool ok = shader_compile(gpu, options, source, header, pass, &spirv);
+    // A specialization constant is a blank in the SPIR-V that is filled in when the pipeline is
+    // made. The driver then optimises with its value. Each entry says which bytes of pData are
+    // whose.
+    VkSpecializationMapEntry entries[MAX_SPECIALIZED];
+    const uint32_t count = options->constants.count;
+    for (uint32_t i = 0; i < count; i++)
+        entries[i] = (VkSpecializationMapEntry){options->constants.ids[i], 4 * i, 4};
+    const VkSpecializationInfo constants = {count, entries, 4 * (size_t)count,
+                                            options->constants.bits};
+    // Invariant specialized-size: a constant may be the workgroup's size, which the host divides
+    // by. So the host must read the module as the driver will, with the values filled in.
+    Spirv filled = {0};
+    ok = ok && spirv_specialize(options, &spirv, &filled, &program->constants_found);
     // A driver trusts us, and may crash on a shader that asks for what is not there.
-    ok = ok && spirv_check(gpu, resources, source, &spirv);
-    ok = ok && pipeline_create(gpu, program->layout, &spirv, &program->pipelines[pass]);
-    spirv_local_size(&spirv, program->local_sizes[pass]);
+    ok = ok && spirv_check(gpu, resources, source, &filled);
+    ok = ok && pipeline_create(gpu, program->layout, &spirv, &constants, &program->pipelines[pass]);
+    spirv_local_size(&filled, program->local_sizes[pass]);
     shadertoy_tile(source, program->local_sizes[pass]);
+    program->modules[pass] = filled;
     const char *const name = header->passes[pass].name;
     gpu_label(gpu, VK_OBJECT_TYPE_PIPELINE, (uint64_t)program->pipelines[pass], name);
     if (!ok && header->pass_count > 1) SAY("  (in the pass %s)", name);
@@ -1163,15 +1408,73 @@ static bool program_compile(const Gpu *gpu, const Options *options, const Source
 static bool check_dispatch_limits(const Gpu *gpu, const Source *source, const Header *header,
                                   const Program *program)
 {
-    const uint32_t limit = gpu->about.limits.maxComputeWorkGroupCount[0];
     for (uint32_t i = 0; i < header->pass_count; i++) {
         const Pass *const pass = &header->passes[i];
-        const uint32_t groups = groups_for(pass->threads, program->local_sizes[i][0]);
-        if (pass->domain != OVER_THREADS || groups <= limit) continue;
-        source_blame(source, pass->line);
-        return REFUSE("the pass %s needs %u workgroups; the device's limit is %u", pass->name,
-                      groups, limit);
+        const uint32_t *const group = program->local_sizes[pass->first_listed];
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            const uint32_t groups = groups_for(pass->threads[axis], group[axis]);
+            const uint32_t limit = gpu->about.limits.maxComputeWorkGroupCount[axis];
+            if (groups <= limit) continue;
+            return REFUSE_LINE(source, pass->line,
+                               "the pass %s needs %u workgroups; the device's limit is %u",
+                               pass->name, groups, limit);
+        }
     }
+    return true;
+}
+
+// Now that a shader declares its own resources, it can ask for more than a device allows. The
+// limits count descriptors of each type; Vulkan promises only four storage buffers, and four
+// images.
+static bool check_binding_limits(const Gpu *gpu, const Source *source, const Header *header)
+{
+    const VkPhysicalDeviceLimits *const limits = &gpu->about.limits;
+    struct {
+        uint32_t used, most;
+        const char *name;
+    } counts[] = {
+        [VK_DESCRIPTOR_TYPE_STORAGE_BUFFER] = {0, limits->maxPerStageDescriptorStorageBuffers,
+                                               "storage buffers"},
+        [VK_DESCRIPTOR_TYPE_STORAGE_IMAGE] = {0, limits->maxPerStageDescriptorStorageImages,
+                                              "storage images"},
+        [VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER] = {0, limits->maxPerStageDescriptorUniformBuffers,
+                                               "uniform buffers"},
+        [VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER] =
+            {0,
+             (uint32_t)fmin(limits->maxPerStageDescriptorSamplers,
+                            limits->maxPerStageDescriptorSampledImages),
+             "samplers"},
+    };
+    for (const Binding *at = header->bindings; at < header->bindings + MAX_BINDINGS; at++) {
+        if (at->kind == UNUSED) continue;
+        const VkDescriptorType type = DESCRIPTOR_TYPES[at->kind];
+        if (++counts[type].used > counts[type].most)
+            return REFUSE_LINE(source, at->line, "the device's limit is %u %s", counts[type].most,
+                               counts[type].name);
+        if (at->extent.width > limits->maxImageDimension2D ||
+            at->extent.height > limits->maxImageDimension2D)
+            return REFUSE_LINE(source, at->line, "the device's limit for an image is %u a side",
+                               limits->maxImageDimension2D);
+        const Binding *const data = &header->bindings[at->source];
+        if (at->kind == UNIFORM_BUFFER && data->size > limits->maxUniformBufferRange)
+            return REFUSE_LINE(source, at->line,
+                               "the device's limit for a uniform buffer is %u bytes",
+                               limits->maxUniformBufferRange);
+        if (at->kind == SAMPLED_IMAGE && !at->nearest && !format_blends(gpu, data->format))
+            return REFUSE_LINE(
+                source, at->line,
+                "this device cannot filter that format linearly: add `nearest`, or use rgba16f");
+    }
+    return true;
+}
+
+// The driver ignores a constant that a module lacks, so a wrong ID would go unnoticed.
+static bool check_constants(const Options *options, const Program *program)
+{
+    for (uint32_t i = 0; i < options->constants.count; i++)
+        if (!(program->constants_found >> i & 1))
+            return REFUSE("--constant %u: this shader has no layout(constant_id = %u)",
+                          options->constants.ids[i], options->constants.ids[i]);
     return true;
 }
 
@@ -1202,10 +1505,18 @@ static State state_describe(const Header *header, const State *old)
         const Binding *const wanted = &header->bindings[b == SPARE_TARGET ? 0 : b];
         if (b == SPARE_TARGET && wanted->kind != STORAGE_IMAGE) continue; // there is no picture
         const Resource *const has = &old->resources[b];
-        const bool fits = has->kind == wanted->kind && has->size == wanted->size &&
-                          has->format == wanted->format && !(resized && wanted->follows_picture);
-        const Resource fresh = {wanted->kind, wanted->size, wanted->format,
-                                .extent = wanted->extent};
+        const bool fits = has->memory && has->kind == wanted->kind && has->size == wanted->size &&
+                          same_size(has->extent, wanted->extent) && has->format == wanted->format &&
+                          !(resized && wanted->follows_picture);
+        const Resource fresh = {
+            .kind = wanted->kind,
+            .size = wanted->size,
+            .format = wanted->format,
+            .extent = wanted->extent,
+            .source = wanted->source,
+            .nearest = wanted->nearest,
+            .clamp = wanted->clamp,
+        };
         state.resources[b] = fits ? *has : fresh;
     }
     return state;
@@ -1219,7 +1530,8 @@ static bool state_create(const Gpu *gpu, State *state)
     bool ok = true;
     for (uint32_t b = 0; b < LENGTH(state->resources); b++) {
         Resource *const resource = &state->resources[b];
-        if (resource->kind == UNUSED) continue;
+        if (resource->kind == SAMPLED_IMAGE) sampler_create(gpu, resource);
+        if (resource->size == 0) continue;
         if (resource->memory) continue; // shared with the old state
         ok = resource->kind == STORAGE_IMAGE ? image_create(gpu, resource)
                                              : buffer_create(gpu, resource);
@@ -1298,10 +1610,13 @@ typedef struct Job {
 static bool job_replace(const Gpu *gpu, const Options *options, const Source *source,
                         const Header *header, State state, bool compile, Job *job)
 {
+    if (source && !check_binding_limits(gpu, source, header)) return false;
     Program program = compile ? program_create(gpu, state.resources) : job->program;
     bool ok = true;
     for (uint32_t i = 0; compile && ok && i < header->pass_count; i++)
-        ok = program_compile(gpu, options, source, state.resources, header, i, &program);
+        if (header->passes[i].first_listed == i) // one that is listed again has its pipeline
+            ok = program_compile(gpu, options, source, state.resources, header, i, &program);
+    ok = ok && (!compile || check_constants(options, &program));
     ok = ok && check_dispatch_limits(gpu, source, header, &program) && state_create(gpu, &state);
     if (!ok) {
         if (compile) program_destroy(gpu, &program);
@@ -1326,7 +1641,9 @@ static bool job_load(const Gpu *gpu, const Options *options, const Source *sourc
 {
     Header header;
     if (!source_check(source)) return false;
-    if (!header_parse(source, options, &gpu->about, job->state.size, &header)) return false;
+    // A size that the last shader chose is not this one's.
+    const VkExtent2D size = job->header.fixed_size ? options->size : job->state.size;
+    if (!header_parse(source, options, &gpu->about, size, &header)) return false;
     if (!job->header.capped) header_announce(&header, &gpu->about);
     const State state = state_describe(&header, &job->state);
     bool kept = true; // the simulation goes on if it needs nothing new
@@ -1375,7 +1692,7 @@ static void watch_poll(const Gpu *gpu, const Options *options, bool forced, Watc
 {
     const double now = seconds_now();
     if (!forced && now < watch->next_look) return;
-    Source *const source = source_read(watch->path);
+    Source *const source = source_read(options->program, watch->path);
     const Fingerprint found = source_fingerprint(source);
     watch->next_look = now + fmax(0.005, (double)found.size / 20e6); // at most 20 MB a second
     if (found.digest != watch->seen || forced) watch->changed_after = watch->looked_at;
@@ -1423,21 +1740,22 @@ static void watch_open(const Gpu *gpu, const Options *options, const char *dropp
 static void pass_record(VkCommandBuffer cmd, const Job *job, uint32_t index, Push push)
 {
     const Pass *const pass = &job->header.passes[index];
-    const VkExtent2D threads =
-        pass->domain == OVER_SCREEN ? job->state.size : (VkExtent2D){pass->threads, 1};
-    const uint32_t *const group = job->program.local_sizes[index];
-    vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, job->program.pipelines[index]);
-    for (push.round = 0; push.round < pass->rounds; push.round++) {
+    const uint32_t compiled = pass->first_listed;
+    const uint32_t *const threads = pass->threads, *const group =
+                                                       job->program.local_sizes[compiled];
+    vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, job->program.pipelines[compiled]);
+    for (uint32_t round = 0; round < pass->rounds; round++) {
+        push.round = pass->first_round + round;
         vkCmdPushConstants(cmd, job->program.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof push,
                            &push);
         // An indirect dispatch reads its size on the GPU, so a shader can have written it. Each
         // round has a record of 16 bytes: the workgroups along x, y and z, and a spare word.
-        if (pass->domain == OVER_INDIRECT)
-            vkCmdDispatchIndirect(cmd, job->state.resources[pass->indirect].buffer,
+        if (pass->indirect)
+            vkCmdDispatchIndirect(cmd, job->state.resources[pass->records].buffer,
                                   16 * (VkDeviceSize)push.round);
         else
-            vkCmdDispatch(cmd, groups_for(threads.width, group[0]),
-                          groups_for(threads.height, group[1]), 1);
+            vkCmdDispatch(cmd, groups_for(threads[0], group[0]), groups_for(threads[1], group[1]),
+                          groups_for(threads[2], group[2]));
         // Invariant pass-barrier: the next dispatch, even a frame later, reads what this wrote.
         barrier(cmd, SHADER_WRITE, SHADER_ACCESS);
     }
@@ -1451,6 +1769,7 @@ static void job_run_now(const Gpu *gpu, const Job *job, Push push, When when,
     VkCommandBuffer cmd = commands_begin(&commands);
     barrier(cmd, TRANSFER_READ, TRANSFER_WRITE); // the last frame's blit may still read the target
     state_zero(cmd, &job->state, zeroed);
+    if (when == WHEN_SETTING_UP) addresses_record(gpu, cmd, &job->header, job->state.resources);
     program_bind(gpu, &commands, &job->program, job->state.resources);
     for (uint32_t i = 0; i < job->header.pass_count; i++)
         if (job->header.passes[i].when == when) pass_record(cmd, job, i, push);
@@ -1496,6 +1815,7 @@ static bool job_prepare(const Gpu *gpu, const Options *options, const Moment *mo
     job->warned = false;
     job->next_frame = moment->push.frame;
     job->unloaded = !job_load_files(gpu, options, job);
+    job_run_now(gpu, job, moment->push, WHEN_LOADED, (bool[MAX_BINDINGS]){0});
     return !job->unloaded;
 }
 
@@ -1606,13 +1926,90 @@ static void on_early_exit(void)
     FAIL(EXIT_RUN_FAILED, "the run ended because its window was lost");
 }
 
-static bool video_save(const Gpu *gpu, const Job *job, bool *closed)
+// ---- Video --------------------------------------------------------------------------------------
+
+// resource_download allocates, submits and waits, and all that while the GPU has nothing to do.
+// Video keeps a staging buffer for each frame in flight, and writes one while the next is drawn.
+typedef struct {
+    Program program;
+    State state; // binding 1 gets the target's pixels, made opaque
+    Commands slots[FRAMES_IN_FLIGHT];
+    Resource staging[FRAMES_IN_FLIGHT];
+    uint64_t added, written; // frames
+    bool closed;             // the reader has had enough
+} Video;
+
+// To set every alpha byte would take the CPU longer than the copy takes the GPU.
+static const char OPAQUE_SHADER[] =
+    "layout(local_size_x = 16, local_size_y = 8) in;\n"
+    "layout(binding = 0, rgba8) uniform readonly image2D target;\n"
+    "layout(binding = 1, rgba8) uniform writeonly image2D opaque;\n"
+    "void main() {\n"
+    "    ivec2 at = ivec2(gl_GlobalInvocationID.xy);\n"
+    "    if (all(lessThan(at, imageSize(opaque))))\n"
+    "        imageStore(opaque, at, vec4(imageLoad(target, at).rgb, 1));\n"
+    "}\n";
+
+// Whether or not this succeeds, video_destroy cleans up.
+static bool video_create(const Gpu *gpu, const Resource *target, Video *video)
 {
-    Resource staging;
-    const bool ok = resource_download(gpu, &job->state.resources[0], &staging) &&
-                    raw_write(staging.mapped, staging.size, closed);
-    resource_destroy(gpu, &staging);
-    return ok;
+    const Resource image = {STORAGE_IMAGE, target->size, target->format, .extent = target->extent};
+    video->state.resources[1] = image;
+    video->program = program_create(gpu, (Resource[MAX_BINDINGS]){image, image});
+    const Spirv spirv = builtin_compile(gpu, OPAQUE_SHADER);
+    bool ok = pipeline_create(gpu, video->program.layout, &spirv, NULL, video->program.pipelines);
+    free(spirv.words);
+    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) {
+        video->slots[i] = commands_create(gpu);
+        video->staging[i] = (Resource){.kind = STAGING_BUFFER, .size = target->size};
+        ok = ok && buffer_create(gpu, &video->staging[i]);
+    }
+    return ok && state_create(gpu, &video->state);
+}
+
+// The GPU must be idle.
+static void video_destroy(const Gpu *gpu, const Video *video)
+{
+    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) {
+        commands_destroy(gpu, &video->slots[i]);
+        resource_destroy(gpu, &video->staging[i]);
+    }
+    state_destroy(gpu, &video->state, &(State){0});
+    program_destroy(gpu, &video->program);
+}
+
+// Waits for the oldest frames, and writes them, until only `pending` are left.
+static bool video_flush(const Gpu *gpu, uint32_t pending, Video *video)
+{
+    while (video->added - video->written > pending && !video->closed) {
+        const uint32_t slot = video->written++ % FRAMES_IN_FLIGHT;
+        commands_wait(gpu, &video->slots[slot]);
+        if (!raw_write(video->staging[slot].mapped, video->staging[slot].size, &video->closed))
+            return false;
+    }
+    return true;
+}
+
+// Starts to read back the frame that was just submitted, and writes the one before it meanwhile.
+static bool video_add(const Gpu *gpu, const Resource *target, Video *video)
+{
+    const Resource *const opaque = &video->state.resources[1];
+    if (!same_size(target->extent, opaque->extent))
+        return REFUSE("--raw: a save changed the picture's size, and a video has only one");
+    const uint32_t slot = video->added++ % FRAMES_IN_FLIGHT;
+    Commands *const commands = &video->slots[slot];
+    VkCommandBuffer cmd = commands_begin(commands);
+    program_bind(gpu, commands, &video->program, (Resource[MAX_BINDINGS]){*target, *opaque});
+    vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, video->program.pipelines[0]);
+    barrier(cmd, TRANSFER_READ, SHADER_WRITE); // the last frame's copy may still read the image
+    vkCmdDispatch(cmd, groups_for(target->extent.width, 16), groups_for(target->extent.height, 8),
+                  1);
+    barrier(cmd, SHADER_WRITE, TRANSFER_READ);
+    barrier(cmd, SHADER_WRITE, SHADER_ACCESS); // a later frame draws on the target that this read
+    resource_copy(cmd, opaque, &video->staging[slot]);
+    barrier(cmd, TRANSFER_WRITE, HOST_READ);
+    commands_submit(gpu, commands, VK_NULL_HANDLE, VK_NULL_HANDLE);
+    return video_flush(gpu, FRAMES_IN_FLIGHT - 1, video);
 }
 
 // ---- Window -------------------------------------------------------------------------------------
@@ -1773,6 +2170,9 @@ static void swapchain_blit(VkCommandBuffer cmd, const Resource *target, const Sw
 {
     VkImage image = swapchain->images[swapchain->current];
     const VkImageLayout writable = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    // The next frame draws on the target that the last blit read. A fence orders those two as well,
+    // but older validation layers lose track of it. Our own blit comes later, and may overlap.
+    barrier(cmd, TRANSFER_READ, SHADER_WRITE);
     barrier(cmd, SHADER_WRITE, TRANSFER_READ);
     // Starting from the stage that waits for the acquire puts the transition after it.
     transition(cmd, image, USE(ALL_TRANSFER, 0), VK_IMAGE_LAYOUT_UNDEFINED, TRANSFER_WRITE,
@@ -1871,6 +2271,7 @@ static bool frame_draw(const Gpu *gpu, const Options *options, Moment moment, Jo
         swapchain_present(gpu, commands, frames->slot, &job->state.resources[0],
                           &frames->swapchain);
     else commands_submit(gpu, commands, VK_NULL_HANDLE, VK_NULL_HANDLE);
+    if (gpu->debugging) commands_wait(gpu, commands); // each frame reports before the next begins
     return ok;
 }
 
@@ -1913,6 +2314,8 @@ static bool draw(const Options *options, const Gpu *gpu, const Window *window, C
     Frames frames = frames_create(gpu);
     uint64_t drawn = 0;
     bool ok = true, done = false;
+    Video video = {0};
+    if (options->raw) ok = video_create(gpu, &job->state.resources[0], &video);
     while (ok && !done && !should_stop(window->handle)) {
         Commands *const commands = frame_begin(gpu, window, &frames);
         if (!commands) continue;
@@ -1938,9 +2341,12 @@ static bool draw(const Options *options, const Gpu *gpu, const Window *window, C
         if (capture || asked.screenshot) commands_wait(gpu, commands);
         if (capture) ok = ok && picture_save(gpu, job, options->capture);
         if (asked.screenshot) picture_save(gpu, job, screenshot_path((char[32]){0}));
-        if (ok && options->raw) ok = video_save(gpu, job, &done);
+        if (ok && options->raw) ok = video_add(gpu, &job->state.resources[0], &video);
+        done |= video.closed;
     }
+    ok = ok && video_flush(gpu, 0, &video);
     frames_destroy(gpu, &frames);
+    video_destroy(gpu, &video);
     fputs(erase_line(), stderr);
     if (ok && options->capture && drawn < options->frames)
         return REFUSE("%s was not written: stopped before frame %u", options->capture,
@@ -1992,6 +2398,7 @@ int main(int argc, char **argv)
         VK_CHECK(glfwCreateWindowSurface(instance.handle, window.handle, NULL, &window.surface));
     Gpu gpu = gpu_choose(&instance, options.device, window.surface);
     gpu_create(&options, &gpu);
+    gpu_find_matrix_shape(&instance, &gpu);
 
     const int status = run(&options, &gpu, &window);
 
@@ -2031,6 +2438,8 @@ static const char HELP[] =
     "  --start-frame N           start the clock at frame N, to continue from dumps\n"
     "  --bench FILE              time every pass, headless, and write JSON\n"
     "  --raw                     write every frame to stdout as RGBA8, headless\n"
+    "  --constant ID=VALUE       set a specialization constant; a float if VALUE has a point\n"
+    "  --debug print|bounds      show debugPrintfEXT, or report accesses outside a buffer\n"
     "  --validate                fail if the validation layer is not installed\n"
     "  --no-validate             run without the validation layer\n"
     "  --help                    print this\n"
@@ -2114,6 +2523,40 @@ static void add_file(const char *flag, const char *value, const char *paths[MAX_
     paths[binding] = end + 1;
 }
 
+// A later value for one ID replaces an earlier one.
+static void add_constant(const char *text, Options *options)
+{
+    char *end;
+    const unsigned long long id = strtoull(text, &end, 10);
+    const char *const value = *end == '=' ? end + 1 : "";
+    const bool is_float = strchr(value, '.');
+    const float real = is_float ? strtof(value, &end) : 0;
+    const long long whole = is_float ? 0 : strtoll(value, &end, strpbrk(value, "xX") ? 16 : 10);
+    if (!isdigit((unsigned char)*text) || id > UINT32_MAX || !*value || *end || !isfinite(real) ||
+        whole < INT32_MIN || whole > UINT32_MAX)
+        FAIL(EXIT_BAD_INPUT,
+             "--constant %s: expected ID=VALUE, a 32-bit integer or a float with a point", text);
+    uint32_t at = 0;
+    while (at < options->constants.count && options->constants.ids[at] != id) at++;
+    if (at == MAX_SPECIALIZED) FAIL(EXIT_BAD_INPUT, "--constant: more than %d", MAX_SPECIALIZED);
+    if (at == options->constants.count) options->constants.count++;
+    options->constants.ids[at] = (uint32_t)id;
+    options->constants.is_float[at] = is_float;
+    options->constants.bits[at] = (uint32_t)whole;
+    if (is_float) memcpy(&options->constants.bits[at], &real, sizeof real);
+}
+
+static void add_debug(const char *mode, Options *options)
+{
+    const bool print = !strcmp(mode, "print");
+    if (!print && strcmp(mode, "bounds") != 0)
+        FAIL(EXIT_BAD_INPUT, "--debug %s: expected print or bounds", mode);
+    if (options->debug == (print ? DEBUG_BOUNDS : DEBUG_PRINT))
+        FAIL(EXIT_BAD_INPUT,
+             "--debug: choose print or bounds; not every layer can do both at once");
+    options->debug = print ? DEBUG_PRINT : DEBUG_BOUNDS;
+}
+
 static _Noreturn void help(void)
 {
     fputs(HELP, stdout);
@@ -2149,12 +2592,19 @@ static Options options_parse(char **argv)
         else if (!strcmp(flag, "--start-frame")) options.start_frame = as_whole(flag, *++argv, 0);
         else if (!strcmp(flag, "--bench")) options.bench = as_text(flag, *++argv);
         else if (!strcmp(flag, "--raw")) options.raw = options.headless = true;
+        else if (!strcmp(flag, "--constant")) add_constant(as_text(flag, *++argv), &options);
+        else if (!strcmp(flag, "--debug")) add_debug(as_text(flag, *++argv), &options);
         else if (flag[0] != '-' && !options.shader) options.shader = flag;
         else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
+        options.size_given |= !strcmp(flag, "--size");
     }
     if (options.bench) options.headless = true;
     if (options.bench) options.validation = VALIDATE_NEVER;
     if (options.bench && options.raw) FAIL(EXIT_BAD_INPUT, "--raw and --bench exclude each other");
+    if (options.debug && options.validation == VALIDATE_NEVER)
+        FAIL(EXIT_BAD_INPUT,
+             "--debug needs the validation layer, which --no-validate and --bench turn off");
+    if (options.debug) options.validation = VALIDATE_ALWAYS;
     options.fixed_clock = options.capture || options.headless || options.frames;
     if (options.headless) options.stop_at_last_frame = true;
     if (!options.frames) options.frames = 60;
@@ -2293,6 +2743,113 @@ static const char *screenshot_path(char path[32])
     return path;
 }
 
+// A number in a PPM's header, after any white space and comments. 0 if there is none.
+static uint32_t ppm_number(FILE *file)
+{
+    int c = fgetc(file);
+    for (bool comment = false; c != EOF && (comment || c == '#' || isspace(c)); c = fgetc(file))
+        comment = c == '#' || (comment && c != '\n' && c != '\r');
+    uint32_t number = 0;
+    for (; isdigit(c) && number < 1000000; c = fgetc(file))
+        number = 10 * number + (uint32_t)(c - '0');
+    ungetc(c, file);
+    return c == '#' || isspace(c) ? number : 0;
+}
+
+typedef struct {
+    FILE *file; // at the first pixel; NULL if the file is no binary PPM, or has a problem
+    VkExtent2D size;
+    uint32_t white; // the value that stands for full brightness
+    const char *problem;
+} Ppm;
+
+// A binary PPM is "P6", its width, height and white, one blank, and then three bytes a pixel.
+static Ppm ppm_open(const char *path)
+{
+    struct stat about;
+    FILE *const file = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? fopen(path, "rb") : NULL;
+    Ppm ppm = {0};
+    if (file && fgetc(file) == 'P' && fgetc(file) == '6') {
+        ppm.size.width = ppm_number(file);
+        ppm.size.height = ppm_number(file);
+        ppm.white = ppm_number(file);
+        int blank = fgetc(file);
+        if (blank == '#')
+            while (blank != EOF && blank != '\n') blank = fgetc(file);
+        const int64_t spare =
+            about.st_size - ftell(file) - 3 * (int64_t)ppm.size.width * ppm.size.height;
+        if (blank == '\r' && spare > 0) fgetc(file); // the header's lines end in CRLF
+        if (!ppm.size.width || !ppm.size.height || !ppm.white)
+            ppm.problem = "its header is damaged";
+        else if (ppm.white > 255)
+            ppm.problem =
+                "it has 16 bits a channel; convert it with `ffmpeg -i FILE -pix_fmt rgb24 "
+                "picture.ppm`";
+        else if (ppm.size.width > MAX_SIDE || ppm.size.height > MAX_SIDE)
+            ppm.problem = "it is over 16384 pixels a side";
+        else if (spare < 0) ppm.problem = "it is truncated";
+        else if (spare > 2) ppm.problem = "it has more bytes than its header says";
+        else ppm.file = file;
+    }
+    if (file && !ppm.file) fclose(file);
+    return ppm;
+}
+
+// Fills an rgba8 image, and closes the file.
+static bool ppm_read(Ppm ppm, VkExtent2D size, uint8_t *rgba)
+{
+    const size_t count = (size_t)size.width * size.height;
+    uint8_t *const rgb = rgba + count; // at the end, from where the pixels spread to the front
+    const bool whole = same_size(ppm.size, size) && fread(rgb, 3, count, ppm.file) == count;
+    fclose(ppm.file);
+    for (size_t i = 0; whole && i < count; i++) {
+        for (size_t c = 0; c < 3; c++)
+            rgba[4 * i + c] = (uint8_t)fmin((255.0 * rgb[3 * i + c]) / ppm.white + 0.5, 255);
+        rgba[4 * i + 3] = 255;
+    }
+    return whole;
+}
+
+static bool has_size(const char *path, VkDeviceSize size)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && (VkDeviceSize)about.st_size == size;
+}
+
+// The size of the first PPM that is to fill a picture-sized image, if there is one.
+static void ppm_find_size(const Options *options, const Header *header, VkExtent2D *size)
+{
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
+        const Binding *const image = &header->bindings[b];
+        if (!options->loads[b] || has_size(options->loads[b], image->size)) continue;
+        if (image->format != VK_FORMAT_R8G8B8A8_UNORM || !image->follows_picture ||
+            !same_size(image->extent, header->size))
+            continue;
+        const Ppm ppm = ppm_open(options->loads[b]);
+        if (!ppm.file) continue;
+        fclose(ppm.file);
+        *size = ppm.size;
+        return;
+    }
+}
+
+static bool ppm_fits(const char *path, Ppm ppm, uint32_t b, const Binding *binding)
+{
+    if (ppm.problem) return REFUSE("--load %s: cannot read this PPM: %s", path, ppm.problem);
+    fclose(ppm.file);
+    if (binding->format != VK_FORMAT_R8G8B8A8_UNORM)
+        return REFUSE(
+            "--load %s: a PPM fills an rgba8 image, and binding %u is none; declare one with "
+            "//!image",
+            path, b);
+    return same_size(ppm.size, binding->extent) ||
+           REFUSE(
+               "--load %s: the PPM is %ux%u, but binding %u is %ux%u; scale it, or give the image "
+               "its size",
+               path, ppm.size.width, ppm.size.height, b, binding->extent.width,
+               binding->extent.height);
+}
+
 // Refuses a file in a format that we know and do not read, and says how to convert it.
 static bool load_explain(const char *path)
 {
@@ -2300,12 +2857,17 @@ static bool load_explain(const char *path)
     FILE *const file = fopen(path, "rb");
     const bool opened = file && fread(start, 1, sizeof start, file) > 0;
     if (file) fclose(file);
-    const bool png = !memcmp(start, "\x89PNG", 4), jpeg = !memcmp(start, "\xFF\xD8\xFF", 3);
-    if (opened && (png || jpeg))
+    const char *const kind =
+        !memcmp(start, "\x89PNG", 4)        ? "PNG"
+        : !memcmp(start, "\xFF\xD8\xFF", 3) ? "JPEG"
+        : *start == 'P' && start[1] >= '1' && start[1] <= '7' && isspace((unsigned char)start[2])
+            ? "Netpbm picture, but no binary PPM"
+            : NULL;
+    if (opened && kind)
         return REFUSE(
             "--load %s: is a %s; convert it with `ffmpeg -i FILE -pix_fmt rgb24 picture.ppm`, and "
             "load that into an rgba8 image",
-            path, png ? "PNG" : "JPEG");
+            path, kind);
     return memcmp(start, "\x93NUMPY", 6) != 0 ||
            REFUSE(
                "--load %s: is a .npy file, which has a header; convert it to raw bytes with "
@@ -2323,6 +2885,13 @@ static bool files_fit(const Options *options, const Header *header)
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
         const char *const path = options->loads[b];
         const uint64_t size = header->bindings[b].size;
+        const Kind kind = header->bindings[b].kind;
+        if ((path || options->dumps[b]) && (kind == SAMPLED_IMAGE || kind == UNIFORM_BUFFER))
+            return REFUSE("%s: binding %u only reads binding %u; name that one",
+                          path ? "--load" : "--dump", b, header->bindings[b].source);
+        if (path && kind == ADDRESS_TABLE)
+            return REFUSE("--load %s: binding %u holds addresses, which last for one run only",
+                          path, b);
         if ((path || options->dumps[b]) && !size)
             return REFUSE("%s: this shader has no binding %u", path ? "--load" : "--dump", b);
         if (!path) continue;
@@ -2331,6 +2900,11 @@ static bool files_fit(const Options *options, const Header *header)
             return REFUSE("--load %s: %s", path, strerror(errno));
         if (!S_ISREG(about.st_mode)) return REFUSE("--load %s: is not a plain file", path);
         if ((uint64_t)about.st_size == size) continue;
+        const Ppm ppm = ppm_open(path);
+        if (ppm.file || ppm.problem) {
+            if (!ppm_fits(path, ppm, b, &header->bindings[b])) return false;
+            continue;
+        }
         if (!load_explain(path)) return false;
         return REFUSE("--load %s: the file has %" PRIu64 " bytes, but binding %u has %" PRIu64,
                       path, (uint64_t)about.st_size, b, size);
@@ -2345,8 +2919,12 @@ static bool any_file(const char *const paths[MAX_BINDINGS])
     return false;
 }
 
-static bool load_read(const char *path, void *bytes, size_t size)
+static bool load_read(const char *path, const Resource *resource, void *bytes)
 {
+    const size_t size = resource->size;
+    const bool raw = resource->format != VK_FORMAT_R8G8B8A8_UNORM || has_size(path, size);
+    const Ppm ppm = raw ? (Ppm){0} : ppm_open(path);
+    if (ppm.file && ppm_read(ppm, resource->extent, bytes)) return true;
     FILE *const file = fopen(path, "rb");
     if (!file) return REFUSE("--load %s: %s", path, strerror(errno));
     const bool whole = fread(bytes, 1, size, file) == size && fgetc(file) == EOF;
@@ -2356,10 +2934,9 @@ static bool load_read(const char *path, void *bytes, size_t size)
 }
 
 // Ctrl-C may end the wait for a slow reader. Like a closed pipe, that is no failure.
-static bool raw_write(uint8_t *rgba, size_t size, bool *closed)
+static bool raw_write(const void *pixels, size_t size, bool *closed)
 {
-    for (size_t alpha = 3; alpha < size; alpha += 4) rgba[alpha] = 255;
-    if (fwrite(rgba, 1, size, stdout) == size && fflush(stdout) == 0) return true;
+    if (fwrite(pixels, 1, size, stdout) == size && fflush(stdout) == 0) return true;
     *closed = errno == EPIPE || errno == EINTR;
     return *closed || REFUSE("--raw: %s", strerror(errno));
 }
@@ -2416,6 +2993,7 @@ struct Source {
     int branches; // how many #if are open, guards aside
     bool unfinished;
     bool shadertoy;
+    const char *program; // the shipped parts lie near it
 };
 
 // The shader's own file is the first.
@@ -2481,6 +3059,28 @@ static Include include_create(const Include *parent, const char *name, int lengt
     text_add(&file.chain, "%s", file.path.bytes);
     if (file.depth > MAX_INCLUDE_DEPTH) file.problem = "includes nest more than 32 deep";
     if (stat(file.path.bytes, &file.about) != 0) file.about.st_ino = 0;
+    return file;
+}
+
+static const char *const PARTS[] = {"<push.glsl>", "<random.glsl>", "<reduce.glsl>",
+                                    "<scan.glsl>", "<sort.glsl>",   "<radix_sort.glsl>"};
+
+// The length of the shipped part's name that opens the text, with its brackets; or 0.
+static size_t part_length(const char *text)
+{
+    for (uint32_t i = 0; i < LENGTH(PARTS); i++)
+        if (!strncmp(text, PARTS[i], strlen(PARTS[i]))) return strlen(PARTS[i]);
+    return 0;
+}
+
+static Include part_create(const Source *source, const Include *parent, const char *bracketed)
+{
+    char name[MAX_NAME_BYTES], path[MAX_PATH_BYTES];
+    snprintf(name, sizeof name, STAGE "/%.*s", (int)part_length(bracketed) - 2, bracketed + 1);
+    shipped_path(source->program, name, path);
+    Include file = include_create(NULL, path, (int)strlen(path));
+    file.parent = parent;
+    file.depth = parent->depth + 1;
     return file;
 }
 
@@ -2612,9 +3212,15 @@ static void source_append(Source *source, Include file)
             source_append(source, include_create(&file, quoted + 1, length));
             source->spans[source->span_count++] = (Span){source->lines + 1, file.line, path};
             line = quoted + length + 2;
+        } else if (quoted && part_length(quoted)) {
+            source_append(source, part_create(source, &file, quoted));
+            source->spans[source->span_count++] = (Span){source->lines + 1, file.line, path};
+            line = quoted + part_length(quoted);
         } else if (quoted) {
             text_add(&source->error, "%s:%u: expected #include \"file\"", file.path.bytes,
                      file.line);
+            text_add(&source->error, ", or a shipped part:");
+            for (uint32_t i = 0; i < LENGTH(PARTS); i++) text_add(&source->error, " %s", PARTS[i]);
         }
         if (after_hash(word, "line")) line = ""; // it would hide the true line numbers
         if (file.repeat && !strncmp(word, "//!", 3)) line = ""; // a directive counts once too
@@ -2635,21 +3241,28 @@ static void source_append(Source *source, Include file)
     free(file.chain.bytes);
 }
 
+// Whether a message that begins like this has been printed about the line.
+static bool source_has_said(const Source *source, uint32_t line, const char *message)
+{
+    char entry[1100];
+    snprintf(entry, sizeof entry, "\n%u %s", line, message);
+    return source->warnings->size && strstr(source->warnings->bytes, entry);
+}
+
 // Prints a message about a line, or with 0 about the file, unless it has been printed before.
 __attribute__((format(printf, 3, 4))) static void source_warn(const Source *source, uint32_t line,
                                                               const char *format, ...)
 {
     char message[1024];
-    const int start = snprintf(message, sizeof message, "\n%u ", line);
     va_list values;
     va_start(values, format);
-    vsnprintf(message + start, sizeof message - (size_t)start, format, values);
+    vsnprintf(message, sizeof message, format, values);
     va_end(values);
-    if (source->warnings->size && strstr(source->warnings->bytes, message)) return;
-    text_add(source->warnings, "%s", message);
+    if (source_has_said(source, line, message)) return;
+    text_add(source->warnings, "\n%u %s", line, message);
     if (line) source_blame(source, line);
     else fprintf(stderr, "%s: ", source_path(source));
-    SAY("%s", message + start);
+    SAY("%s", message);
 }
 
 // Finds the next name that is not in a comment, and counts the lines that it passes.
@@ -2687,9 +3300,10 @@ static uint32_t version_line(const Source *source)
     return 0;
 }
 
-static Source *source_read(const char *path)
+static Source *source_read(const char *program, const char *path)
 {
     Source *const source = MEMORY_CHECK(calloc(1, sizeof *source));
+    source->program = program;
     source->warnings = MEMORY_CHECK(calloc(1, sizeof *source->warnings));
     source_append(source, include_create(NULL, path, (int)strlen(path)));
     source->shadertoy = !version_line(source) && source_mentions(source, NULL, "mainImage");
@@ -2718,27 +3332,39 @@ static Fingerprint source_fingerprint(const Source *source)
 
 // ---- Shaders by name ----------------------------------------------------------------------------
 
+// Looks for NAME.comp in a folder, and `depth` folders further down. `names` gets those it passes.
+static bool folder_find(const char *folder, uint32_t depth, const char *name,
+                        char path[MAX_PATH_BYTES], Text *names)
+{
+    DIR *const listing = opendir(folder);
+    bool found = false;
+    for (const struct dirent *entry; listing && !found && (entry = readdir(listing));) {
+        char inner[MAX_PATH_BYTES];
+        const size_t stem = strcspn(entry->d_name, ".");
+        if (snprintf(inner, sizeof inner, "%s/%s", folder, entry->d_name) >= MAX_PATH_BYTES)
+            continue;
+        if (depth > 0 && stem > 0) found = folder_find(inner, depth - 1, name, path, names);
+        if (depth > 0 || strcmp(entry->d_name + stem, ".comp") != 0) continue;
+        text_add(names, " %.*s", (int)stem, entry->d_name);
+        found = strlen(name) == stem && !strncmp(name, entry->d_name, stem);
+        if (found) memcpy(path, inner, sizeof inner);
+    }
+    if (listing) closedir(listing);
+    return found;
+}
+
 // Finds a shipped shader by its name, such as "galaxy". If there is none, `names` lists them all.
 static bool shipped_find(const char *program, const char *name, char path[MAX_PATH_BYTES],
                          Text *names)
 {
     // The dots ask for folders: a build folder holds programs of the same names.
-    static const char *const stages[] = {"03_compute_image/.", "06_nbody/.", "07_boids/.",
-                                         STAGE "/."};
-    for (uint32_t i = 0; i < LENGTH(stages); i++) {
+    static const char *const folders[] = {"03_compute_image/.", "06_nbody/.", "07_boids/.",
+                                          STAGE "/.", STAGE "/examples/."};
+    for (uint32_t i = 0; i < LENGTH(folders); i++) {
         char folder[MAX_PATH_BYTES];
-        DIR *const listing = opendir(shipped_path(program, stages[i], folder));
-        bool found = false;
-        for (const struct dirent *entry; listing && !found && (entry = readdir(listing));) {
-            const size_t stem = strcspn(entry->d_name, ".");
-            if (strcmp(entry->d_name + stem, ".comp") != 0) continue;
-            text_add(names, " %.*s", (int)stem, entry->d_name);
-            found = strlen(name) == stem && !strncmp(name, entry->d_name, stem) &&
-                    snprintf(path, MAX_PATH_BYTES, "%.*s%s", (int)strlen(folder) - 1, folder,
-                             entry->d_name) < MAX_PATH_BYTES;
-        }
-        if (listing) closedir(listing);
-        if (found) return true;
+        folder[strlen(shipped_path(program, folders[i], folder)) - strlen("/.")] = 0;
+        if (folder_find(folder, strstr(folders[i], "examples") ? 1 : 0, name, path, names))
+            return true;
     }
     return false;
 }
@@ -2762,31 +3388,42 @@ static const char *shader_resolve(const char *program, const char *shader,
 
 // ---- Directives ---------------------------------------------------------------------------------
 
-static Binding picture_sized(VkExtent2D size, VkFormat format, VkDeviceSize texel_bytes)
+static const Format *format_of(VkFormat format)
 {
-    const VkDeviceSize bytes = texel_bytes * size.width * size.height;
+    const Format *row = FORMATS;
+    while (row + 1 < FORMATS + LENGTH(FORMATS) && row->format != format) row++;
+    return row;
+}
+
+static Binding picture_sized(VkExtent2D size, VkFormat format)
+{
+    const VkDeviceSize bytes =
+        (VkDeviceSize)format_of(format)->texel_bytes * size.width * size.height;
     return (Binding){STORAGE_IMAGE, bytes, format, size, .follows_picture = true};
 }
 
 static Header header_blank(VkExtent2D size)
 {
-    return (Header){.size = size, .bindings[0] = picture_sized(size, VK_FORMAT_R8G8B8A8_UNORM, 4)};
+    return (Header){.size = size, .bindings[0] = picture_sized(size, VK_FORMAT_R8G8B8A8_UNORM)};
 }
 
 static void header_default_passes(Header *header)
 {
-    static const Pass pixel = {.name = "pixel", .when = WHEN_DRAWING};
-    static const Pass nbody[] = {
-        {.name = "seed", .domain = OVER_THREADS, .when = WHEN_SEEDING},
-        {.name = "integrate", .domain = OVER_THREADS, .when = WHEN_RUNNING},
-        {.name = "render", .domain = OVER_THREADS, .when = WHEN_DRAWING},
-        {.name = "tonemap", .when = WHEN_DRAWING},
+    const uint32_t count = header->particle_count, width = header->size.width,
+                   height = header->size.height;
+    const Pass pixel = {"pixel", WHEN_DRAWING, .threads = {width, height, 1}};
+    const Pass nbody[] = {
+        {"seed", WHEN_SEEDING, .threads = {count, 1, 1}},
+        {"integrate", WHEN_RUNNING, .threads = {count, 1, 1}},
+        {"render", WHEN_DRAWING, .threads = {count, 1, 1}},
+        {"tonemap", WHEN_DRAWING, .threads = {width, height, 1}},
     };
     header->pass_count = header->nbody ? LENGTH(nbody) : 1;
     for (uint32_t i = 0; i < header->pass_count; i++) {
         header->passes[i] = header->nbody ? nbody[i] : pixel;
-        header->passes[i].threads = header->particle_count;
         header->passes[i].rounds = 1;
+        header->passes[i].first_listed = i;
+        header->passes[i].axes = i + 1 == header->pass_count ? 2 : 1;
     }
 }
 
@@ -2795,6 +3432,7 @@ typedef struct {
     const Source *source;
     const Options *options;
     const VkPhysicalDeviceProperties *device;
+    bool size_settled; // the picture's size is known, and //!size does not change it
     uint32_t line, count;
     char words[8][256]; // the name first; "" past the last
     bool too_long;
@@ -2849,7 +3487,8 @@ static bool directive_bind(const Directive *directive, uint32_t slot, Binding bi
 {
     const VkPhysicalDeviceLimits *const limits = &directive->device->limits;
     // A buffer at binding 0 takes the place of the picture.
-    if (slot == 0 && header->bindings[0].kind == STORAGE_IMAGE) header->bindings[0].kind = UNUSED;
+    if (slot == 0 && header->bindings[0].kind == STORAGE_IMAGE && binding.kind == STORAGE_BUFFER)
+        header->bindings[0].kind = UNUSED;
     if (header->bindings[slot].kind != UNUSED)
         return REFUSE_AT(directive, "binding %u is already taken", slot);
     if (binding.kind == STORAGE_BUFFER &&
@@ -2858,11 +3497,7 @@ static bool directive_bind(const Directive *directive, uint32_t slot, Binding bi
                          "binding %u needs %" PRIu64 " bytes; the device's limit is 1 to %u", slot,
                          binding.size, limits->maxStorageBufferRange);
     header->bindings[slot] = binding;
-    uint32_t buffers = 0;
-    for (uint32_t b = 0; b < MAX_BINDINGS; b++)
-        buffers += header->bindings[b].kind == STORAGE_BUFFER;
-    if (buffers > limits->maxPerStageDescriptorStorageBuffers)
-        return REFUSE_AT(directive, "the device's limit is %u storage buffers", buffers - 1);
+    header->bindings[slot].line = directive->line;
     return true;
 }
 
@@ -2908,7 +3543,7 @@ static bool directive_nbody(const Directive *directive, Header *header)
     if (directive->options->particles) count = directive->options->particles;
     // The count is judged before it is capped, so that a mistake shows on every device.
     const Binding particles = {STORAGE_BUFFER, .size = 32 * (VkDeviceSize)count};
-    Binding splats = picture_sized(header->size, VK_FORMAT_R32_UINT, 4);
+    Binding splats = picture_sized(header->size, VK_FORMAT_R32_UINT);
     splats.clear = splats.draw = true;
     if (!directive_bind(directive, 1, particles, header) ||
         !directive_bind(directive, 2, particles, header) ||
@@ -2923,62 +3558,120 @@ static bool directive_nbody(const Directive *directive, Header *header)
     return true;
 }
 
-// Sizes stay below this, so that neither a sum nor a checked product can overflow.
-static const uint64_t MAX_SIZE = UINT64_C(1) << 48;
+// Sizes stay within this, so that neither a sum nor a checked product can overflow.
+static const int64_t MAX_SIZE = INT64_C(1) << 48;
 
-// Reads a whole number, a constant, `count` or `pixels`, and steps over it.
-static bool size_operand(const Directive *directive, const Header *header, const char **at,
-                         Constant *operand)
+// A SIZE that is being worked out.
+typedef struct {
+    const Directive *directive;
+    const Header *header;
+    const char *text, *at;
+    uint32_t depth; // of brackets
+    bool follows_picture;
+} Expression;
+
+static bool size_sum(Expression *size, int64_t *sum);
+
+// A whole number, a name, or a sum in brackets.
+static bool size_operand(Expression *size, int64_t *value)
 {
-    const size_t length = strcspn(*at, "+*/");
-    char word[sizeof *directive->words];
-    snprintf(word, sizeof word, "%.*s", (int)length, *at);
-    *at += length;
-    *operand = (Constant){.follows_picture = strcmp(word, "pixels") == 0};
-    if (operand->follows_picture) {
-        operand->value = (uint64_t)header->size.width * header->size.height;
-        return true;
+    const Directive *const directive = size->directive;
+    const Header *const header = size->header;
+    if (*size->at == '(') {
+        size->at++;
+        if (++size->depth > 64) return REFUSE_AT(directive, "brackets nest more than 64 deep");
+        if (!size_sum(size, value)) return false;
+        size->depth--;
+        return *size->at++ == ')' || REFUSE_AT(directive, "%s lacks a closing bracket", size->text);
     }
-    if (strcmp(word, "count") == 0) {
-        operand->value = header->particle_count;
-        return header->particle_count ||
+    const size_t length = strcspn(size->at, "+-*/()");
+    char word[sizeof *directive->words];
+    snprintf(word, sizeof word, "%.*s", (int)length, size->at);
+    size->at += length;
+    if (length > 0 && length < sizeof word && !word[strspn(word, "0123456789")]) {
+        *value = strtoll(word, NULL, 10);
+        return *value <= MAX_SIZE || REFUSE_AT(directive, "%s is too large", word);
+    }
+    const Constant given[] = {
+        {"count", header->particle_count, false},
+        {"pixels", (uint64_t)header->size.width * header->size.height, true},
+        {"width", header->size.width, true},
+        {"height", header->size.height, true},
+    };
+    // The shader's own constants come first.
+    for (uint32_t i = 0; i < header->constant_count + LENGTH(given); i++) {
+        const Constant *const known =
+            i < header->constant_count ? &header->constants[i] : &given[i - header->constant_count];
+        if (strcmp(known->name, word) != 0) continue;
+        *value = (int64_t)known->value;
+        size->follows_picture |= known->follows_picture;
+        return known != given || *value ||
                REFUSE_AT(directive, "count needs //!nbody or --particles");
     }
-    if (length > 0 && length < sizeof word && !word[strspn(word, "0123456789")]) {
-        operand->value = strtoull(word, NULL, 10);
-        return operand->value <= MAX_SIZE || REFUSE_AT(directive, "%s is too large", word);
-    }
-    for (uint32_t i = 0; i < header->constant_count; i++) {
-        *operand = header->constants[i];
-        if (strcmp(operand->name, word) == 0) return true;
-    }
-    return REFUSE_AT(directive, "'%s' is not a whole number, an earlier //!const, count or pixels",
-                     word);
+    return REFUSE_AT(
+        directive,
+        "'%s' is not a whole number, an earlier //!const, count, pixels, width or height", word);
 }
 
-// A SIZE is a sum of terms, each a chain of * and / from left to right. Division rounds up.
-static bool size_evaluate(const Directive *directive, const Header *header, const char *text,
-                          uint64_t limit, Constant *size)
+// A chain of * and /, from left to right. Division rounds up.
+static bool size_term(Expression *size, int64_t *term)
 {
-    uint64_t sum = 0, term = 0;
-    *size = (Constant){0};
-    const char *at = text;
-    for (char sign = '+'; sign; sign = *at++) {
-        Constant operand;
-        if (!size_operand(directive, header, &at, &operand)) return false;
-        size->follows_picture |= operand.follows_picture;
-        if (sign == '/' && operand.value == 0)
-            return REFUSE_AT(directive, "%s divides by zero", text);
-        if (sum > MAX_SIZE || (sign == '*' && term && operand.value > MAX_SIZE / term))
-            return REFUSE_AT(directive, "%s is too large", text);
-        if (sign == '+') sum += term;
-        if (sign == '+') term = operand.value;
-        else if (sign == '*') term *= operand.value;
-        else term = (term + operand.value - 1) / operand.value;
+    if (!size_operand(size, term)) return false;
+    while (*size->at == '*' || *size->at == '/') {
+        const bool divides = *size->at++ == '/';
+        int64_t by;
+        if (!size_operand(size, &by)) return false;
+        if (divides && by == 0) return REFUSE_AT(size->directive, "%s divides by zero", size->text);
+        if (!divides && *term && llabs(by) > MAX_SIZE / llabs(*term))
+            return REFUSE_AT(size->directive, "%s is too large", size->text);
+        *term = divides ? *term / by + (*term % by != 0 && (*term < 0) == (by < 0)) : *term * by;
     }
-    size->value = sum + term;
-    return size->value <= limit ||
+    return true;
+}
+
+static bool size_sum(Expression *size, int64_t *sum)
+{
+    if (!size_term(size, sum)) return false;
+    while (*size->at == '+' || *size->at == '-') {
+        const bool subtracts = *size->at++ == '-';
+        int64_t term;
+        if (!size_term(size, &term)) return false;
+        *sum += subtracts ? -term : term;
+        if (llabs(*sum) > MAX_SIZE)
+            return REFUSE_AT(size->directive, "%s is too large", size->text);
+    }
+    return true;
+}
+
+static bool size_evaluate(const Directive *directive, const Header *header, const char *text,
+                          uint64_t limit, Constant *result)
+{
+    Expression size = {directive, header, text, .at = text};
+    int64_t value;
+    if (!size_sum(&size, &value)) return false;
+    if (*size.at) return REFUSE_AT(directive, "%s has a stray '%c'", text, *size.at);
+    if (value < 0) return REFUSE_AT(directive, "%s is negative: %" PRId64, text, value);
+    *result = (Constant){.value = (uint64_t)value, .follows_picture = size.follows_picture};
+    return result->value <= limit ||
            REFUSE_AT(directive, "%s is too large: the limit is %" PRIu64, text, limit);
+}
+
+// Reads up to `most` sizes with commas between them. Returns how many, or 0 after a mistake.
+static uint32_t sizes_evaluate(const Directive *directive, const Header *header, const char *text,
+                               uint32_t most, uint32_t *values, bool *follows_picture)
+{
+    for (uint32_t count = 0; count < most; count++) {
+        char part[sizeof *directive->words];
+        const size_t length = strcspn(text, ",");
+        snprintf(part, sizeof part, "%.*s", (int)length, text);
+        Constant size;
+        if (!size_evaluate(directive, header, part, UINT32_MAX, &size)) return 0;
+        values[count] = (uint32_t)size.value;
+        *follows_picture |= size.follows_picture;
+        text += length;
+        if (!*text++) return count + 1;
+    }
+    return REFUSE_AT(directive, "expected at most %u sizes between the commas", most);
 }
 
 static bool is_name(const char *word)
@@ -3029,44 +3722,211 @@ static bool directive_buffer(const Directive *directive, Header *header)
             "expected //!buffer B SIZE [clear [draw]], with B below %d and no spaces in SIZE",
             MAX_BINDINGS);
     Constant size;
-    if (!size_evaluate(directive, header, directive->words[2], MAX_SIZE, &size)) return false;
+    if (!size_evaluate(directive, header, directive->words[2], (uint64_t)MAX_SIZE, &size))
+        return false;
     const Binding buffer = {STORAGE_BUFFER, size.value, .follows_picture = size.follows_picture,
                             .clear = clear, .draw = draw};
     return directive_bind(directive, slot, buffer, header);
 }
 
+static bool directive_image(const Directive *directive, Header *header)
+{
+    const uint32_t next = *directive->words[3] && strcmp(directive->words[3], "clear") != 0 ? 4 : 3;
+    const bool clear = !strcmp(directive->words[next], "clear"),
+               draw = clear && !strcmp(directive->words[next + 1], "draw");
+    uint32_t slot, sides[2] = {header->size.width, header->size.height};
+    if (directive->count != next + clear + draw ||
+        !whole_number(directive->words[1], MAX_BINDINGS - 1, &slot))
+        return REFUSE_AT(
+            directive,
+            "expected //!image B FORMAT [W,H] [clear [draw]], with B below %d and no spaces in W,H",
+            MAX_BINDINGS);
+    const Format *format = FORMATS;
+    while (format < FORMATS + LENGTH(FORMATS) && strcmp(format->name, directive->words[2]) != 0)
+        format++;
+    if (format == FORMATS + LENGTH(FORMATS))
+        return REFUSE_AT(directive,
+                         "unknown format %s: expected rgba8, rgba16f, rgba32f, r32f or r32ui",
+                         directive->words[2]);
+    bool follows_picture = next == 3;
+    const uint32_t given = next == 3 ? 2
+                                     : sizes_evaluate(directive, header, directive->words[3], 2,
+                                                      sides, &follows_picture);
+    if (given == 0) return false;
+    if (given == 1 || !sides[0] || !sides[1] || sides[0] > 1 << 20 || sides[1] > 1 << 20)
+        return REFUSE_AT(
+            directive, "expected the image's size as W,H, each from 1 to the device's limit of %u",
+            directive->device->limits.maxImageDimension2D);
+    Binding image = picture_sized((VkExtent2D){sides[0], sides[1]}, format->format);
+    image.follows_picture = follows_picture;
+    image.clear = clear;
+    image.draw = draw;
+    return directive_bind(directive, slot, image, header);
+}
+
+static bool directive_size(const Directive *directive, Header *header)
+{
+    if (directive->count != 3) return REFUSE_AT(directive, "expected //!size W H");
+    if (header->size_line && header->size_line != directive->line)
+        return REFUSE_AT(directive, "the picture's size is already given");
+    const uint32_t most = (uint32_t)fmin(MAX_SIDE, directive->device->limits.maxImageDimension2D);
+    Constant sides[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        if (!size_evaluate(directive, header, directive->words[1 + i], most, &sides[i]))
+            return false;
+        if (sides[i].value == 0 || sides[i].follows_picture)
+            return REFUSE_AT(
+                directive, "each side of //!size is at least 1, and cannot depend on the picture");
+    }
+    header->size_line = directive->line;
+    header->fixed_size = true;
+    if (directive->size_settled) return true;
+    header->size = (VkExtent2D){(uint32_t)sides[0].value, (uint32_t)sides[1].value};
+    if (header->bindings[0].kind == STORAGE_IMAGE)
+        header->bindings[0] = picture_sized(header->size, VK_FORMAT_R8G8B8A8_UNORM);
+    return true;
+}
+
+// A size in plain digits holds from the first line on, so nothing above it is judged at another.
+static bool directive_size_early(const Directive *directive, Header *header)
+{
+    uint32_t side;
+    return !whole_number(directive->words[1], UINT32_MAX, &side) ||
+           !whole_number(directive->words[2], UINT32_MAX, &side) ||
+           directive_size(directive, header);
+}
+
+// Reads the two bindings that follow a directive's name.
+static bool binding_pair(const Directive *directive, uint32_t pair[2])
+{
+    return whole_number(directive->words[1], MAX_BINDINGS - 1, &pair[0]) &&
+           whole_number(directive->words[2], MAX_BINDINGS - 1, &pair[1]);
+}
+
+static bool directive_swap(const Directive *directive, Header *header)
+{
+    uint32_t pair[2];
+    if (directive->count != 3 || !binding_pair(directive, pair) || pair[0] == pair[1])
+        return REFUSE_AT(directive, "expected //!swap A B, with two different bindings below %d",
+                         MAX_BINDINGS);
+    for (uint32_t i = 0; i < 2; i++) {
+        const Kind kind = header->bindings[pair[i]].kind;
+        if (kind != STORAGE_BUFFER && (kind != STORAGE_IMAGE || pair[i] == 0))
+            return REFUSE_AT(directive,
+                             "binding %u cannot swap: declare it with //!buffer or //!image",
+                             pair[i]);
+        for (uint32_t b = 0; b < MAX_BINDINGS; b++)
+            if (header->bindings[b].swaps &&
+                (b == pair[i] || header->bindings[b].partner == pair[i]))
+                return REFUSE_AT(directive, "binding %u already swaps", pair[i]);
+    }
+    Binding *const a = &header->bindings[pair[0]], *const b = &header->bindings[pair[1]];
+    if (a->size != b->size || a->format != b->format || !same_size(a->extent, b->extent) ||
+        a->follows_picture != b->follows_picture)
+        return REFUSE_AT(
+            directive,
+            "bindings %u and %u cannot swap: they must have one shape, in kind, format and size",
+            pair[0], pair[1]);
+    a->swaps = true;
+    a->partner = pair[1];
+    return true;
+}
+
+static bool directive_sampler(const Directive *directive, Header *header)
+{
+    const char(*const words)[sizeof *directive->words] = directive->words;
+    const bool nearest = !strcmp(words[3], "nearest") || !strcmp(words[4], "nearest");
+    const bool clamp = !strcmp(words[3], "clamp") || !strcmp(words[4], "clamp");
+    uint32_t pair[2];
+    if (directive->count != 3u + nearest + clamp || !binding_pair(directive, pair))
+        return REFUSE_AT(directive,
+                         "expected //!sampler B IMAGE [nearest] [clamp], with bindings below %d",
+                         MAX_BINDINGS);
+    if (header->bindings[pair[1]].kind != STORAGE_IMAGE)
+        return REFUSE_AT(
+            directive, "a sampler reads an image, and binding %u is none: declare it with //!image",
+            pair[1]);
+    return directive_bind(
+        directive, pair[0],
+        (Binding){SAMPLED_IMAGE, .source = pair[1], .nearest = nearest, .clamp = clamp}, header);
+}
+
+static bool directive_uniform(const Directive *directive, Header *header)
+{
+    uint32_t pair[2];
+    if (directive->count != 3 || !binding_pair(directive, pair))
+        return REFUSE_AT(directive, "expected //!uniform B BUFFER, with bindings below %d",
+                         MAX_BINDINGS);
+    if (header->bindings[pair[1]].kind != STORAGE_BUFFER)
+        return REFUSE_AT(
+            directive,
+            "a uniform block reads a buffer, and binding %u is none: declare it with //!buffer",
+            pair[1]);
+    return directive_bind(directive, pair[0], (Binding){UNIFORM_BUFFER, .source = pair[1]}, header);
+}
+
+static bool directive_addresses(const Directive *directive, Header *header)
+{
+    uint32_t slot;
+    if (directive->count != 2 || !whole_number(directive->words[1], MAX_BINDINGS - 1, &slot))
+        return REFUSE_AT(directive, "expected //!addresses B, with B below %d", MAX_BINDINGS);
+    return directive_bind(directive, slot,
+                          (Binding){ADDRESS_TABLE, .size = MAX_BINDINGS * sizeof(VkDeviceAddress)},
+                          header);
+}
+
+static bool pass_read_threads(const Directive *directive, const Header *header, Pass *pass)
+{
+    const char *const threads = directive->words[2];
+    pass->indirect = !strncmp(threads, "indirect=", 9);
+    if (pass->indirect)
+        return whole_number(threads + 9, MAX_BINDINGS - 1, &pass->records) ||
+               REFUSE_AT(directive, "expected indirect=B, with B below %d", MAX_BINDINGS);
+    const bool screen = !strcmp(threads, "screen");
+    if (screen)
+        memcpy(pass->threads, (uint32_t[]){header->size.width, header->size.height},
+               2 * sizeof *pass->threads);
+    const uint32_t axes =
+        screen ? 2 : sizes_evaluate(directive, header, threads, 3, pass->threads, &(bool){false});
+    pass->axes = axes;
+    return axes > 0;
+}
+
 static bool directive_pass(const Directive *directive, Header *header)
 {
-    const char *const name = directive->words[1], *const threads = directive->words[2];
-    Pass pass = {.when = WHEN_RUNNING, .line = directive->line};
+    const char *const name = directive->words[1];
+    Pass pass = {.when = WHEN_RUNNING, .threads = {1, 1, 1}, .line = directive->line};
     if (!strcmp(directive->words[3], "setup")) pass.when = WHEN_SETTING_UP;
     if (!strcmp(directive->words[3], "once")) pass.when = WHEN_SEEDING;
+    if (!strcmp(directive->words[3], "loaded")) pass.when = WHEN_LOADED;
     if (!strcmp(directive->words[3], "draw")) pass.when = WHEN_DRAWING;
     const uint32_t next = pass.when == WHEN_RUNNING ? 3 : 4;
     const bool repeats = !strcmp(directive->words[next], "repeat");
     if (directive->count != next + (repeats ? 2 : 0) || !is_name(name))
         return REFUSE_AT(directive,
-                         "expected //!pass NAME THREADS [setup|once|draw] [repeat SIZE]");
+                         "expected //!pass NAME THREADS [setup|once|loaded|draw] [repeat SIZE]");
     if (header->pass_count == MAX_PASSES)
         return REFUSE_AT(directive, "more than %d passes", MAX_PASSES);
-    for (uint32_t i = 0; i < header->pass_count; i++)
-        if (!strcasecmp(header->passes[i].name, name))
-            return REFUSE_AT(directive, "there is already a pass named %s", name);
+    // Rounds count on among the listings that run together: in a frame, or in one step of seeding.
+    const uint32_t frame = WHEN_RUNNING | WHEN_DRAWING,
+                   together = pass.when & frame ? frame : pass.when;
+    pass.first_listed = header->pass_count;
+    for (const Pass *other = header->passes; other < header->passes + header->pass_count; other++) {
+        if (strcasecmp(other->name, name) != 0) continue;
+        if (strcmp(other->name, name) != 0)
+            return REFUSE_AT(directive,
+                             "there is already a pass named %s; to run it again, spell it alike",
+                             other->name);
+        pass.first_listed = other->first_listed;
+        if (other->when & together) pass.first_round += other->rounds;
+    }
 
-    Constant size = {0}, rounds = {.value = 1};
-    if (!strncmp(threads, "indirect=", 9)) pass.domain = OVER_INDIRECT;
-    else if (strcmp(threads, "screen") != 0) pass.domain = OVER_THREADS;
-    if (pass.domain == OVER_INDIRECT &&
-        !whole_number(threads + 9, MAX_BINDINGS - 1, &pass.indirect))
-        return REFUSE_AT(directive, "expected indirect=B, with B below %d", MAX_BINDINGS);
-    if (pass.domain == OVER_THREADS &&
-        !size_evaluate(directive, header, threads, UINT32_MAX, &size))
-        return false;
+    Constant rounds = {.value = 1};
+    if (!pass_read_threads(directive, header, &pass)) return false;
     if (repeats &&
         !size_evaluate(directive, header, directive->words[next + 1], MAX_ROUNDS, &rounds))
         return false;
     memcpy(pass.name, name, strlen(name));
-    pass.threads = (uint32_t)size.value;
     pass.rounds = (uint32_t)rounds.value;
     header->passes[header->pass_count++] = pass;
     return true;
@@ -3076,46 +3936,54 @@ static bool directive_pass(const Directive *directive, Header *header)
 static bool header_check_records(const Source *source, const Header *header)
 {
     for (const Pass *pass = header->passes; pass < header->passes + header->pass_count; pass++) {
-        const Binding *const records = &header->bindings[pass->indirect];
-        const uint32_t bytes = 16 * pass->rounds;
-        if (pass->domain != OVER_INDIRECT ||
-            (records->kind == STORAGE_BUFFER && records->size >= bytes))
-            continue;
-        source_blame(source, pass->line);
-        return REFUSE("indirect=%u needs a buffer there of at least %u bytes, 16 a round",
-                      pass->indirect, bytes);
+        const Binding *const records = &header->bindings[pass->records];
+        const uint32_t bytes = 16 * (pass->first_round + pass->rounds);
+        if (pass->indirect && (records->kind != STORAGE_BUFFER || records->size < bytes))
+            return REFUSE_LINE(source, pass->line,
+                               "indirect=%u needs a buffer there of at least %u bytes, 16 a round",
+                               pass->records, bytes);
     }
     return true;
 }
 
 static bool directive_accumulate(const Directive *directive, Header *header)
 {
-    const Binding sum = picture_sized(header->size, VK_FORMAT_R32G32B32A32_SFLOAT, 16);
+    const Binding sum = picture_sized(header->size, VK_FORMAT_R32G32B32A32_SFLOAT);
     header->accumulate = true;
     return directive_camera3d(directive, header) && directive_bind(directive, 1, sum, header);
 }
 
+// Most directives are read in order. Some come before all those, or after, wherever they stand.
+typedef enum { EARLY = -1, IN_ORDER, LATE } Phase;
+
 static const struct {
     const char *name;
     bool (*apply)(const Directive *, Header *);
-    bool early; // read before the others, wherever it stands
+    Phase phase;
 } DIRECTIVES[] = {
     {.name = "maxzoom", .apply = directive_maxzoom},
     {.name = "camera3d", .apply = directive_camera3d},
-    {.name = "nbody", .apply = directive_nbody, .early = true},
+    {.name = "nbody", .apply = directive_nbody, .phase = EARLY},
+    {.name = "size", .apply = directive_size_early, .phase = EARLY},
+    {.name = "size", .apply = directive_size},
+    {.name = "image", .apply = directive_image},
+    {.name = "swap", .apply = directive_swap, .phase = LATE},
     {.name = "const", .apply = directive_const},
     {.name = "buffer", .apply = directive_buffer},
     {.name = "pass", .apply = directive_pass},
     {.name = "accumulate", .apply = directive_accumulate},
+    {.name = "sampler", .apply = directive_sampler, .phase = LATE},
+    {.name = "uniform", .apply = directive_uniform, .phase = LATE},
+    {.name = "addresses", .apply = directive_addresses},
 };
 
-static bool directives_apply(Directive directive, bool early, Header *header)
+static bool directives_apply(Directive directive, Phase phase, Header *header)
 {
     bool in_comment = false;
     for (const char *at = directive.source->text.bytes;
          directive_next(&at, &in_comment, &directive);) {
         for (uint32_t i = 0; i < LENGTH(DIRECTIVES); i++) {
-            if (DIRECTIVES[i].early != early) continue;
+            if (DIRECTIVES[i].phase != phase) continue;
             if (strcmp(DIRECTIVES[i].name, directive.words[0]) != 0) continue;
             if (directive.too_long)
                 return REFUSE_AT(&directive, "//!%s is too long", directive.words[0]);
@@ -3150,8 +4018,8 @@ static bool header_read(Directive context, VkExtent2D size, Header *header)
 {
     *header = header_blank(size);
     header->particle_count = context.options->particles;
-    if (!directives_apply(context, true, header) || !directives_apply(context, false, header))
-        return false;
+    for (Phase phase = EARLY; phase <= LATE; phase++)
+        if (!directives_apply(context, phase, header)) return false;
     if (header->pass_count == 0) header_default_passes(header);
     // A file has one size, so a picture that one depends on must keep its own.
     for (uint32_t b = 0; b < MAX_BINDINGS; b++)
@@ -3163,18 +4031,24 @@ static bool header_read(Directive context, VkExtent2D size, Header *header)
 static bool header_parse(const Source *source, const Options *options,
                          const VkPhysicalDeviceProperties *device, VkExtent2D size, Header *header)
 {
-    const Directive context = {.source = source, .options = options, .device = device};
+    Directive context = {source, options, device, .size_settled = options->size_given};
     if (!header_read(context, size, header)) return false;
-    // The picture may have followed the window until this shader came.
-    return !header->fixed_size || same_size(size, options->size) ||
-           header_read(context, options->size, header);
+    if (!header->fixed_size) return true;
+    // The picture may have followed the window until this shader came. If its size turns out to be
+    // another, everything is worked out again.
+    const bool chooses = header->size_line && !options->size_given;
+    VkExtent2D own = chooses ? header->size : options->size;
+    if (!options->size_given) ppm_find_size(options, header, &own);
+    context.size_settled = true;
+    return (same_size(size, own) && same_size(header->size, own)) ||
+           header_read(context, own, header);
 }
 
 static bool resize_warn(const Header *header)
 {
     bool seeds = false;
     for (uint32_t i = 0; i < header->pass_count; i++)
-        seeds |= header->passes[i].when == WHEN_SEEDING;
+        seeds |= header->passes[i].when & (WHEN_SEEDING | WHEN_LOADED);
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
         const Binding *const binding = &header->bindings[b];
         if (!binding->follows_picture || binding->clear || !(seeds || binding->swaps)) continue;
@@ -3245,7 +4119,19 @@ typedef struct {
         } member_name;
         struct {
             uint32_t type, id, base, index;
-        } chain;
+        } chain; // a load has its pointer there too
+        struct {
+            uint32_t pointer;
+        } store;
+        struct {
+            uint32_t file, line;
+        } place;
+        struct {
+            uint32_t type, id, opcode, left, right;
+        } operation;
+        struct {
+            uint32_t type, id, parts[4];
+        } vector;
     };
 } Instruction;
 
@@ -3283,6 +4169,8 @@ static void spirv_local_size(const Spirv *spirv, uint32_t size[3])
 // A driver may crash on a shader that does not fit it. So read what the module asks for, first.
 enum {
     OP_NAME = 5,
+    OP_MEMBER_NAME = 6,
+    OP_EXT_INST_IMPORT = 11,
     OP_CAPABILITY = 17,
     OP_TYPE_BOOL = 20,
     OP_TYPE_INT = 21,
@@ -3290,15 +4178,22 @@ enum {
     OP_TYPE_VECTOR = 23,
     OP_TYPE_MATRIX = 24,
     OP_TYPE_IMAGE = 25,
+    OP_TYPE_SAMPLED_IMAGE = 27,
     OP_TYPE_ARRAY = 28,
     OP_TYPE_STRUCT = 30,
     OP_TYPE_POINTER = 32,
+    OP_TYPE_FORWARD_POINTER = 39,
+    OP_SPEC_CONSTANT_TRUE = 48,
+    OP_SPEC_CONSTANT_COMPOSITE = 51,
+    OP_SPEC_CONSTANT_OP = 52,
     OP_VARIABLE = 59,
+    OP_ACCESS_CHAIN = 65,
     OP_DECORATE = 71,
     OP_MEMBER_DECORATE = 72,
 };
 enum { ROW_MAJOR = 4, ARRAY_STRIDE = 6, MATRIX_STRIDE = 7 };
 enum { BINDING = 33, DESCRIPTOR_SET = 34, OFFSET = 35 };
+enum { SPEC_ID = 1, AT_ADDRESS = 5349 };
 enum {
     IN_IMAGE = 0,
     IN_UNIFORM = 2,
@@ -3316,6 +4211,8 @@ typedef struct {
     double bytes, align; // doubles, because no product of array lengths can wrap one
     uint32_t value, set, binding, stride, last_member, last_offset;
     bool has_offsets;
+    bool specialized, unknown; // it has a constant_id; only the driver can work out its value
+    uint32_t spec_id;
 } Id;
 
 typedef struct {
@@ -3403,7 +4300,10 @@ static void reflect_type(const Ids *ids, const Instruction *op)
         }
         if (!self->has_offsets) self->bytes = round_up(self->bytes, self->align);
         break;
-    case OP_TYPE_POINTER: *self = *id_at(ids, op->pointer.type); break;
+    case OP_TYPE_POINTER: // a device address is a value, of 64 bits
+        if (op->pointer.storage == AT_ADDRESS) self->bytes = self->align = 8;
+        else *self = *id_at(ids, op->pointer.type);
+        break;
     default: break;
     }
 }
@@ -3417,6 +4317,37 @@ static void prefixes_strip(char *text)
             memmove(at, at + strlen(prefixes[i]), strlen(at + strlen(prefixes[i])) + 1);
 }
 
+// Works out the sums and products of specialization constants that size arrays. Others read as 0.
+static uint32_t constant_fold(const Ids *ids, const Instruction *op)
+{
+    enum {
+        EXTRACT = 81,
+        ADD = 128,
+        SUBTRACT = 130,
+        MULTIPLY = 132,
+        DIVIDE = 134,
+        SIGNED_DIVIDE = 135,
+        SHIFT_LEFT = 196
+    };
+    const Id *const left = id_at(ids, op->operation.left);
+    if (op->operation.opcode == EXTRACT)
+        return op->operation.right < 4
+                   ? id_at(ids, left->type.vector.parts[op->operation.right])->value
+                   : 0;
+    const Id *const right = id_at(ids, op->operation.right);
+    const uint32_t a = left->value, b = right->value;
+    if (left->unknown || right->unknown) return 0;
+    switch (op->operation.opcode) {
+    case ADD: return a + b;
+    case SUBTRACT: return a - b;
+    case MULTIPLY: return a * b;
+    case DIVIDE:
+    case SIGNED_DIVIDE: return b ? a / b : 0;
+    case SHIFT_LEFT: return b < 32 ? a << b : 0;
+    default: return 0;
+    }
+}
+
 static void reflect_note(const Ids *ids, const Instruction *op)
 {
     Id *const self = id_at(ids, op->decoration.id);
@@ -3425,10 +4356,17 @@ static void reflect_note(const Ids *ids, const Instruction *op)
         id_at(ids, op->constant.id)->value = op->constant.value;
     if (op->opcode == OP_NAME) memcpy(self->name, op->name.text, sizeof op->name.text);
     if (op->opcode == OP_NAME) prefixes_strip(self->name);
+    Id *const result = id_at(ids, op->constant.id);
+    if (op->opcode == OP_SPEC_CONSTANT_COMPOSITE) result->type = *op;
+    if (op->opcode == OP_SPEC_CONSTANT_OP) result->value = constant_fold(ids, op);
+    if (op->opcode == OP_SPEC_CONSTANT_OP) result->unknown = result->value == 0;
+    if (op->opcode == OP_TYPE_FORWARD_POINTER) self->bytes = self->align = 8;
     if (op->opcode == OP_DECORATE) {
         if (op->decoration.kind == ARRAY_STRIDE) self->stride = op->decoration.value;
         if (op->decoration.kind == BINDING) self->binding = op->decoration.value;
         if (op->decoration.kind == DESCRIPTOR_SET) self->set = op->decoration.value;
+        if (op->decoration.kind == SPEC_ID) self->spec_id = op->decoration.value;
+        self->specialized |= op->decoration.kind == SPEC_ID;
     }
     if (op->opcode == OP_MEMBER_DECORATE && op->member.kind == OFFSET &&
         op->member.value >= self->last_offset) {
@@ -3440,6 +4378,8 @@ static void reflect_note(const Ids *ids, const Instruction *op)
 
 static bool capability_enabled(const Gpu *gpu, const Capability *row)
 {
+    if (row->extension.name)
+        return gpu->features.extensions[row - CAPABILITIES].flags[row->extension.needed];
     VkBool32 flag = !row->never;
     if (row->flag) memcpy(&flag, (const char *)&gpu->features + row->flag, sizeof flag);
     return flag && (gpu->subgroup.operations & row->subgroup) == row->subgroup;
@@ -3455,38 +4395,62 @@ static bool check_capability(const Gpu *gpu, const char *path, uint32_t number)
     return REFUSE("%s: needs SPIR-V capability %u, which is not available here", path, number);
 }
 
-// The image formats that a binding can have. SPIR-V has its own numbers for them.
-typedef struct {
-    const char *name;
-    VkFormat format;
-    uint32_t in_spirv;
-    bool integer;
-} Format;
-
-static const Format FORMATS[] = {
-    {"rgba8", VK_FORMAT_R8G8B8A8_UNORM, .in_spirv = 4},
-    {"r32ui", VK_FORMAT_R32_UINT, .in_spirv = 33, .integer = true},
-    {"rgba32f", VK_FORMAT_R32G32B32A32_SFLOAT, .in_spirv = 1},
-};
-
-static const Format *format_of(VkFormat format)
+// Whether a type is a plain two-dimensional image.
+static bool is_plain_image(const Instruction *type)
 {
-    const Format *row = FORMATS;
-    while (row + 1 < FORMATS + LENGTH(FORMATS) && row->format != format) row++;
-    return row;
+    enum { TWO_DIMENSIONS = 1 };
+    return type->opcode == OP_TYPE_IMAGE && type->image.dimensions == TWO_DIMENSIONS &&
+           !type->image.arrayed && !type->image.multisampled;
 }
 
-// Whether a type is a plain two-dimensional storage image that can hold this format.
-static bool image_matches(const Ids *ids, const Instruction *type, const Format *format)
+enum { FOR_STORAGE = 2 }; // an image's use
+
+static bool texels_match(const Ids *ids, const Instruction *image, const Format *format)
 {
-    enum { TWO_DIMENSIONS = 1, FOR_STORAGE = 2 };
-    if (type->opcode != OP_TYPE_IMAGE || type->image.dimensions != TWO_DIMENSIONS) return false;
-    if (type->image.arrayed || type->image.multisampled || type->image.use != FOR_STORAGE)
-        return false;
-    if (type->image.format && type->image.format != format->in_spirv) return false;
-    const Instruction *const texel = &id_at(ids, type->image.texel)->type;
-    if (format->integer) return texel->opcode == OP_TYPE_INT && !texel->number.is_signed;
-    return texel->opcode == OP_TYPE_FLOAT;
+    const Instruction *const texel = &id_at(ids, image->image.texel)->type;
+    return format->integer ? texel->opcode == OP_TYPE_INT && !texel->number.is_signed
+                           : texel->opcode == OP_TYPE_FLOAT;
+}
+
+// Whether a variable is what its binding holds. `wanted` gets words for that.
+static bool binding_matches(const Resource *resources, uint32_t b, const Ids *ids,
+                            const Instruction *variable, char wanted[64])
+{
+    const Instruction *const type = &id_at(ids, variable->variable.type)->type;
+    const bool block = type->opcode == OP_TYPE_STRUCT;
+    const Format *const format = format_of(resources[b].format);
+    switch (resources[b].kind) {
+    case STORAGE_IMAGE:
+        snprintf(wanted, 64, "an %s %simage2D", format->name, format->integer ? "u" : "");
+        return is_plain_image(type) && type->image.use == FOR_STORAGE &&
+               texels_match(ids, type, format) &&
+               (!type->image.format || type->image.format == format->in_spirv);
+    case SAMPLED_IMAGE: {
+        const Instruction *const image = &id_at(ids, type->composite.element)->type;
+        const Format *const sampled = format_of(resources[resources[b].source].format);
+        snprintf(wanted, 64, "a %ssampler2D", sampled->integer ? "u" : "");
+        return type->opcode == OP_TYPE_SAMPLED_IMAGE && is_plain_image(image) &&
+               !image->image.depth && texels_match(ids, image, sampled);
+    }
+    case UNIFORM_BUFFER:
+        snprintf(wanted, 64, "a uniform block");
+        return block && variable->variable.storage == IN_UNIFORM;
+    default:
+        snprintf(wanted, 64, "a storage buffer");
+        return block && variable->variable.storage == IN_BUFFER;
+    }
+}
+
+// How the header can give a variable what it asks for.
+static const char *binding_remedy(const Ids *ids, const Instruction *variable)
+{
+    if (variable->variable.storage == IN_BUFFER) return "a buffer block needs //!buffer B SIZE";
+    if (variable->variable.storage == IN_UNIFORM)
+        return "a uniform block needs a binding of its own, //!uniform B BUFFER, or else write "
+               "`buffer` for `uniform`";
+    if (id_at(ids, variable->variable.type)->type.opcode == OP_TYPE_SAMPLED_IMAGE)
+        return "a sampler2D needs a binding of its own, //!sampler B IMAGE";
+    return "declare the format that the binding has, or add an image with //!image B FORMAT";
 }
 
 static bool check_binding(const Resource *resources, const char *path, const Ids *ids,
@@ -3499,15 +4463,49 @@ static bool check_binding(const Resource *resources, const char *path, const Ids
     if (variable->set != 0)
         return REFUSE("%s: '%s' is in set %u; only set 0 exists", path, name, variable->set);
     if (b >= MAX_BINDINGS || resources[b].kind == UNUSED)
-        return REFUSE("%s: '%s' uses binding %u, which nothing provides", path, name, b);
-    if (resources[b].kind == STORAGE_BUFFER)
-        return (op->variable.storage == IN_BUFFER && type->type.opcode == OP_TYPE_STRUCT) ||
-               REFUSE("%s: '%s' is of the wrong kind: binding %u is a storage buffer", path, name,
-                      b);
-    const Format *const format = format_of(resources[b].format);
-    return image_matches(ids, &type->type, format) ||
-           REFUSE("%s: '%s' is of the wrong kind: binding %u is an %s %simage2D", path, name, b,
-                  format->name, format->integer ? "u" : "");
+        return REFUSE("%s: '%s' uses binding %u, which nothing provides; %s", path, name, b,
+                      binding_remedy(ids, op));
+    char wanted[64];
+    if (!binding_matches(resources, b, ids, op, wanted))
+        return REFUSE("%s: '%s' is of the wrong kind: binding %u is %s; %s", path, name, b, wanted,
+                      binding_remedy(ids, op));
+    const VkDeviceSize has = resources[resources[b].source].size;
+    if (resources[b].kind == UNIFORM_BUFFER && type->bytes > (double)has)
+        return REFUSE("%s: '%s' takes %.0f bytes, but its buffer has %" PRIu64
+                      "; in std140 an array's elements lie 16 bytes apart",
+                      path, name, type->bytes, has);
+    return true;
+}
+
+static bool spirv_specialize(const Options *options, const Spirv *spirv, Spirv *copy,
+                             uint64_t *found)
+{
+    *copy = (Spirv){MEMORY_CHECK(malloc(4 * spirv->count)), spirv->count};
+    memcpy(copy->words, spirv->words, 4 * spirv->count);
+    const Ids ids = ids_create(spirv);
+    bool ok = true;
+    Instruction op;
+    for (size_t at = FIRST_INSTRUCTION; ok && spirv_next(spirv, &at, &op);) {
+        reflect_note(&ids, &op);
+        if (op.opcode < OP_SPEC_CONSTANT_TRUE || op.opcode > OP_SPEC_CONSTANT) continue;
+        const Id *const constant = id_at(&ids, op.constant.id), *const type =
+                                                                    id_at(&ids, op.constant.type);
+        for (uint32_t i = 0; constant->specialized && i < options->constants.count; i++) {
+            if (options->constants.ids[i] != constant->spec_id) continue;
+            *found |= UINT64_C(1) << i;
+            const bool is_float = type->type.opcode == OP_TYPE_FLOAT;
+            if (type->bytes != 4)
+                ok = REFUSE("--constant %u: that constant is not of 32 bits", constant->spec_id);
+            else if (is_float != options->constants.is_float[i])
+                ok = REFUSE("--constant %u: that constant is %s a point", constant->spec_id,
+                            is_float ? "a float, so write its value with"
+                                     : "no float, so write its value without");
+            else if (op.opcode == OP_SPEC_CONSTANT)
+                copy->words[at - 1] = options->constants.bits[i];
+        }
+    }
+    free(ids.ids);
+    return ok;
 }
 
 static bool check_workgroup(const VkPhysicalDeviceLimits *limits, const char *path,
@@ -3887,9 +4885,8 @@ static void hint_workgroup(const Source *source, const Pass *pass, const Spirv *
 {
     uint32_t size[3];
     spirv_local_size(spirv, size);
-    const uint32_t axes = pass->domain == OVER_SCREEN ? 2 : 1;
-    const uint32_t extra = size[2] * (axes < 2 ? size[1] : 1);
-    if (pass->domain != OVER_INDIRECT && axes < 3 && extra > 1)
+    const uint32_t axes = pass->axes, extra = size[2] * (axes < 2 ? size[1] : 1);
+    if (!pass->indirect && axes < 3 && extra > 1)
         source_warn(source, pass->line,
                     "warning: the pass %s is %uD but its workgroup is %ux%ux%u, so each thread "
                     "runs %u times; set the extra local_size to 1, or give the pass sizes X,Y,Z",
@@ -3902,19 +4899,19 @@ static const struct {
     uint32_t offset, bytes;
 } FIELDS[] =
     {
-        {"resolution", 0, 8},    {"mouse", 8, 8},          {"center", 16, 8},
-        {"zoom", 24, 4},         {"time", 28, 4},          {"deltaTime", 32, 4},
-        {"frame", 36, 4},        {"particleCount", 40, 4}, {"fovScale", 44, 4},
+        {"resolution", 0, 8}, {"mouse", 8, 8},          {"center", 16, 8},
+        {"zoom", 24, 4},      {"time", 28, 4},          {"deltaTime", 32, 4},
+        {"frame", 36, 4},     {"particleCount", 40, 4}, {"fovScale", 44, 4},
         {"camPos", 48, 64}, // the four rows of the camera may be read as one array or matrix
-        {"camRight", 64, 16},    {"camUp", 80, 16},        {"camForward", 96, 16},
-        {"sampleIndex", 112, 4}, {"round", 116, 4},        {"centerLow", 120, 8},
+        {"buttons", 60, 4},   {"camRight", 64, 16},     {"keys", 76, 4},
+        {"camUp", 80, 16},    {"camForward", 96, 16},   {"sampleIndex", 112, 4},
+        {"round", 116, 4},    {"centerLow", 120, 8},
 };
 
 // Whether the code reads a member of the push block, and what the member is called.
 static bool member_is_read(const Ids *ids, const Instruction *variable, uint32_t index,
                            char name[32])
 {
-    enum { OP_MEMBER_NAME = 6, OP_ACCESS_CHAIN = 65 };
     const uint32_t block = id_at(ids, variable->variable.type)->type.composite.id;
     Instruction op;
     for (size_t at = FIRST_INSTRUCTION; spirv_next(ids->spirv, &at, &op);) {
@@ -3972,6 +4969,11 @@ static bool hints_for_module(const Options *options, const Source *source, const
     for (size_t at = FIRST_INSTRUCTION; spirv_next(spirv, &at, &op);) {
         reflect_note(&ids, &op);
         if (op.opcode == OP_VARIABLE && op.variable.storage == IN_PUSH) push = op;
+        const bool prints = op.opcode == OP_EXT_INST_IMPORT &&
+                            !strncmp(op.name.text, "NonSemantic.DebugPrintf", sizeof op.name.text);
+        if (prints && options->debug != DEBUG_PRINT)
+            source_warn(source, 0,
+                        "note: this shader prints; run it with --debug print to see that");
     }
     const bool counts = push.opcode && !source->shadertoy && hint_push_block(source, &ids, &push);
     free(ids.ids);
@@ -3980,6 +4982,170 @@ static bool hints_for_module(const Options *options, const Source *source, const
                "--load %s: the first frame would start the sum again; add --start-frame N, with "
                "the N that the run which dumped it printed",
                options->loads[1]);
+}
+
+// ---- Debugging ----------------------------------------------------------------------------------
+
+// The layers word their reports each in their own way, and know only the joined text. So we mark
+// what we compile: a format string with its line, and a module's file name with its pass.
+static const char LINE_MARK[] = "@line ";
+
+// GLSL has strings for nothing but printing.
+static Text strings_mark(const char *glsl)
+{
+    Text marked = {0};
+    uint32_t line = 1;
+    for (const char *at = glsl, *end; *at; at = end) {
+        end = at + 1 + strcspn(at + 1, "/\"\n");
+        if (!strncmp(at, "//", 2)) end = at + strcspn(at, "\n");
+        if (!strncmp(at, "/*", 2) && strstr(at + 2, "*/")) end = strstr(at + 2, "*/") + 2;
+        if (*at == '"') {
+            for (end = at + 1; *end && *end != '"' && *end != '\n'; end++)
+                end += *end == '\\' && end[1];
+            end += *end == '"';
+            text_add(&marked, "\"%s%u ", LINE_MARK, line);
+            at++;
+        }
+        text_add(&marked, "%.*s", (int)(end - at), at);
+        for (; at < end; at++) line += *at == '\n';
+    }
+    return marked;
+}
+
+// No layer checks an atomic, so each also gets a plain load of its word before it, which they do.
+static void module_mark(Spirv *spirv, uint32_t pass)
+{
+    enum {
+        OP_STRING = 7,
+        OP_LOAD = 61,
+        OP_ATOMIC_FIRST = 229,
+        OP_ATOMIC_LAST = 242,
+        OP_ATOMIC_FLOAT_ADD = 6035,
+        ALIGNED = 2
+    };
+    const Ids ids = ids_create(spirv);
+    Spirv marked = {MEMORY_CHECK(malloc(8 * spirv->count)),
+                    FIRST_INSTRUCTION}; // a load is no longer than an atomic
+    memcpy(marked.words, spirv->words, 4 * marked.count);
+    Instruction op;
+    for (size_t at = FIRST_INSTRUCTION; spirv_next(spirv, &at, &op);) {
+        reflect_note(&ids, &op);
+        if (op.opcode == OP_ACCESS_CHAIN) id_at(&ids, op.chain.id)->type = op;
+        const bool atomic = (op.opcode >= OP_ATOMIC_FIRST && op.opcode <= OP_ATOMIC_LAST) ||
+                            op.opcode == OP_ATOMIC_FLOAT_ADD;
+        if (atomic && id_at(&ids, op.chain.base)->type.opcode == OP_ACCESS_CHAIN) {
+            const uint32_t load[] = {
+                6 << 16 | OP_LOAD, op.chain.type, marked.words[ID_COUNT]++,
+                op.chain.base,     ALIGNED,       (uint32_t)id_at(&ids, op.chain.type)->bytes};
+            memcpy(marked.words + marked.count, load, sizeof load);
+            marked.count += LENGTH(load);
+        }
+        memcpy(marked.words + marked.count, op.operands - 1, 4 * ((size_t)op.operand_count + 1));
+        marked.count += op.operand_count + 1;
+        if (op.opcode == OP_STRING && !strcmp(op.name.text, "@"))
+            snprintf((char *)&marked.words[marked.count - 1], sizeof *marked.words, "@%02u",
+                     pass % MAX_PASSES);
+    }
+    free(ids.ids);
+    free(spirv->words);
+    *spirv = marked;
+}
+
+// The number that follows some words in a message, or -1.
+static long number_after(const char *message, const char *words)
+{
+    const char *const at = strstr(message, words);
+    return at ? strtol(at + strlen(words), NULL, 10) : -1;
+}
+
+// The older layer names no binding, and its line can be wrong. Its instruction's index gives both.
+// In that index, an OpLine counts again for each instruction of its block that it covers, and not
+// at all for a function's or a block's opening.
+static long access_find(const Spirv *spirv, long index, uint32_t *line)
+{
+    enum {
+        OP_LINE = 8,
+        OP_FUNCTION = 54,
+        OP_FUNCTION_END = 56,
+        OP_STORE = 62,
+        OP_LABEL = 248,
+        OP_UNREACHABLE = 255
+    };
+    const Ids ids = ids_create(spirv);
+    Instruction op = {0};
+    bool covered = false;
+    for (size_t at = FIRST_INSTRUCTION; index >= 0 && spirv_next(spirv, &at, &op);) {
+        reflect_note(&ids, &op);
+        if (op.opcode == OP_ACCESS_CHAIN)
+            id_at(&ids, op.chain.id)->binding = id_at(&ids, op.chain.base)->binding;
+        const bool opens =
+            op.opcode == OP_FUNCTION || op.opcode == OP_LABEL || op.opcode == OP_FUNCTION_END;
+        if (op.opcode == OP_LINE) *line = op.place.line;
+        else index -= 1 + (covered && !opens);
+        covered = op.opcode == OP_LINE ||
+                  (covered && !(op.opcode > OP_LABEL && op.opcode <= OP_UNREACHABLE));
+    }
+    const uint32_t binding =
+        id_at(&ids, op.opcode == OP_STORE ? op.store.pointer : op.chain.base)->binding;
+    free(ids.ids);
+    return binding;
+}
+
+// One report for each line, pass and binding: the other invocations would only repeat it.
+static bool bounds_report(const Job *job, const char *message)
+{
+    const char *const file = strstr(message, " @"), *const invocation =
+                                                        strstr(message, "(x, y, z) = (");
+    const unsigned long pass = file ? strtoul(file + 2, NULL, 10) : MAX_PASSES;
+    if (pass >= job->header.pass_count || !invocation) return false;
+    uint32_t line =
+        (uint32_t)(file[4] == ':' ? number_after(file, ":") : number_after(file, "at line "));
+    long binding = number_after(message, "binding = ");
+    if (binding < 0 && strstr(message, "Descriptor index"))
+        binding = access_find(&job->program.modules[pass],
+                              number_after(message, "Instruction Index = "), &line);
+    else if (binding < 0 && file[4] != ':') line = 0; // for an address, its index is wrong as well
+    char what[256];
+    int length = snprintf(what, sizeof what, "error: the pass %s reaches outside ",
+                          job->header.passes[pass].name);
+    if (binding < 0 || binding >= MAX_BINDINGS)
+        snprintf(what + length, sizeof what - (size_t)length,
+                 "every buffer, through a device address,");
+    else snprintf(what + length, sizeof what - (size_t)length, "binding %ld,", binding);
+    unsigned long id[3];
+    char *next = strchr(strchr(invocation, '='), '(');
+    for (int axis = 0; axis < 3; axis++) id[axis] = strtoul(next + 1, &next, 10);
+    const long byte = (long)fmax((double)number_after(message, "accessed was "),
+                                 (double)number_after(message, "was at ["));
+    if (source_has_said(job->source, line, what)) return true;
+    if (byte < 0)
+        source_warn(job->source, line, "%s in invocation (%lu, %lu, %lu)", what, id[0], id[1],
+                    id[2]);
+    else
+        source_warn(job->source, line, "%s at byte %ld, in invocation (%lu, %lu, %lu)", what, byte,
+                    id[0], id[1], id[2]);
+    return true;
+}
+
+static bool debug_report(const char *id, const char *message)
+{
+    if (!strcmp(id, "VALIDATION-SETTINGS") || !strcmp(id, "WARNING-Setting-Limit-Adjusted"))
+        return true; // the layer remarks on how it sets itself up
+    if (!running.job || !running.options->debug) return false;
+    const char *const mark = strstr(message, LINE_MARK);
+    if (mark && strstr(id, "DEBUG-PRINTF")) {
+        char *text;
+        source_blame(running.job->source, (uint32_t)strtoul(mark + strlen(LINE_MARK), &text, 10));
+        const size_t length = strlen(++text);
+        SAY("%.*s", (int)(length - (length && text[length - 1] == '\n')), text);
+        return true;
+    }
+    if (strstr(id, "DEBUG-PRINTF") && strstr(message, "truncated")) {
+        SAY("--debug print: a dispatch printed over 1 MiB, and the rest is lost; print from fewer "
+            "invocations");
+        return true;
+    }
+    return strstr(message, "ut of bounds") && bounds_report(running.job, message);
 }
 
 // ---- Compiling ----------------------------------------------------------------------------------
@@ -4027,12 +5193,44 @@ static void macro_define(shaderc_compile_options_t settings, const char *name, u
                                                  strlen(value));
 }
 
+// The compiler defines a macro for each extension that it knows.
+static bool compiler_knows(const Gpu *gpu, const char *extension)
+{
+    char glsl[128];
+    snprintf(glsl, sizeof glsl, "#version 460\n#ifndef %s\n#error\n#endif\n", extension);
+    shaderc_compile_options_t settings = settings_create();
+    shaderc_compilation_result_t result = MEMORY_CHECK(shaderc_compile_into_preprocessed_text(
+        gpu->compiler, glsl, strlen(glsl), shaderc_compute_shader, "@", "main", settings));
+    const bool known = result_ok(result);
+    shaderc_result_release(result);
+    shaderc_compile_options_release(settings);
+    return known;
+}
+
+static Spirv builtin_compile(const Gpu *gpu, const char *glsl)
+{
+    shaderc_compile_options_t settings = settings_create();
+    shaderc_compilation_result_t result = MEMORY_CHECK(shaderc_compile_into_spv(
+        gpu->compiler, glsl, strlen(glsl), shaderc_compute_shader, STAGE, "main", settings));
+    if (!result_ok(result)) FAIL(EXIT_RUN_FAILED, "%s", shaderc_result_get_error_message(result));
+    const Spirv spirv = result_spirv(result);
+    shaderc_result_release(result);
+    shaderc_compile_options_release(settings);
+    return spirv;
+}
+
 // A later macro replaces an earlier one, so -D overrides what the device says.
 static void macros_define(shaderc_compile_options_t settings, const Gpu *gpu,
                           const Options *options)
 {
-    for (const Capability *row = CAPABILITIES; row < CAPABILITIES + LENGTH(CAPABILITIES); row++)
-        if (row->macro) macro_define(settings, row->macro, capability_enabled(gpu, row));
+    for (const Capability *row = CAPABILITIES; row < CAPABILITIES + LENGTH(CAPABILITIES); row++) {
+        const char *const glsl = row->extension.glsl;
+        const bool has = capability_enabled(gpu, row) && (!glsl || compiler_knows(gpu, glsl));
+        if (row->macro) macro_define(settings, row->macro, has);
+    }
+    static const char *const shape[] = {"COOPERATIVE_M", "COOPERATIVE_N", "COOPERATIVE_K"};
+    for (uint32_t i = 0; i < LENGTH(shape); i++)
+        macro_define(settings, shape[i], gpu->matrix_shape[i]);
     macro_define(settings, "SUBGROUP_SIZE", gpu->subgroup.size);
     macro_define(settings, "MAX_SHARED_BYTES", gpu->about.limits.maxComputeSharedMemorySize);
     for (const char *const *at = options->defines; *at; at++) {
@@ -4146,13 +5344,13 @@ static bool glsl_compile(const Gpu *gpu, const Source *source, const char *glsl,
     return true;
 }
 
-static bool compute_compile(const Gpu *gpu, const Source *source,
+static bool compute_compile(const Gpu *gpu, const Source *source, const char *glsl,
                             shaderc_compile_options_t settings, Spirv *spirv)
 {
     Text plain = {0};
-    const bool ok = glsl_preprocess(gpu, source, source->text.bytes, settings, &plain);
+    const bool ok = glsl_preprocess(gpu, source, glsl, settings, &plain);
     free(plain.bytes);
-    return ok && glsl_compile(gpu, source, source->text.bytes, settings, spirv);
+    return ok && glsl_compile(gpu, source, glsl, settings, spirv);
 }
 
 // The call to mainImage is preprocessed with the file, since that name may be a macro. The prelude
@@ -4187,10 +5385,16 @@ static bool shader_compile(const Gpu *gpu, const Options *options, const Source 
     shaderc_compile_options_t settings = settings_create();
     macros_define(settings, gpu, options);
     macros_define_pass(settings, header, pass);
+    if (options->debug == DEBUG_BOUNDS) shaderc_compile_options_set_generate_debug_info(settings);
     if (pass == 0) hints_for_source(options, source, header);
+    const Text marked =
+        options->debug == DEBUG_PRINT ? strings_mark(source->text.bytes) : (Text){0};
+    const char *const glsl = marked.size ? marked.bytes : source->text.bytes;
     const bool ok = source->shadertoy
                         ? shadertoy_compile(gpu, options->program, source, settings, spirv)
-                        : compute_compile(gpu, source, settings, spirv);
+                        : compute_compile(gpu, source, glsl, settings, spirv);
+    if (ok && options->debug == DEBUG_BOUNDS) module_mark(spirv, pass);
+    free(marked.bytes);
     shaderc_compile_options_release(settings);
     if (!ok) hints_for_errors(source);
     return ok && hints_for_module(options, source, header, pass, spirv);
@@ -4205,11 +5409,13 @@ typedef struct {
     VkExtent2D picture; // the size that those two are measured on
     bool dragging;
     bool held[GLFW_KEY_LAST + 1];
+    uint32_t buttons; // a bit for each that is held: left, right, middle
     double stroke[4]; // where the last drag got to and where it began: 0 to 1, y up
     struct {
         double drag[2], scroll;
         uint8_t presses[GLFW_KEY_LAST + 1];
         bool clicked;
+        uint32_t buttons; // a bit for each that was pressed
         char dropped[MAX_PATH_BYTES];
     } since;
 } Input;
@@ -4264,8 +5470,11 @@ static void pointer_measure(GLFWwindow *handle, VkExtent2D picture, Input *input
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
 {
     (void)modifiers;
-    if (button != GLFW_MOUSE_BUTTON_LEFT) return;
     Input *const input = glfwGetWindowUserPointer(handle);
+    const uint32_t bit = button <= GLFW_MOUSE_BUTTON_MIDDLE ? 1u << button : 0;
+    input->buttons = action == GLFW_PRESS ? input->buttons | bit : input->buttons & ~bit;
+    if (action == GLFW_PRESS) input->since.buttons |= bit;
+    if (button != GLFW_MOUSE_BUTTON_LEFT) return;
     input->dragging = action == GLFW_PRESS; // only later motion moves the view
     input->since.clicked |= input->dragging;
     for (int i = 0; input->dragging && i < 4; i++)
@@ -4409,6 +5618,20 @@ static void view_print(const View *view, const Header *header)
     fflush(stdout);
 }
 
+// The last lanes of the camera's first two rows carry bits. A tap between two frames sets one too.
+static void input_push(const Input *input, Push *push)
+{
+    static const int arrows[] = {GLFW_KEY_LEFT, GLFW_KEY_RIGHT, GLFW_KEY_UP, GLFW_KEY_DOWN};
+    const uint32_t buttons = input->buttons | input->since.buttons;
+    uint32_t keys = 0;
+    for (int bit = 0; bit < 14; bit++) {
+        const int key = bit < 10 ? GLFW_KEY_0 + bit : arrows[bit - 10];
+        if (input->held[key] || input->since.presses[key]) keys |= 1u << bit;
+    }
+    memcpy(&push->camera[0][3], &buttons, sizeof buttons);
+    memcpy(&push->camera[1][3], &keys, sizeof keys);
+}
+
 // A Shadertoy file has no camera, so two of its rows carry iMouse and iDate to the prelude.
 static void shadertoy_push(const Input *input, const Clock *clock, Push *push)
 {
@@ -4530,6 +5753,7 @@ static Moment controls_advance(Controls *controls, const Job *job)
     Moment moment = {.push = controls_push(controls, job), .paused = controls->clock.paused};
     for (int i = 0; i < 5; i++) moment.moved |= controls->last_camera[i] != view->camera[i];
     memcpy(controls->last_camera, view->camera, sizeof view->camera);
+    input_push(input, &moment.push);
     if (job->source && job->source->shadertoy)
         shadertoy_push(input, &controls->clock, &moment.push);
     else memset(input->stroke, 0, sizeof input->stroke); // iMouse starts unused

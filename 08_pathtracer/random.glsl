@@ -1,4 +1,7 @@
 // Random numbers with no memory: each is a scramble of who asks, and for which time.
+#ifndef RANDOM_GLSL
+#define RANDOM_GLSL
+#extension GL_EXT_control_flow_attributes : require
 
 // Invariant distinct-streams: pixel, sample and draw each keep a word of their own, and `scramble`
 // can be undone, so no two of them ever meet. Squeezed into one word they collide, and pixels that
@@ -26,3 +29,4 @@ vec4 random4(inout uvec4 stream)
     stream.w++;
     return vec4(scramble(stream) >> 8) / 16777216.0;
 }
+#endif

@@ -27,9 +27,9 @@ static void header_verify(const Header *header)
     for (const Binding *b = header->bindings; b < header->bindings + MAX_BINDINGS; b++)
         assert(b->format ? b->size > 0 : b->size <= BUFFER_LIMIT);
     for (const Pass *pass = header->passes; pass < header->passes + header->pass_count; pass++) {
-        assert(is_name(pass->name) && pass->rounds <= MAX_ROUNDS && pass->indirect < MAX_BINDINGS);
-        const Binding *const records = &header->bindings[pass->indirect];
-        assert(pass->domain != OVER_INDIRECT ||
+        assert(is_name(pass->name) && pass->rounds <= MAX_ROUNDS && pass->records < MAX_BINDINGS);
+        const Binding *const records = &header->bindings[pass->records];
+        assert(!pass->indirect ||
                (records->size > 0 && !records->format && records->size / 16 >= pass->rounds));
     }
     for (uint32_t b = 1; header->nbody && b <= 2; b++)
@@ -46,7 +46,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                       {.particles = 1000, .defines = {"N=count/3+1"}}};
     static const VkExtent2D sizes[] = {{1, 1}, {MAX_SIDE, MAX_SIDE}};
     files_put(data, size);
-    Source *const source = source_read("main.comp");
+    Source *const source = source_read("", "main.comp");
     assert(source->error.size || source->text.bytes);
     source_fingerprint(source);
     if (!source->error.size) directives_warn(source);

@@ -199,18 +199,18 @@ static void pass_draw(Case *c)
     static const char *const words[] = {"", " setup", " once", " draw"};
     static const When whens[] = {WHEN_RUNNING, WHEN_SETTING_UP, WHEN_SEEDING, WHEN_DRAWING};
     const uint32_t when = draw_below(c, 4), slot = draw_below(c, MAX_BINDINGS);
-    Pass pass = {.when = whens[when], .rounds = 1};
+    Pass pass = {.when = whens[when], .threads = {WIDTH, HEIGHT, 1}, .rounds = 1};
     snprintf(pass.name, sizeof pass.name, "Pass_%u", c->expected.pass_count);
     char threads[200] = "screen", rounds[200] = "", line[600];
     if (draw_below(c, 2)) pass.rounds = (uint32_t)size_draw(c, 65536, rounds).value;
     const Binding *const records = &c->expected.bindings[slot];
     if (records->size && !records->format && records->size / 16 >= pass.rounds) {
-        pass.domain = OVER_INDIRECT;
-        pass.indirect = slot;
+        pass.indirect = true;
+        pass.records = slot;
         snprintf(threads, sizeof threads, "indirect=%u", slot);
     } else if (draw_below(c, 3)) {
-        pass.domain = OVER_THREADS;
-        pass.threads = (uint32_t)size_draw(c, UINT32_MAX, threads).value;
+        pass.threads[0] = (uint32_t)size_draw(c, UINT32_MAX, threads).value;
+        pass.threads[1] = 1;
     }
     c->expected.passes[c->expected.pass_count++] = pass;
     snprintf(line, sizeof line, "pass %s %s%s%s%s", pass.name, threads, words[when],
@@ -234,7 +234,7 @@ static void mistake_put(Case *c)
         "const A",         "const A 1 + 1",    "const A B",
         "const A 1/0",     "const count 1",    "const A 65536*65536",
         "buffer 32 4",     "buffer 9 0",       "buffer 9 4 draw",
-        "buffer 9 4-1",    "pass p",           "pass p 1 repeat",
+        "buffer 9 4-5",    "pass p",           "pass p 1 repeat",
         "pass p 1 always", "pass p indirect=", "pass p 99999999999*99999999999",
     };
     directive_put(c, RANDOM_OF(&c->random, mistakes));
@@ -280,12 +280,11 @@ static void mode_draw(Case *c)
 
 static void default_passes_expect(Header *header)
 {
-    const Pass pixel[] = {{"pixel", OVER_SCREEN, WHEN_DRAWING, .rounds = 1}};
-    const Pass nbody[] = {
-        {"seed", OVER_THREADS, WHEN_SEEDING, header->particle_count, .rounds = 1},
-        {"integrate", OVER_THREADS, WHEN_RUNNING, header->particle_count, .rounds = 1},
-        {"render", OVER_THREADS, WHEN_DRAWING, header->particle_count, .rounds = 1},
-        {"tonemap", OVER_SCREEN, WHEN_DRAWING, .rounds = 1}};
+    const Pass pixel[] = {{"pixel", WHEN_DRAWING, {WIDTH, HEIGHT, 1}, .rounds = 1}};
+    const Pass nbody[] = {{"seed", WHEN_SEEDING, {header->particle_count, 1, 1}, .rounds = 1},
+                          {"integrate", WHEN_RUNNING, {header->particle_count, 1, 1}, .rounds = 1},
+                          {"render", WHEN_DRAWING, {header->particle_count, 1, 1}, .rounds = 1},
+                          {"tonemap", WHEN_DRAWING, {WIDTH, HEIGHT, 1}, .rounds = 1}};
     header->pass_count = header->nbody ? LENGTH(nbody) : LENGTH(pixel);
     memcpy(header->passes, header->nbody ? nbody : pixel, header->pass_count * sizeof(Pass));
 }
@@ -343,11 +342,12 @@ static const char *header_difference(const Header *found, const Header *expected
     }
     for (uint32_t i = 0; i < expected->pass_count; i++) {
         if (strcmp(found->passes[i].name, expected->passes[i].name) != 0) return "a name";
-        SAME(passes[i].domain);
+        SAME(passes[i].records);
         SAME(passes[i].when);
         SAME(passes[i].rounds);
         SAME(passes[i].indirect);
-        if (expected->passes[i].domain == OVER_THREADS) SAME(passes[i].threads);
+        for (int axis = 0; axis < 3 && !expected->passes[i].indirect; axis++)
+            SAME(passes[i].threads[axis]);
     }
     return NULL;
 }
@@ -357,7 +357,7 @@ static bool case_check(uint64_t seed)
     Case c = {.random = seed};
     case_draw(&c, seed % 2);
     const Gpu gpu = paper_gpu();
-    Source *const source = source_read(c.files[0].path);
+    Source *const source = source_read("", c.files[0].path);
     Header found;
     const bool ok = !source->error.size && header_parse(source, &c.options, &gpu.about,
                                                         (VkExtent2D){WIDTH, HEIGHT}, &found);

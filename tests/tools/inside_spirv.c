@@ -135,6 +135,7 @@ static void binding_draw(Case *c)
 static void damage(Case *c, const Gpu *gpu, const Spirv *spirv)
 {
     static const uint32_t extremes[] = {0, 1, 0xFFFF, 0x10000, 0xFFFF0000, UINT32_MAX};
+    static const Source named = {.names.bytes = "copy"};
     for (int copies = 0; copies < 50; copies++) {
         const uint32_t whole = (uint32_t)spirv->count;
         const uint32_t count = draw_below(c, 2) ? whole : 1 + draw_below(c, whole);
@@ -147,7 +148,7 @@ static void damage(Case *c, const Gpu *gpu, const Spirv *spirv)
         }
         uint32_t size[3];
         spirv_local_size(&copy, size);
-        spirv_check(gpu, PROVIDED, &(Source){.names.bytes = "copy"}, &copy);
+        spirv_check(gpu, PROVIDED, &named, &copy);
         free(copy.words);
     }
     messages_take();
@@ -162,9 +163,13 @@ static bool case_check(const Gpu *gpu, uint64_t seed, uint64_t *accepted)
     subjects[seed % LENGTH(subjects)](&c);
     text_add(&c.glsl, "void main() {}\n");
 
-    const Source source = {.text = c.glsl, .names.bytes = "case", .span_count = 1};
+    Text warnings = {0};
+    const Source source = {
+        .text = c.glsl, .names.bytes = "case", .warnings = &warnings, .span_count = 1};
+    const Header header = {.bindings[0].kind = STORAGE_IMAGE, .passes[0].axes = 3};
     Spirv spirv = {0};
-    const bool compiled = shader_compile(gpu, &(Options){0}, &source, &(Header){0}, 0, &spirv);
+    const bool compiled = shader_compile(gpu, &(Options){0}, &source, &header, 0, &spirv);
+    if (compiled) messages_take(); // hints, since the push block is not the host's
     const bool fits = compiled && spirv_check(gpu, PROVIDED, &source, &spirv);
     const char *const said = messages_take();
     uint32_t size[3] = {0};
@@ -178,6 +183,7 @@ static bool case_check(const Gpu *gpu, uint64_t seed, uint64_t *accepted)
     *accepted += fits;
     free(spirv.words);
     free(c.glsl.bytes);
+    free(warnings.bytes);
     return ok;
 }
 

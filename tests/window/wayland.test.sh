@@ -31,9 +31,7 @@ test_a_window_has_the_size_and_the_picture_asked_for() {
     presents 08 "$shader"
     "$TOOLS/coordinates_check" window.png 259x257
     rm window.png
-    # When two frames overlap and the swapchain's images take turns, layer 1.3.239 forgets the wait
-    # for a frame's fence, and reports a hazard that is none.
-    presents 04 "$shader" --no-validate
+    presents 04 "$shader" # here two frames overlap, and the swapchain's images take turns
     "$TOOLS/coordinates_check" window.png 259x257
 }
 
