@@ -36,7 +36,8 @@ stage = $(or $(filter $1_%,$(STAGES)),$(error no stage $1: the stages are 01 to 
 
 WARNINGS := -std=c11 -Wall -Wextra -Wpedantic -Wconversion -Wshadow
 INCLUDES := $(patsubst -I%,-isystem %,$(filter-out -I/usr/include,$(sort $(shell \
-    for p in vulkan glfw3 shaderc libpng; do pkg-config --cflags-only-I $$p 2>/dev/null; done))))
+    for p in vulkan glfw3 shaderc libpng libxxhash; do \
+        pkg-config --cflags-only-I $$p 2>/dev/null; done))))
 ROOT_MACRO = -DSHADER_ROOT=$(call string,$(SHADER_ROOT))
 
 ifeq ($(SANITIZE),1)
@@ -92,6 +93,7 @@ $(sort $(FROM_03)): $(PNG_WRITER)
 $(FROM_08): 08_pathtracer/main.c $(if $(filter Windows_NT,$(OS)),$(BUILD)/common/utf8.o)
 
 $(CHECKERS): NEEDS = libpng
+$(BUILD)/tests/hash: NEEDS = xxhash
 $(FROM_01): NEEDS = vulkan
 $(FROM_02): NEEDS = vulkan shaderc
 $(FROM_04): NEEDS = vulkan shaderc glfw
