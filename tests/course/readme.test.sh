@@ -3,7 +3,7 @@
 # the reference is complete.
 
 REFERENCE=$ROOT/08_pathtracer/REFERENCE.md
-PAGES=("$ROOT"/{.,0[1-8]_*,tests/bench}/README.md "$REFERENCE")
+PAGES=("$ROOT"/{.,0[1-8]_*,08_pathtracer/examples/*,tests/bench}/README.md "$REFERENCE")
 
 # commands PAGE...: the lines of sh blocks, and the commands quoted in the prose.
 # shellcheck disable=SC2016 # the backquotes are Markdown's
@@ -83,7 +83,7 @@ test_every_invariant_cites_the_specification_or_says_that_it_cannot() {
     done
     grep -rhoE '// Invariant [a-z0-9-]+:' "$ROOT"/0[1-8]_* | cut -d ' ' -f 3 | sort -u >names
     has names '^children-first:$'
-    cat "$ROOT"/0[1-8]_*/README.md >pages
+    cat "$ROOT"/{0[1-8]_*,08_pathtracer/examples/*}/README.md >pages
     while IFS=: read -r name _; do
         has pages "^\| \*\*$name\.\*\* [^|]+\|[^|]+\| (None: |[^|]*\]\[[a-z]+\])"
     done <names
@@ -127,11 +127,12 @@ excerpts() {
 }
 
 test_excerpts_equal_the_source() {
-    local stage
+    local stage page
     for stage in "$ROOT"/0[1-8]_*; do
         excerpts "$stage/README.md" >quoted
         has quoted '/main\.c$'
     done
+    for page in "$ROOT"/08_pathtracer/examples/*/README.md; do excerpts "$page"; done
 }
 
 # shellcheck disable=SC2016
@@ -152,7 +153,7 @@ test_the_excerpt_check_sees_each_kind_of_difference() {
 
 test_pictures_are_small_and_come_with_their_command() {
     local picture
-    for picture in "$ROOT"/0[1-8]_*/*.png; do
+    for picture in "$ROOT"/{0[1-8]_*,08_pathtracer/examples/lockfree}/*.png; do
         [ "$(wc -c <"$picture")" -lt 400000 ] || fail "$picture is over 400 KB"
         cat "$(dirname "$picture")"/*.md >pages
         has pages "--capture $(basename "$picture")"
