@@ -38,15 +38,15 @@ END
 test_every_target_has_a_row_and_every_sample_is_kept() {
     bench 0
     has out 'running small sizes'
-    has out '^0 met, 0 missed, 23 not judged, 0 failed$'
+    has out '^0 met, 0 missed, 24 not judged, 0 failed$'
     has out '^galaxy_fast.comp, 1024 bodies +[0-9.]+ ms'
     reports '(.device | length > 0) and (.driver | length > 0) and .small and .cuda == null'
     reports '[.figures[] | select(.target) | .subject + " " + .target] | unique == [
         "flock <= 10.1", "flock <= 12", "flock <= 3", "harness <= 0.1", "harness <= 0.6",
         "harness <= 50", "mesh <= 10.1", "mesh <= 12", "mesh <= 6", "pairs >= 1.07",
-        "tracer <= 0.25", "transpose >= 80", "transpose >= 95", "words <= 1.25", "words <= 10.1",
-        "words <= 12", "words <= 2"]'
-    reports '(.checks | length == 12) and all(.checks[]; .holds)'
+        "split >= 10", "tracer <= 0.25", "transpose >= 80", "transpose >= 95", "words <= 1.25",
+        "words <= 10.1", "words <= 12", "words <= 2"]'
+    reports '(.checks | length == 22) and all(.checks[]; .holds)'
     reports 'all(.figures[] | select(.median); .median as $m | .samples | median | near($m))'
     # A step leaves the drawing out, and a whole frame does not.
     reports 'figure("galaxy_fast.comp, 1024 bodies").median as $ms
@@ -57,6 +57,12 @@ test_every_target_has_a_row_and_every_sample_is_kept() {
     # The scan's two buffers hold 4 bytes a word each.
     reports 'figure("  memory of the larger").median * 1048576 / (8 * 163840) | . >= 1 and . < 1.5'
     reports 'figure("save to pixels, warp.comp").samples | length == 7'
+    # An analysis leaves its picture out. A fold moves 24 bytes there and 16 back, which takes time.
+    reports 'figure("  device").median as $ms | first(.runs[] | select(.name == "gpu")).result
+        | .passes |= map(select(.name != "paint")) | frames | median | near($ms)'
+    reports '.figures | (map(.work) | index("fold, 256: CPU")) as $i | .[$i:]
+        | (.[5].median | near(256 * 40 / 1048576)) and .[3].median > .[1].median
+            and (.[0].median as $cpu | .[3].median * .[4].median | near($cpu))'
 }
 
 test_ours_and_cuda_take_turns() {
