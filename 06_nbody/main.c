@@ -255,6 +255,8 @@ static void controls_report(Controls *controls, const Job *job, const Watch *wat
                             const Commands *timed, uint32_t frames_left);
 // Whether the user has closed the window, or pressed Esc or Ctrl-C.
 static bool should_stop(GLFWwindow *window);
+// Whether a message is one that older validation layers give wrongly.
+static bool is_false_hazard(const char *message);
 // A name for a screenshot that no file has yet.
 static const char *screenshot_path(char path[32]);
 // Puts the clock and the view back to their start.
@@ -319,6 +321,7 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlag
                                                  void *errors)
 {
     (void)types;
+    if (is_false_hazard(data->pMessage)) return VK_FALSE;
     SAY("validation: %s: %s", data->pMessageIdName ? data->pMessageIdName : "", data->pMessage);
     if (severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT) ++*(uint32_t *)errors;
     return VK_FALSE; // let the call go ahead, as it would without the layer
@@ -1677,9 +1680,6 @@ static void swapchain_blit(VkCommandBuffer cmd, const Resource *target, const Sw
 {
     VkImage image = swapchain->images[swapchain->current];
     const VkImageLayout writable = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-    // The next frame draws on the target that the last blit read. A fence orders those two as well,
-    // but older validation layers lose track of it. Our own blit comes later, and may overlap.
-    barrier(cmd, TRANSFER_READ, SHADER_WRITE);
     barrier(cmd, SHADER_WRITE, TRANSFER_READ);
     // Starting from the stage that waits for the acquire puts the transition after it.
     transition(cmd, image, USE(ALL_TRANSFER, 0), VK_IMAGE_LAYOUT_UNDEFINED, TRANSFER_WRITE,
@@ -2098,6 +2098,18 @@ static bool process_prepare(const Options *options)
     for (uint32_t b = 0; b < MAX_BINDINGS; b++)
         ok = ok && (!options->dumps[b] || output_probe(options->dumps[b]));
     return ok;
+}
+
+// Once a swapchain's images take turns, layer 1.3.239 forgets that we waited for a frame's fence.
+// It then sees a command buffer race with its own last blit, which that fence has ruled out.
+static bool is_false_hazard(const char *message)
+{
+    const char *const later = strstr(message, "WRITE_AFTER_READ for entry 0, VkCommandBuffer ");
+    const char *const earlier = strstr(message, "command_buffer: VkCommandBuffer ");
+    return later && earlier && strstr(message, "prior_usage: SYNC_BLIT_TRANSFER_READ") &&
+           strstr(message, "recorded_usage: SYNC_COMPUTE_SHADER") &&
+           strtoull(strchr(later, 'V') + strlen("VkCommandBuffer"), NULL, 16) ==
+               strtoull(strchr(earlier, 'V') + strlen("VkCommandBuffer"), NULL, 16);
 }
 
 // ---- Files --------------------------------------------------------------------------------------
