@@ -2338,20 +2338,30 @@ static bool is_word(const char *text, const char *word)
     return text && name_length(text) == strlen(word) && !strncmp(text, word, strlen(word));
 }
 
-// A guard is `#ifndef NAME` and then `#define NAME`. It is whole if nothing lies outside it.
+// The NAME of an `#ifndef NAME`, or of an #if that opens with `!defined(NAME)`; or NULL.
+static const char *absence_tested(const char *line)
+{
+    const char *at = after_hash(line, "if");
+    if (!at || *at != '!') return after_hash(line, "ifndef");
+    at += 1 + strspn(at + 1, " \t");
+    if (!is_word(at, "defined")) return NULL;
+    return at + strlen("defined") + strspn(at + strlen("defined"), " \t(");
+}
+
+// A guard tests that a name is absent, and then defines it. It is whole if nothing lies outside it.
 static Guard guard_find(const char *text, char macro[MAX_NAME_BYTES])
 {
     bool in_comment = false, guarded = false, whole = true;
     int nesting = 0, index = 0;
     char tested[MAX_NAME_BYTES] = "";
     while (*text) {
-        const char *const line = line_next(&text, &in_comment), *const name =
-                                                                    after_hash(line, "ifndef");
+        const char *const line = line_next(&text, &in_comment), *const name = absence_tested(line);
         if (strchr("\r\n", *line) || !strncmp(line, "//", 2) || !strncmp(line, "/*", 2)) continue;
         if (nesting == 0 && is_word(after_hash(line, "pragma"), "once")) return PRAGMA_ONCE;
         const bool defines = *tested && is_word(after_hash(line, "define"), tested);
         if (index == 1) memcpy(macro, tested, sizeof tested);
         if (index == 1 && !defines) whole = false;
+        if (index == 0 && name && strchr("&|", name[strcspn(name, "&|\n")])) whole = false;
         if (index++ > 0 && (nesting == 0 || (nesting == 1 && turns_branch(line)))) whole = false;
         guarded |= defines;
         nesting += opens_branch(line) - (after_hash(line, "endif") != NULL);
@@ -2378,9 +2388,10 @@ static Known *known_add(Source *source, const Include *file, size_t path, const 
     *known = (Known){file->about, .path = path};
     known->guard = guard_find(text, known->macro);
     // If something else has used the guard's name, the first copy may not count either.
-    if (known->guard == WHOLE_GUARDED && source->text.size &&
-        strstr(source->text.bytes, known->macro))
-        known->guard = PARTS_GUARDED;
+    bool in_comment = false;
+    for (const char *at = source->text.bytes; known->guard == WHOLE_GUARDED && at && *at;)
+        if (is_word(after_hash(line_next(&at, &in_comment), "define"), known->macro))
+            known->guard = PARTS_GUARDED;
     return known;
 }
 
@@ -2456,6 +2467,7 @@ static void source_append(Source *source, Include file)
                      file.line);
         }
         if (after_hash(word, "line")) line = ""; // it would hide the true line numbers
+        if (is_word(after_hash(word, "pragma"), "once")) line = "";
         if (file.repeat && !strncmp(word, "//!", 3)) line = ""; // a directive counts once too
         text_add(&source->text, "%.*s\n", (int)strcspn(line, "\n"), line);
         if (source->text.size > MAX_SOURCE_BYTES && !source->error.size)
