@@ -101,7 +101,7 @@ test_there_are_24_with_some_in_every_stage_and_each_is_explained() {
         [ "$(grep -oE '\.( |$)' <<<"$reading" | wc -l)" -eq 2 ] ||
             wrong+=$'\n'"$id does not end with two sentences"
         grep -rq "Invariant $id:" "$ROOT"/0[1-8]_* || wrong+=$'\n'"$id has no Invariant comment"
-        grep -qE "make break-$id([^a-z0-9-]|\$)" "$ROOT"/0[1-8]_*/README.md ||
+        grep -rqE --include=README.md "make break-$id([^a-z0-9-]|\$)" "$ROOT"/0[1-8]_* ||
             wrong+=$'\n'"$id is in no stage's README"
     done <out
     [ -z "$wrong" ] || fail "$wrong"
