@@ -5120,7 +5120,7 @@ static long access_find(const Spirv *spirv, long index, uint32_t *line)
     const uint32_t binding =
         id_at(&ids, op.opcode == OP_STORE ? op.store.pointer : op.chain.base)->binding;
     free(ids.ids);
-    return binding;
+    return (long)binding;
 }
 
 // One report for each line, pass and binding: the other invocations would only repeat it.
@@ -5128,8 +5128,9 @@ static bool bounds_report(const Job *job, const char *message)
 {
     const char *const file = strstr(message, " @"), *const invocation =
                                                         strstr(message, "(x, y, z) = (");
-    const unsigned long pass = file ? strtoul(file + 2, NULL, 10) : MAX_PASSES;
-    if (pass >= job->header.pass_count || !invocation) return false;
+    if (!file || !invocation) return false;
+    const unsigned long pass = strtoul(file + 2, NULL, 10);
+    if (pass >= job->header.pass_count) return false;
     uint32_t line =
         (uint32_t)(file[4] == ':' ? number_after(file, ":") : number_after(file, "at line "));
     long binding = number_after(message, "binding = ");
