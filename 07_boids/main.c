@@ -2564,6 +2564,9 @@ static void source_append(Source *source, Include file)
         }
         if (after_hash(word, "line")) line = ""; // it would hide the true line numbers
         if (is_word(after_hash(word, "pragma"), "once")) line = "";
+        if ((opens_branch(word) || turns_branch(word)) && strcspn(word, "\n") > 100000)
+            cause =
+                "has an #if of over 100000 characters, which would overflow the compiler's stack";
         if (file.repeat && !strncmp(word, "//!", 3)) line = ""; // a directive counts once too
         text_add(&source->text, "%.*s\n", (int)strcspn(line, "\n"), line);
         if (source->text.size > MAX_SOURCE_BYTES && !source->error.size)
@@ -3736,7 +3739,8 @@ static bool check_statements(const Source *source, const char *plain)
     bool list = false;
     for (const char *at = plain; *at; at++) {
         line += *at == '\n';
-        if (*at == '{' || (*at == ']' && at[1 + strspn(at + 1, " \n")] == '(')) list = true;
+        if (*at == '=' || *at == ']')
+            list |= at[1 + strspn(at + 1, " \n")] == (*at == '=' ? '{' : '(');
         if (*at == ';') list = false;
         if (*at == ';' || (*at == ',' && list)) operators = 0;
         if (strchr("+-*/%&|^<>=?[,", *at) || (*at == '.' && isalpha((unsigned char)at[1])))
