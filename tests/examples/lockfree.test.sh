@@ -16,8 +16,8 @@ run() {
 check() { "$TOOLS/lockfree" "$@" | tee report; }
 
 test_no_node_is_lost_or_handed_out_twice() {
-    run stack '0 1 10' --frames 4 -D WORKERS=4001 -D NODES=8002
-    check stack $((4 * 4001 * 4))
+    run stack '0 1 10' --frames 8 -D WORKERS=2001 -D NODES=4002
+    check stack $((8 * 2001 * 4))
     has report ' 0 refused'
 }
 
