@@ -13,17 +13,19 @@ STAGES := $(patsubst %/main.c,%,$(sort $(wildcard 0[1-8]_*/main.c)))
 PROGRAMS := $(STAGES:%=$(BUILD)/%)
 CHECKERS := $(patsubst tests/tools/%.c,$(BUILD)/tests/%,$(wildcard tests/tools/*.c))
 SHIMS := $(patsubst tests/shims/%.c,$(BUILD)/tests/%.so,$(wildcard tests/shims/*.c))
+EXERCISE_TOOLS := $(BUILD)/tests/exercise_check $(BUILD)/tests/exercise_spy.o
 
 all: .libraries $(PROGRAMS)
 $(STAGES): %: $(BUILD)/%
-tools: $(CHECKERS) $(SHIMS)
+tools: $(CHECKERS) $(SHIMS) $(EXERCISE_TOOLS)
 
 .PHONY: all $(STAGES) tools run test bench fuzz breaks lint windows install dist help clean
-.PHONY: .libraries FORCE
+.PHONY: learn exercises prove-exercises .libraries FORCE
 .DELETE_ON_ERROR:
 .SUFFIXES:
 MAKEFLAGS += --no-print-directory
 export CC
+unexport ANSWER # a path, which make must not expand
 
 # ---- Flags ---------------------------------------------------------------------------------------
 
@@ -186,6 +188,54 @@ lint:
 windows:
 	@.make/packages install windows
 	@.make/windows $(BUILD)/windows $(WINDOWS_CC) $(WARNINGS) -DSHADER_ROOT='"."'
+
+# ---- Exercises -----------------------------------------------------------------------------------
+
+EXERCISE = tests/exercises/run
+LEARN = BIN=$(call quote,$(BUILD_PATH)) $(EXERCISE)
+
+$(BUILD)/tests/exercise_check: $(wildcard tests/exercises/checker/*) $(PNG_WRITER)
+	@mkdir -p $(@D)
+	@echo "$(CC) tests/exercises/checker -> $@"
+	$(if $V,,@)$(LINK) -o $@ $(filter %.c %.o,$^) -lm -pthread
+
+# An answer to a host exercise is linked with this one object, by the two lines of the .flags file.
+$(BUILD)/tests/exercise_spy.o: NEEDS = vulkan shaderc glfw
+$(BUILD)/tests/exercise_spy.o: $(wildcard tests/exercises/spy/* common/*.[ch]) $(BUILD)/shaderc.libs
+	@$(REQUIRE) $(NEEDS)
+	@mkdir -p $(@D)
+	@echo "$(CC) tests/exercises/spy -> $@"
+	@printf '%s\n' $(call quote,$(CC) -std=c11 $(INCLUDES) $(CPPFLAGS) $(LDFLAGS) $(RPATH)) \
+	    $(call quote,$(LIBS)) >$(@:.o=.flags)
+	$(if $V,,@)$(COMPILE) -nostdlib -r -o $@ $(filter %.c,$^)
+
+learn:
+	@.make/packages install run
+	@$(MAKE) -s $(PARALLEL) 08_pathtracer $(EXERCISE_TOOLS)
+	@$(LEARN) learn
+
+exercises:
+	@$(EXERCISE) list
+
+exercise-%: FORCE
+	@tool=$$($(EXERCISE) tool $(call quote,$*)) && \
+	    $(MAKE) -s $(PARALLEL) 08_pathtracer $(BUILD)/tests/$$tool >&2
+	@$(LEARN) check $(call quote,$*) $(call quote,$(value ANSWER))
+
+hint-%: FORCE
+	@$(EXERCISE) hint $(call quote,$*)
+
+solution-%: FORCE
+	@$(EXERCISE) solution $(call quote,$*)
+
+prove-exercises:
+	@.make/packages install test
+ifeq ($(DRIVER),new)
+	@.make/new-driver $(MAKE) $@ DRIVER= BUILD=$(BUILD)/new
+else
+	@$(MAKE) $(PARALLEL) 08_pathtracer $(EXERCISE_TOOLS)
+	@$(BUILT) tests/exercises/prove $(ARGS)
+endif
 
 # ---- Installing ----------------------------------------------------------------------------------
 

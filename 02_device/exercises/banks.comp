@@ -1,0 +1,30 @@
+// Add up each row of a row-major matrix that is at most 32 wide. A workgroup fetches 32 rows into
+// shared memory with coalesced reads, and then each invocation adds up one row.
+// Word w of shared memory lies in bank w % 32, and a bank serves one word at a time.
+// Budget: no bank conflict, 2 transactions for 32 neighbours, and 32 buffer reads an invocation.
+#version 460
+
+const uint TILE = 32;
+
+layout(local_size_x = TILE) in;
+
+layout(binding = 0) readonly buffer Matrix { uint matrix[]; };
+layout(binding = 1) writeonly buffer Sums { uint sums[]; };
+layout(push_constant) uniform Push { uvec2 size; }; // columns and rows
+
+// TODO: the sums are right. Check it as it is, see which line conflicts, and cure that.
+shared uint tile[TILE * TILE];
+
+uint place(uint row, uint column) { return row * TILE + column; }
+
+void main()
+{
+    const uint top = gl_WorkGroupID.x * TILE, lane = gl_LocalInvocationID.x;
+    for (uint row = 0; row < TILE && top + row < size.y; row++)
+        if (lane < size.x) tile[place(row, lane)] = matrix[(top + row) * size.x + lane];
+    barrier();
+    if (top + lane >= size.y) return;
+    uint sum = 0;
+    for (uint column = 0; column < size.x; column++) sum += tile[place(lane, column)];
+    sums[top + lane] = sum;
+}

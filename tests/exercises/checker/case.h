@@ -1,0 +1,89 @@
+// One run of an answer: its inputs, what must come out, and what it may cost.
+#ifndef CASE_H
+#define CASE_H
+
+#include "base.h"
+
+enum { CASES = 3, MAX_BUFFERS = 4 };
+
+// What a buffer holds where the answer has written nothing.
+#define UNWRITTEN 0xDEADBEEFu
+
+typedef union {
+    uint32_t u;
+    float f;
+} Word;
+
+typedef enum { UINTS, FLOATS, PIXELS } Type;
+
+typedef struct {
+    const char *name;
+    Type type;
+    uint32_t count;
+    uint32_t width;   // of a row; 0 for a plain list
+    uint32_t checked; // how many words are compared; 0 for an input or a scratch buffer
+    bool shown;       // `start` holds an input
+    Word *start, *expected, *got;
+} Buffer;
+
+// The measures of cost, which cost.c describes. In a budget, 0 sets no limit.
+typedef enum {
+    READS,
+    WRITES,
+    BLOCKS,
+    BANKS,
+    SHARED_USES,
+    SHARED_WRITES,
+    ATOMICS,
+    MEASURES
+} Measure;
+
+typedef struct Case {
+    uint32_t number;   // 0 is the tiny one
+    const char *about; // its size and push constants, in words
+
+    uint32_t threads[2];
+    uint32_t group[2];     // the workgroup that the case relies on; zeros if any will do
+    uint32_t frames;       // if not 0, the answer reads the host's real push block
+    const char *macros[2]; // NAME=VALUE, for a starter with directives
+    Word push[32];
+    Buffer buffers[MAX_BUFFERS]; // by binding
+    uint32_t buffer_count;
+    uint32_t budget[MEASURES];
+    bool write_a_subgroup; // each subgroup adds one to the budget of SHARED_WRITES
+    bool may_peek;         // a plain read may meet an atomic, as a first guess for a swap
+    bool (*judge)(const struct Case *);  // in place of comparing with `expected`
+    void (*remark)(const struct Case *); // printed after the results of the last case that ran
+} Case;
+
+void random_seed(uint64_t seed);
+uint32_t random_below(uint32_t limit);
+float random_between(float low, float high);
+
+// The size for this case: `tiny`, or an odd number a little above `middle` or `large`.
+uint32_t size_for(const Case *c, uint32_t tiny, uint32_t middle, uint32_t large);
+// Dispatches this many invocations, in workgroups of a size that the answer must keep.
+void dispatch(Case *c, uint32_t threads, uint32_t group);
+
+// Each of these adds the next binding. An input is filled with whole numbers: digits in the tiny
+// case, so that a person can add them up. For an output, the caller fills in what it returns.
+Word *input(Case *c, const char *name, Type type, uint32_t count, uint32_t width);
+Word *output(Case *c, const char *name, Type type, uint32_t count, uint32_t width);
+Word *counters(Case *c, const char *name, Type type, uint32_t count); // an output that starts at 0
+void scratch(Case *c, uint32_t count);
+// Makes the latest input an output too. What it returns starts as a copy of the input.
+Word *in_place(Case *c);
+
+typedef struct {
+    const char *id;
+    void (*prepare)(Case *);
+} Task;
+
+// One list for each file of tasks, ending with an empty entry.
+extern const Task MEMORY_TASKS[], PICTURE_TASKS[], COOPERATION_TASKS[], PRIMITIVE_TASKS[],
+    NUMERIC_TASKS[];
+
+// In stream.c.
+bool stream_judge(const Case *c);
+
+#endif
