@@ -3,7 +3,7 @@
 # the reference is complete.
 
 REFERENCE=$ROOT/08_pathtracer/REFERENCE.md
-PAGES=("$ROOT"/{.,0[1-8]_*,08_pathtracer/examples/*,tests/bench}/README.md "$REFERENCE")
+PAGES=("$ROOT"/{.,0[1-8]_*,08_pathtracer/examples/*,tests/{bench,exercises}}/README.md "$REFERENCE")
 
 # commands PAGE...: the lines of sh blocks, and the commands quoted in the prose.
 # shellcheck disable=SC2016 # the backquotes are Markdown's
@@ -38,6 +38,8 @@ run_page() {
             s/-video_size [0-9x]+/-video_size 32x18/" <<<"$line")
         case $line in
         'make break-'*) has "$ROOT/tests/breaks/${line#make break-}.patch" '^Rule:' ;;
+        'make exercise-'* | 'make hint-'* | 'make solution-'*)
+            has "$ROOT/tests/exercises/catalog.txt" "^(${line#*-}) " ;;
         make*) has "$ROOT/Makefile" "^$(cut -d ' ' -f 2 <<<"$line" | sed -E 's/-0[1-8]$/-%/'):" ;;
         small*) eval "$line" </dev/null >/dev/null || fail "that command failed" ;;
         *) fail "this test cannot run that command" ;;

@@ -35,7 +35,8 @@ host_run() {
         echo "The program crashed. Look for a pointer that is null, or an index out of bounds."
     else
         if grep -q '^validation: ' "$1/messages"; then echo "The validation layer objects:"; fi
-        grep -vE '^(spy:|device:|wrote|reloaded) ' "$1/messages" | sed -E -f tests/breaks/shorten.sed |
+        grep -vE '^(spy:|device:|wrote|reloaded) ' "$1/messages" |
+            sed -E -f tests/breaks/shorten.sed -e 's/ \(https:[^)]*\)//' |
             fold -s -w 100
     fi
     return 1

@@ -22,9 +22,10 @@ float reduce(float own, bool maximum)
     tree[lane] = own;
     for (uint apart = GROUP / 2; apart > 0; apart /= 2) {
         barrier();
-        if (lane >= apart) continue;
-        const float left = tree[lane], right = tree[lane + apart];
-        tree[lane] = maximum ? max(left, right) : left + right;
+        if (lane < apart) {
+            const float left = tree[lane], right = tree[lane + apart];
+            tree[lane] = maximum ? max(left, right) : left + right;
+        }
     }
     barrier();
     return tree[0];

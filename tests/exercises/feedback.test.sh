@@ -1,0 +1,104 @@
+# shellcheck shell=bash
+# What the checker tells a learner about a kernel, and the GLSL that it must be able to follow.
+
+export PICTURES=$PWD/pictures
+ANSWER="$PWD/ma réponse 100%s.comp"
+
+# verdict STATUS ID EDIT: checks the solution, as changed by a sed script.
+verdict() {
+    sed -E "$3" "$ROOT/tests/exercises/solutions/$2.comp" >"$ANSWER"
+    exits "$1" "$ROOT/tests/exercises/run" check "$2" "$ANSWER"
+}
+
+# says_at TEXT PATTERN: the message names the answer, and the line that holds TEXT.
+says_at() { has out "/ma réponse 100%s.comp:$(grep -nF -- "$1" "$ANSWER" | cut -d : -f 1): .*$2"; }
+
+test_a_wrong_result_is_shown_in_rows_with_the_first_difference_marked() {
+    verdict 1 map 's/\+ 1;/+ uint(i != 5);/'
+    has out '^  index( +[0-7]){8}$'
+    awk '$1 == "source" { for (i = 2; i <= NF; i++) square[i] = $i * $i }
+        $1 == "expected" { for (i = 2; i <= 9; i++) good += $i == square[i] + 1 }
+        $1 == "got" { good += $7 == square[7] }
+        $1 == "index" { column = index($0, "5") }
+        $1 == "^" { good += index($0, "^") == column }
+        END { exit good != 10 }' out || fail "$(cat out)"
+    grep source out >first
+    verdict 1 map 's/\+ 1;/+ 2;/'
+    grep source out >second
+    differ first second
+}
+
+test_a_compile_error_names_the_line() {
+    verdict 1 mirror 's/tile\[lane\] = source\[i\]/tile[lane] = sauce[i]/'
+    says_at sauce undeclared
+}
+
+test_a_stray_index_names_the_line_in_any_kind_of_array() {
+    verdict 1 mirror 's/= source\[i\]/= source[i - 1]/'
+    says_at 'i - 1' 'out of bounds: invocation 0 .* reads source\[-1\]'
+    verdict 1 matmul 's/b_tile\[k\]\[x\]/b_tile[k][x + 1]/'
+    says_at 'x + 1' 'out of bounds: .* b_tile\[0\]\[8\], but the last element is b_tile\[7\]\[7\]'
+    verdict 1 map 's/^    result/    uint own[4]; own[i] = 1; result/'
+    says_at 'own[i]' 'out of bounds: .* writes own\[4\]'
+    verdict 1 first-image '/>= size/d'
+    says_at imageStore 'out of bounds: .* texel \(6, 0\) of an image of 6 x 4'
+}
+
+test_every_kind_of_endless_loop_is_stopped_and_named() {
+    for loop in 'for (;;) {}' 'while (i < 99) result[i] = 0;' 'do {} while (true);'; do
+        verdict 1 map "s/^    result/    $loop\\n&/"
+        says_at "$loop" 'endless loop'
+    done
+    verdict 1 all-pairs 's/first \+= TILE/first += 0/'
+    has out "endless loop"
+    has out "around it at line $(grep -n 'first += 0' "$ANSWER" | cut -d : -f 1)\\."
+}
+
+# Lanes 0 and 1 share a subgroup, so on lavapipe the numbers come out right without a barrier.
+test_a_race_is_named_even_when_the_numbers_are_right() {
+    verdict 1 mirror '/barrier/d; s/10 \* tile\[lane\] .*/10 * source[i] + source[i ^ 15] + tile[lane ^ 1] \/ 1000;/'
+    says_at 'lane ^ 1' 'race on tile\[0\]'
+    has out 'invocation 0 of workgroup 0 writes it'
+    has out 'invocation 1 of workgroup 0 reads it'
+    has out 'came out right this time'
+}
+
+test_a_write_through_a_parameter_or_brackets_is_still_a_write() {
+    verdict 1 counter 's/^void main/void raise(uint by, inout uint n) { n += by; }\n&/
+        s/atomicAdd\(fast, 1\)/raise(1, fast)/'
+    has out 'race on `fast`'
+    verdict 1 counter 's/atomicAdd\(fast, 1\)/++(fast)/'
+    has out 'race on `fast`'
+}
+
+test_what_cannot_be_followed_is_refused_and_never_run() {
+    verdict 1 mirror 's/^void main/#define OWN tile[lane]\n&/'
+    says_at '#define' 'use a function'
+    verdict 1 mirror 's/^void main/#include "endless.glsl"\n&/'
+    says_at '#include' 'one file'
+    verdict 1 mirror 's/^void main/uint spin(uint tile) { for (;;) {} return tile; }\n&/
+        s/= source\[i\]/= spin(1)/'
+    has out 'cannot run it as it is written'
+    verdict 1 histogram 's/pass count 4\*TILE/pass count TILE/'
+    has out 'must stay as in the starter'
+    verdict 1 tree-sum 's/TILE = 128/TILE = 64/'
+    has out 'workgroups of 128 x 1'
+}
+
+test_an_answer_in_another_style_with_bom_and_crlf_passes_and_is_costed() {
+    verdict 0 banks '1s/^/\xEF\xBB\xBF/; s/$/\r/
+        s/tile\[TILE \* \(TILE \+ 1\)\]/tile[TILE][TILE] \/* for (;;) tile *\//
+        s/tile\[place\((row|lane), (lane|column)\)\]/tile[\1][(\1 + \2) % TILE]/
+        s/uint sums\[\]; \}/uint sums[]; } to/; s/^    sums/    to.sums/'
+    has out 'buffer reads an invocation +32 +32$'
+    has out 'turns at one bank .* 1 +1$'
+    "$TOOLS/picture" varied pictures/banks/touched.png
+}
+
+test_a_picture_comes_with_what_was_expected_and_the_difference() {
+    verdict 1 first-image 's/pixel \/ 4/pixel \/ ivec2(4, 5)/'
+    has out '^Case 2'
+    "$TOOLS/picture" varied pictures/first-image/expected.png
+    differ pictures/first-image/{expected,got}.png
+    differ pictures/first-image/{got,difference}.png
+}
