@@ -1,6 +1,6 @@
-# awk -f apply.awk PATCH FILE: prints FILE with the patch applied, and the patch's opening text above
-# it as a comment. As in tests/breaks, a hunk has no context and is found by the lines that it
-# removes, which must occur just once. So its line numbers may be out of date.
+# awk -f apply.awk PATCH FILE: prints FILE with the patch applied, and the patch's opening text
+# above it as a comment. As in tests/breaks, a hunk has no context and is found by the lines that
+# it removes, which must occur just once. So its line numbers may be out of date.
 { sub(/\r$/, "") }
 FNR == NR && !diff && /^--- / { diff = 1; next }
 FNR == NR && !diff { opening = opening ($0 == "" ? "" : "// " $0) "\n"; next }
@@ -20,8 +20,8 @@ END {
             found++
         }
         if (found == 1) continue
-        printf "%s: hunk %d fits %s in %d places, not one. If you have edited that file, restore it.\n",
-            ARGV[1], hunk, ARGV[2], found >"/dev/stderr"
+        printf "%s: hunk %d fits %s in %d places, not one. %s\n", ARGV[1], hunk, ARGV[2], found,
+            "If you have edited that file, restore it." >"/dev/stderr"
         exit 1
     }
     printf "%s", opening

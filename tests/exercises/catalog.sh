@@ -14,7 +14,11 @@ is_host() {
 suffix_of() { if is_host "$1"; then echo c; else echo comp; fi; }
 
 # The starter of a kernel, or the patch that makes a host's starter.
-source_of() { echo "$(stage_of "$1")/exercises/$1.$(if is_host "$1"; then echo patch; else echo comp; fi)"; }
+source_of() {
+    local suffix=comp
+    if is_host "$1"; then suffix='patch'; fi
+    echo 0[1-8]_*/exercises/"$1.$suffix"
+}
 
 hint() {
     awk -v id="$1" '/^[^ ]/ { own = $1 == id; next } own { print substr($0, 5) }' \
@@ -30,5 +34,9 @@ starter() {
 }
 
 solution() {
-    if is_host "$1"; then cat "$(stage_of "$1")/main.c"; else cat "tests/exercises/solutions/$1.comp"; fi
+    if is_host "$1"; then
+        cat "$(stage_of "$1")/main.c"
+    else
+        cat "tests/exercises/solutions/$1.comp"
+    fi
 }

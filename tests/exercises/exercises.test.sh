@@ -18,26 +18,29 @@ test_there_are_28_kernels_and_8_hosts_in_the_order_of_the_stages() {
 }
 
 test_each_has_a_starter_a_hint_a_solution_a_mistake_and_a_place_on_its_page() {
-    local id stage
+    local id stage mistakes=$ROOT/tests/exercises/mistakes.txt
+    # shellcheck source=tests/exercises/catalog.sh
+    . "$ROOT/tests/exercises/catalog.sh"
+    ln -s "$ROOT"/{tests,0[1-8]_*} .
     while read -r id stage _; do
-        exercise starter "$id" >starter
-        exercise solution "$id" >solution
-        exercise hint "$id" >hint
-        has starter TODO
-        lacks solution TODO
-        has hint '^[^ ].{40}'
-        has "$ROOT/tests/exercises/mistakes.txt" "^$id starter\$"
-        [ "$(grep -c "^$id " "$ROOT/tests/exercises/mistakes.txt")" -ge 2 ] || fail "$id: no mistake"
-        sed -n '/^## Exercises/,/^## /p' "$ROOT/$stage"_*/README.md >section
+        starter "$id" >text
+        has text TODO
+        solution "$id" >text
+        lacks text TODO
+        hint "$id" >text
+        has text '^[^ ].{40}'
+        has "$mistakes" "^$id starter\$"
+        [ "$(grep -c "^$id " "$mistakes")" -ge 2 ] || fail "$id has no mistake"
+        sed -n '/^## Exercises/,/^## /p' "$stage"_*/README.md >section
         has section "[[\`]${id}[]\`]"
-    done < <(exercise list)
+    done < <(catalog)
 }
 
 test_starters_are_short_and_have_no_directive_before_stage_07() {
     local starter lines
     for starter in "$ROOT"/0[1-8]_*/exercises/*.comp; do
         lines=$(wc -l <"$starter")
-        ((lines >= 10 && lines <= 45)) || fail "$starter has $lines lines"
+        ((lines >= 10 && lines <= 40)) || fail "$starter has $lines lines"
     done
     for starter in "$ROOT"/0[1-6]_*/exercises/*.comp; do lacks "$starter" '//!|#include'; done
 }
@@ -59,7 +62,7 @@ test_make_prints_a_solution_and_nothing_else() {
     same out "$ROOT/05_hot_reload/main.c"
     for target in hint solution exercise; do
         exits 2 make_there "$target-ma"
-        has err 'no exercise called ma: `make exercises`'
+        has err 'no exercise called ma: .make exercises'
     done
     exits 2 exercise check map "$PWD/absent.comp"
     has err 'cannot read the answer'
@@ -82,7 +85,8 @@ test_learn_checks_each_save_moves_on_and_resumes_without_losing_an_answer() {
     eventually has first '^Edit .*/zip.comp'
     has first '^\[#\.{35}\] 1 of 36 solved'
     echo 'half a thought' >>"$ANSWERS/zip.comp"
-    eventually has first 'zip.comp:[0-9]+: .*syntax error'
+    eventually has first 'zip.comp:[0-9]+: error'
+    lacks first 'CHECKER|checker_'
     kill "$learner" && wait "$learner"
     cp -R "$ANSWERS" before
 
@@ -96,6 +100,8 @@ test_learn_checks_each_save_moves_on_and_resumes_without_losing_an_answer() {
     echo '// changed' >>"$ANSWERS/map.comp"
     exits 0 exercise list
     has out '^map +02 +started'
+    rm "$ANSWERS/zip.comp"
+    eventually same "$ANSWERS/zip.comp" "$ROOT/02_device/exercises/zip.comp"
 }
 
 test_a_host_exercise_fails_and_passes_with_no_display() {

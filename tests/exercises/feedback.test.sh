@@ -56,7 +56,8 @@ test_every_kind_of_endless_loop_is_stopped_and_named() {
 
 # Lanes 0 and 1 share a subgroup, so on lavapipe the numbers come out right without a barrier.
 test_a_race_is_named_even_when_the_numbers_are_right() {
-    verdict 1 mirror '/barrier/d; s/10 \* tile\[lane\] .*/10 * source[i] + source[i ^ 15] + tile[lane ^ 1] \/ 1000;/'
+    verdict 1 mirror '/barrier/d
+        s/10 \* tile\[lane\] .*/10 * source[i] + source[i ^ 15] + tile[lane ^ 1] \/ 1000;/'
     says_at 'lane ^ 1' 'race on tile\[0\]'
     has out 'invocation 0 of workgroup 0 writes it'
     has out 'invocation 1 of workgroup 0 reads it'
@@ -66,9 +67,9 @@ test_a_race_is_named_even_when_the_numbers_are_right() {
 test_a_write_through_a_parameter_or_brackets_is_still_a_write() {
     verdict 1 counter 's/^void main/void raise(uint by, inout uint n) { n += by; }\n&/
         s/atomicAdd\(fast, 1\)/raise(1, fast)/'
-    has out 'race on `fast`'
+    has out 'race on .fast'
     verdict 1 counter 's/atomicAdd\(fast, 1\)/++(fast)/'
-    has out 'race on `fast`'
+    has out 'race on .fast'
 }
 
 test_what_cannot_be_followed_is_refused_and_never_run() {
@@ -77,7 +78,7 @@ test_what_cannot_be_followed_is_refused_and_never_run() {
     verdict 1 mirror 's/^void main/#include "endless.glsl"\n&/'
     says_at '#include' 'one file'
     verdict 1 mirror 's/^void main/uint spin(uint tile) { for (;;) {} return tile; }\n&/
-        s/= source\[i\]/= spin(1)/'
+        s/void main/uint early = spin(1);&/'
     has out 'cannot run it as it is written'
     verdict 1 histogram 's/pass count 4\*TILE/pass count TILE/'
     has out 'must stay as in the starter'

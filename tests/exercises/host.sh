@@ -48,9 +48,9 @@ transposes() {
     host_run "$1" "transpose $2" "$PWD/02_device/transpose_naive.comp" --size "$size"
 }
 
-# draws ID FOLDER SPY SHADER ARGUMENTS...: the answer runs live.comp, and must end by showing SHADER.
+# draws ID FOLDER SPY SHADER ARGUMENTS...: the answer runs live.comp, and must end up as SHADER.
 draws() {
-    local pictures=$PICTURES/$1 status=0
+    local pictures=${PICTURES:?}/$1 status=0
     local view=(--size $((90 + RANDOM % 20))x$((50 + RANDOM % 20)) --zoom $((1 + RANDOM % 3))
         --center "0.$RANDOM" "0.${RANDOM}1")
     "$BIN/08_pathtracer" "$4" --headless --frames 1 --no-validate ${DEVICE:+--device "$DEVICE"} \
@@ -76,9 +76,12 @@ host_check() {
         ;;
     descriptor | barrier | read-back) transposes "$3" '' '' ;;
     transition | push-constants) draws "$1" "$3" '' tests/exercises/framing.comp ;;
-    acquire-present) draws "$1" "$3" '' tests/exercises/framing.comp --frames 8 --exit-after-capture ;;
+    acquire-present)
+        draws "$1" "$3" '' tests/exercises/framing.comp --frames 8 --exit-after-capture
+        ;;
     retire)
-        sed 's/BLUE = 1.0/BLUE = 0.0/' tests/exercises/framing.comp | tee "$3/new.comp" >"$3/saved.comp"
+        sed 's/BLUE = 1.0/BLUE = 0.0/' tests/exercises/framing.comp >"$3/new.comp"
+        cp "$3/new.comp" "$3/saved.comp"
         draws "$1" "$3" editor "$3/new.comp" --headless --frames 10
         ;;
     esac

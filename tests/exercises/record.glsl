@@ -13,7 +13,7 @@ layout(binding = 31) buffer checker_Record {
     uvec4 checker_events[];
 };
 
-uint checker_dispatch, checker_barriers = 0, checker_turns = 0;
+uint checker_dispatch = 0, checker_barriers = 0, checker_turns = 0;
 bool checker_faulted = false;
 uvec3 checker_at; // the indices of the access that was last let through
 

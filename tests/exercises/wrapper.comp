@@ -4,7 +4,7 @@
 #include "case.glsl"
 #include "record.glsl"
 
-#ifdef PASS_CHECKER_GUARD
+#ifdef CHECKER_GUARDING
 
 // Runs before an indirect dispatch, and cancels one that would keep a GPU busy for long.
 layout(local_size_x = 1) in;
@@ -30,9 +30,12 @@ void main()
         checker_group_size = uvec4(gl_WorkGroupSize, 0);
         checker_subgroups = gl_NumSubgroups;
     }
-#ifndef CHECKER_COMPILE_ONLY
     checker_answer();
-#endif
 }
+
+// Text without accessors is compiled only for its errors. This makes sure that it never runs.
+#if defined(CHECKER_COMPILE_ONLY) && defined(CHECKER_LAST_PASS)
+#error checker_stops_here
+#endif
 
 #endif

@@ -36,8 +36,9 @@ static bool explain_refusal(const Check *check, const char *otherwise)
     const Tokens plain = answer_plain(check->text);
     Launch launch = stage_start(&check->stage, &check->cases[0], &plain, true);
     stage_wait(&launch);
-    const bool compiles = launch.status != STAGE_BAD_INPUT;
-    if (!compiles) printf("It does not compile:\n%s", stage_messages(&launch, check->answer->path));
+    const char *const messages = stage_messages(&launch, check->answer->path);
+    if (launch.status == STAGE_BAD_INPUT && !strstr(messages, "checker_stops_here"))
+        printf("It does not compile:\n%s", messages);
     else printf("The checker cannot run it as it is written:\n%s", otherwise);
     return false;
 }
@@ -45,6 +46,9 @@ static bool explain_refusal(const Check *check, const char *otherwise)
 static bool ran(const Check *check, const Launch *launch)
 {
     const char *const messages = stage_messages(launch, check->answer->path);
+    const char *const misspelt = strstr(messages, "no pass defines");
+    if (launch->status == 0 && misspelt)
+        return WRONG("%s: %.*s", check->answer->path, (int)strcspn(misspelt, "\n"), misspelt);
     if (launch->status == 0) return true;
     if (strstr(messages, "--device")) TROUBLE("DEVICE names no device: `make run-01` lists them");
     if (launch->status == STAGE_BAD_INPUT) return explain_refusal(check, messages);
@@ -141,8 +145,7 @@ static bool answer_passes(Check *check, const char *path)
             path, *check->stage.directives ? check->stage.directives : "(none)");
     check->answer = answer_rewrite(path, check->text, !check->cases[0].frames);
     const char *const refusal = check->answer->refusal;
-    if (refusal && (strstr(refusal, "#version") || strstr(refusal, "one file")))
-        return WRONG("%s", refusal);
+    if (check->answer->incomplete) return WRONG("%s", refusal);
     if (refusal) return explain_refusal(check, format("%s\n", refusal));
     return cases_pass(check, 0, 1) && cases_pass(check, 1, CASES) && within_budget(check);
 }

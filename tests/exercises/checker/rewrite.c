@@ -189,8 +189,6 @@ static void refuse_the_unwatchable(Answer *answer, int i)
 {
     const Tokens *const t = &answer->tokens;
     const int directive = t->at[i].directive;
-    if (directive == i && is(t, i + 1, "include"))
-        refuse(answer, i, "an answer is one file: paste in what you need");
     if (is(t, i, "##") || (is(t, i, "\\") && !directive))
         refuse(answer, i, "the checker cannot follow names that are joined from pieces");
     if (directive && is(t, directive + 1, "define") &&
@@ -198,6 +196,21 @@ static void refuse_the_unwatchable(Answer *answer, int i)
         refuse(answer, i, "the checker cannot follow memory through a macro: use a function");
     if (strncmp(t->at[i].text, "checker_", 8) == 0)
         refuse(answer, i, "names that begin with checker_ are taken: rename it");
+}
+
+static bool is_whole(Answer *answer)
+{
+    const Tokens *const t = &answer->tokens;
+    if (!is(t, 2, "version"))
+        answer->refusal = format("%s:1: a shader's code begins with `#version 460`", answer->path);
+    bool has_main = false;
+    for (int i = 1; i < t->end; i++) {
+        has_main = has_main || is(t, i, "main");
+        if (is(t, i, "#") && is(t, i + 1, "include"))
+            refuse(answer, i, "an answer is one file: paste in what you need");
+    }
+    if (!has_main) refuse(answer, t->end - 1, "the shader ends without a `void main()`");
+    return !answer->refusal;
 }
 
 Tokens answer_plain(const char *text)
@@ -214,8 +227,7 @@ Answer *answer_rewrite(const char *path, const char *text, bool own_push)
     answer->path = path;
     answer->tokens = answer_plain(text);
     const Tokens *const t = &answer->tokens;
-    if (!is(t, 2, "version"))
-        answer->refusal = format("%s:1: a shader's code begins with `#version 460`", path);
+    answer->incomplete = !is_whole(answer);
     declarations_read(answer, own_push);
     for (int i = 1; i < t->end; i++) {
         refuse_the_unwatchable(answer, i);

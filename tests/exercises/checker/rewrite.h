@@ -35,6 +35,7 @@ typedef struct {
     Site sites[MAX_SITES];
     uint32_t array_count, site_count;
     const char *refusal; // why it cannot be watched, or NULL
+    bool incomplete;     // it is not a whole shader in one file, so compiling it would tell no more
 } Answer;
 
 // With `own_push`, the push block is read from PUSH_BINDING, which has the same layout rules.

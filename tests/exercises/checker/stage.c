@@ -37,12 +37,16 @@ static void write_declared(FILE *file, const char *directives)
         const char *const line = format("%.*s", (int)strcspn(rest, "\n"), rest);
         const char *const indirect = strstr(line, "indirect=");
         if (indirect)
-            fprintf(file, "//!pass checker_guard 1\n#define CHECKER_INDIRECT %s\n", indirect + 9);
+            fprintf(file,
+                    "//!pass checker_guard 1\n#define CHECKER_INDIRECT %s\n"
+                    "#ifdef PASS_CHECKER_GUARD\n#define CHECKER_GUARDING\n#endif\n",
+                    indirect + 9);
         fprintf(file, "%s\n", line);
         char name[64];
         if (sscanf(line, "//!pass %63s", name) != 1) continue;
         for (char *c = name; *c; c++) *c = (char)toupper((unsigned char)*c);
-        fprintf(file, "#ifdef PASS_%s\n#define CHECKER_DISPATCH %u\n#endif\n", name, passes++);
+        fprintf(file, "#ifdef PASS_%s\n#define CHECKER_DISPATCH %u\n%s#endif\n", name, passes++,
+                strstr(next_line(rest), "//!pass ") ? "" : "#define CHECKER_LAST_PASS\n");
     }
 }
 
@@ -51,7 +55,7 @@ static void write_implied(FILE *file, const Case *c)
     for (uint32_t b = 0; b < c->buffer_count; b++)
         if (c->buffers[b].type != PIXELS)
             fprintf(file, "//!buffer %u %u\n", b, 4 * c->buffers[b].count);
-    fprintf(file, "//!pass answer screen\n#define CHECKER_DISPATCH %s\n",
+    fprintf(file, "//!pass answer screen\n#define CHECKER_LAST_PASS\n#define CHECKER_DISPATCH %s\n",
             c->frames ? "push.frame" : "0");
 }
 
