@@ -2526,7 +2526,9 @@ static bool check_workgroup(const VkPhysicalDeviceLimits *limits, const char *pa
             most[1], most[2]);
     if (isnan((float)shared))
         return REFUSE(
-            "%s: the size of shared memory must be a plain constant, not a specialised one", path);
+            "%s: cannot work out the size of shared memory: make its arrays' lengths plain "
+            "constants",
+            path);
     return shared <= limits->maxComputeSharedMemorySize ||
            REFUSE("%s: %.0f bytes of shared memory are past the device's limit of %u", path, shared,
                   limits->maxComputeSharedMemorySize);

@@ -1545,6 +1545,7 @@ static void job_record(const Gpu *gpu, Commands *commands, Push push, bool pause
     if (!(kinds & due)) return; // the last picture stays
     // Every particle reads all the others, so none may be moved in place: the last frame's output
     // becomes this frame's input.
+    // Invariant read-then-write: the same goes for any step that reads its neighbours.
     for (uint32_t b = 0; b < MAX_BINDINGS && !paused; b++)
         if (header->bindings[b].swaps) state_swap(&job->state, b, header->bindings[b].partner);
     if (header->bindings[0].kind == STORAGE_IMAGE) state_swap(&job->state, 0, SPARE_TARGET);
@@ -3574,7 +3575,9 @@ static bool check_workgroup(const VkPhysicalDeviceLimits *limits, const char *pa
             most[1], most[2]);
     if (isnan((float)shared))
         return REFUSE(
-            "%s: the size of shared memory must be a plain constant, not a specialised one", path);
+            "%s: cannot work out the size of shared memory: make its arrays' lengths plain "
+            "constants",
+            path);
     return shared <= limits->maxComputeSharedMemorySize ||
            REFUSE("%s: %.0f bytes of shared memory are past the device's limit of %u", path, shared,
                   limits->maxComputeSharedMemorySize);

@@ -104,6 +104,7 @@ typedef enum {
     STORAGE_IMAGE,  // a grid of texels that shaders read and write
     ADDRESS_TABLE,  // a storage buffer that the host fills with the other buffers' addresses
     SAMPLED_IMAGE,  // another binding's image, read through a sampler
+    // Invariant std140-array: a uniform block spaces an array's elements at least 16 bytes apart.
     UNIFORM_BUFFER, // another binding's buffer, read as a small block that no invocation writes
 } Kind;
 
@@ -1833,6 +1834,7 @@ static void job_record(const Gpu *gpu, Commands *commands, Push push, bool pause
     if (!(kinds & due)) return; // the last picture stays
     // Every particle reads all the others, so none may be moved in place: the last frame's output
     // becomes this frame's input.
+    // Invariant read-then-write: the same goes for any step that reads its neighbours.
     for (uint32_t b = 0; b < MAX_BINDINGS && !paused; b++)
         if (header->bindings[b].swaps) state_swap(&job->state, b, header->bindings[b].partner);
     if (header->bindings[0].kind == STORAGE_IMAGE) state_swap(&job->state, 0, SPARE_TARGET);
@@ -2828,14 +2830,16 @@ static bool has_size(const char *path, VkDeviceSize size)
     return stat(path, &about) == 0 && (VkDeviceSize)about.st_size == size;
 }
 
-// The size of the first PPM that is to fill a picture-sized image, if there is one.
+// The size of the first PPM that is to fill a picture-sized image, if there is one. With no header
+// yet, it guesses that any PPM is.
 static void ppm_find_size(const Options *options, const Header *header, VkExtent2D *size)
 {
+    const VkDeviceSize raw = 4 * (VkDeviceSize)size->width * size->height;
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
-        const Binding *const image = &header->bindings[b];
-        if (!options->loads[b] || has_size(options->loads[b], image->size)) continue;
-        if (image->format != VK_FORMAT_R8G8B8A8_UNORM || !image->follows_picture ||
-            !same_size(image->extent, header->size))
+        if (!options->loads[b] || has_size(options->loads[b], raw)) continue;
+        const Binding *const image = header ? &header->bindings[b] : NULL;
+        if (image && (image->format != VK_FORMAT_R8G8B8A8_UNORM || !image->follows_picture ||
+                      !same_size(image->extent, header->size)))
             continue;
         const Ppm ppm = ppm_open(options->loads[b]);
         if (!ppm.file) continue;
@@ -4059,8 +4063,10 @@ static bool header_parse(const Source *source, const Options *options,
                          const VkPhysicalDeviceProperties *device, VkExtent2D size, Header *header)
 {
     Directive context = {source, options, device, .size_settled = options->size_given};
+    const VkExtent2D window = size;
+    if (!options->size_given) ppm_find_size(options, NULL, &size);
     if (!header_read(context, size, header)) return false;
-    if (!header->fixed_size) return true;
+    if (!header->fixed_size) return same_size(size, window) || header_read(context, window, header);
     // The picture may have followed the window until this shader came. If its size turns out to be
     // another, everything is worked out again.
     const bool chooses = header->size_line && !options->size_given;
@@ -4154,7 +4160,7 @@ typedef struct {
             uint32_t file, line;
         } place;
         struct {
-            uint32_t type, id, opcode, left, right;
+            uint32_t type, id, opcode, left, right, third;
         } operation;
         struct {
             uint32_t type, id, parts[4];
@@ -4210,7 +4216,9 @@ enum {
     OP_TYPE_STRUCT = 30,
     OP_TYPE_POINTER = 32,
     OP_TYPE_FORWARD_POINTER = 39,
+    OP_CONSTANT_TRUE = 41,
     OP_SPEC_CONSTANT_TRUE = 48,
+    OP_SPEC_CONSTANT_FALSE = 49,
     OP_SPEC_CONSTANT_COMPOSITE = 51,
     OP_SPEC_CONSTANT_OP = 52,
     OP_VARIABLE = 59,
@@ -4240,6 +4248,7 @@ typedef struct {
     bool has_offsets;
     bool specialized, unknown; // it has a constant_id; only the driver can work out its value
     uint32_t spec_id;
+    bool empty; // an array that the constants have given no elements
 } Id;
 
 typedef struct {
@@ -4315,6 +4324,8 @@ static void reflect_type(const Ids *ids, const Instruction *op)
     case OP_TYPE_MATRIX: self->bytes = stride * count; break;
     case OP_TYPE_ARRAY: // a length that only the driver works out reads as 0
         self->bytes = id_at(ids, count)->value ? stride * id_at(ids, count)->value : NAN;
+        if (id_at(ids, count)->unknown) self->bytes = NAN;
+        else self->empty = element.empty || !id_at(ids, count)->value;
         break;
     case OP_TYPE_STRUCT:
         for (uint32_t i = 0; i + 1 < op->operand_count; i++) {
@@ -4344,35 +4355,45 @@ static void prefixes_strip(char *text)
             memmove(at, at + strlen(prefixes[i]), strlen(at + strlen(prefixes[i])) + 1);
 }
 
-// Works out the sums and products of specialization constants that size arrays. Others read as 0.
-static uint32_t constant_fold(const Ids *ids, const Instruction *op)
+// Works out an operation on specialization constants, since an array's length may be one. It takes
+// the numbers as unsigned, and returns false for what it does not know.
+static bool constant_fold(const Ids *ids, const Instruction *op, uint32_t *value)
 {
-    enum {
-        EXTRACT = 81,
-        ADD = 128,
-        SUBTRACT = 130,
-        MULTIPLY = 132,
-        DIVIDE = 134,
-        SIGNED_DIVIDE = 135,
-        SHIFT_LEFT = 196
+    enum { EXTRACT = 81 };
+    const uint32_t opcode = op->operation.opcode;
+    const Id *left = id_at(ids, op->operation.left);
+    if (opcode == EXTRACT) left = id_at(ids, left->type.vector.parts[op->operation.right % 4]);
+    const Id *const right = id_at(ids, opcode == EXTRACT ? 0 : op->operation.right),
+                    *const third = id_at(ids, op->operation.third);
+    const uint32_t a = left->value, b = right->value, divisor = b ? b : 1;
+    // Each row has an opcode, and the last of those after it that differ only in sign.
+    const uint32_t results[][3] = {
+        {EXTRACT, EXTRACT, a},
+        {128, 128, a + b},
+        {130, 130, a - b},
+        {132, 132, a * b},
+        {134, 135, a / divisor},
+        {137, 139, a % divisor},
+        {169, 169, a ? b : third->value},
+        {170, 170, a == b},
+        {171, 171, a != b},
+        {172, 173, a > b},
+        {174, 175, a >= b},
+        {176, 177, a < b},
+        {178, 179, a <= b},
+        {194, 195, a >> b % 32},
+        {196, 196, a << b % 32},
+        {197, 197, a | b},
+        {198, 198, a ^ b},
+        {199, 199, a & b},
+        {200, 200, ~a},
     };
-    const Id *const left = id_at(ids, op->operation.left);
-    if (op->operation.opcode == EXTRACT)
-        return op->operation.right < 4
-                   ? id_at(ids, left->type.vector.parts[op->operation.right])->value
-                   : 0;
-    const Id *const right = id_at(ids, op->operation.right);
-    const uint32_t a = left->value, b = right->value;
-    if (left->unknown || right->unknown) return 0;
-    switch (op->operation.opcode) {
-    case ADD: return a + b;
-    case SUBTRACT: return a - b;
-    case MULTIPLY: return a * b;
-    case DIVIDE:
-    case SIGNED_DIVIDE: return b ? a / b : 0;
-    case SHIFT_LEFT: return b < 32 ? a << b : 0;
-    default: return 0;
+    for (uint32_t i = 0; i < LENGTH(results); i++) {
+        *value = results[i][2];
+        if (opcode >= results[i][0] && opcode <= results[i][1])
+            return !left->unknown && !right->unknown && !third->unknown;
     }
+    return false;
 }
 
 static void reflect_note(const Ids *ids, const Instruction *op)
@@ -4385,8 +4406,9 @@ static void reflect_note(const Ids *ids, const Instruction *op)
     if (op->opcode == OP_NAME) prefixes_strip(self->name);
     Id *const result = id_at(ids, op->constant.id);
     if (op->opcode == OP_SPEC_CONSTANT_COMPOSITE) result->type = *op;
-    if (op->opcode == OP_SPEC_CONSTANT_OP) result->value = constant_fold(ids, op);
-    if (op->opcode == OP_SPEC_CONSTANT_OP) result->unknown = result->value == 0;
+    if (op->opcode == OP_SPEC_CONSTANT_OP)
+        result->unknown = !constant_fold(ids, op, &result->value);
+    if (op->opcode == OP_SPEC_CONSTANT_TRUE || op->opcode == OP_CONSTANT_TRUE) result->value = 1;
     if (op->opcode == OP_TYPE_FORWARD_POINTER) self->bytes = self->align = 8;
     if (op->opcode == OP_DECORATE) {
         if (op->decoration.kind == ARRAY_STRIDE) self->stride = op->decoration.value;
@@ -4529,6 +4551,10 @@ static bool spirv_specialize(const Options *options, const Spirv *spirv, Spirv *
                                      : "no float, so write its value without");
             else if (op.opcode == OP_SPEC_CONSTANT)
                 copy->words[at - 1] = options->constants.bits[i];
+            else // a bool's value is its opcode
+                copy->words[at - 3] =
+                    3 << 16 |
+                    (options->constants.bits[i] ? OP_SPEC_CONSTANT_TRUE : OP_SPEC_CONSTANT_FALSE);
         }
     }
     free(ids.ids);
@@ -4551,7 +4577,9 @@ static bool check_workgroup(const VkPhysicalDeviceLimits *limits, const char *pa
             most[1], most[2]);
     if (isnan((float)shared))
         return REFUSE(
-            "%s: the size of shared memory must be a plain constant, not a specialised one", path);
+            "%s: cannot work out the size of shared memory: make its arrays' lengths plain "
+            "constants",
+            path);
     return shared <= limits->maxComputeSharedMemorySize ||
            REFUSE("%s: %.0f bytes of shared memory are past the device's limit of %u", path, shared,
                   limits->maxComputeSharedMemorySize);
@@ -4576,6 +4604,9 @@ static bool spirv_check(const Gpu *gpu, const Resource *resources, const Source 
         const Id *const type = id_at(&ids, op.variable.type);
         const uint32_t storage = op.variable.storage;
         if (storage == IN_SHARED) shared = round_up(shared, type->align) + type->bytes;
+        if (type->empty)
+            ok = REFUSE("%s: '%s' has a length of 0 with these constants", path,
+                        id_at(&ids, op.variable.id)->name);
         // A huge variable stalls a driver.
         if ((storage == IN_GLOBAL || storage == IN_LOCAL) && type->bytes > 512 * 1024)
             ok = REFUSE("%s: '%s' takes %.0f bytes an invocation; the limit is 512 KiB", path,
