@@ -5347,7 +5347,7 @@ static void *compilation_run(void *argument)
 
 // shaderc recurses once for each operator of an expression, and a long one would overflow our
 // stack. So it runs on a thread with a large stack, and a statement has a limit that fits in that.
-enum { COMPILER_STACK = 128 << 20, MAX_OPERATORS = 100000 };
+enum { COMPILER_STACK = 128 << 20, MAX_OPERATORS = 30000 };
 
 // Prints the messages. Returns the result for the caller to release, or NULL if there were errors.
 static shaderc_compilation_result_t compilation_result(const Source *source, Compilation job)
