@@ -357,7 +357,7 @@ static bool spirv_specialize(const Options *options, const Spirv *spirv, Spirv *
 static bool debug_report(const char *id, const char *message);
 // If the source is a Shadertoy file, gives the pixels that one of its workgroups covers.
 static void shadertoy_tile(const Source *source, uint32_t size[3]);
-// Writes a frame of video to stdout. It sets `closed` if the reader has had enough.
+// Writes a frame of video to stdout. It sets `closed` if no more can be written.
 static bool raw_write(const void *pixels, size_t size, bool *closed);
 
 // ---- Instance -----------------------------------------------------------------------------------
@@ -1941,7 +1941,7 @@ typedef struct {
     Commands slots[FRAMES_IN_FLIGHT];
     Resource staging[FRAMES_IN_FLIGHT];
     uint64_t added, written; // frames
-    bool closed;             // the reader has had enough
+    bool closed;             // no more can be written
 } Video;
 
 // To set every alpha byte would take the CPU longer than the copy takes the GPU.
@@ -2346,7 +2346,7 @@ static bool draw(const Options *options, const Gpu *gpu, const Window *window, C
         if (ok && options->raw) ok = video_add(gpu, &job->state.resources[0], &video);
         done |= video.closed;
     }
-    ok = ok && video_flush(gpu, 0, &video);
+    ok = video_flush(gpu, 0, &video) && ok;
     frames_destroy(gpu, &frames);
     video_destroy(gpu, &video);
     fputs(erase_line(), stderr);
@@ -2953,8 +2953,8 @@ static bool load_read(const char *path, const Resource *resource, void *bytes)
 static bool raw_write(const void *pixels, size_t size, bool *closed)
 {
     if (fwrite(pixels, 1, size, stdout) == size && fflush(stdout) == 0) return true;
-    *closed = errno == EPIPE || errno == EINTR;
-    return *closed || REFUSE("--raw: %s", strerror(errno));
+    *closed = true;
+    return errno == EPIPE || errno == EINTR || REFUSE("--raw: %s", strerror(errno));
 }
 
 // ---- Source -------------------------------------------------------------------------------------
