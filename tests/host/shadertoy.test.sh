@@ -149,13 +149,15 @@ void mainImage(out vec4 color, vec2 at)
     color = vec4(1);
     if (at.x < 1.) discard;
     color = vec4(tint(at.x), 0);
-    if (at.x > 20.) color.b = uintBitsToFloat(0x7FC00000u);
+    if (at.x > 19.) color.b = 1.;
+    if (at.x > 19.) color[at.x > 20. ? 2 : 0] = uintBitsToFloat(0x7FC00000u);
 }
 GLSL
     pixel_is 0 5 0 0 0
     pixel_is 1 5 0 0 0
     pixel_is 2 5 255 51 0
-    pixel_is 20 5 0 0 0
+    pixel_is 19 5 0 51 255 # a NaN zeroes its own channel alone
+    pixel_is 20 5 255 51 0
 }
 
 test_channels_are_black_with_one_warning() {

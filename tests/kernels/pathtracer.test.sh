@@ -80,9 +80,27 @@ test_fireflies_are_clamped() {
     "$TOOLS/sums" flat bright.bin 7 0 5 5
 }
 
+# The host does not clear a stale sum. A pass of the test's own fills it with NaN beforehand.
 test_first_sample_replaces_the_sum() {
-    head -c $((16 * 8 * 8)) /dev/zero | tr '\0' '\377' >nan.bin
-    trace sky 8x8 2 -D FURNACE=1 --camera 0 0 5 0 1.5 --load 1=nan.bin
+    cat >spoiled.comp <<GLSL
+#version 460
+//!pass spoil screen once
+//!pass pixel screen draw
+#define main trace_main
+#include "tracer.glsl"
+#undef main
+void main()
+{
+#ifdef PASS_SPOIL
+    imageStore(sums, ivec2(gl_GlobalInvocationID.xy), vec4(uintBitsToFloat(0x7FC00000u)));
+#else
+    trace_main();
+#endif
+}
+GLSL
+    cp -R "$ROOT"/08_pathtracer/{random.glsl,pathtracer} .
+    sed '/^#version/d' "$ROOT/08_pathtracer/pathtracer.comp" >tracer.glsl
+    trace sky 8x8 2 spoiled.comp -D FURNACE=1 --camera 0 0 5 0 1.5
     "$TOOLS/sums" flat sky.bin 0.18 0.0001 2 2
 }
 

@@ -3,7 +3,8 @@
 //           no_memory (every allocation fails), one_allocation (all but the first do),
 //           no_objects (buffers and images cannot even be created),
 //           narrow (it reports subgroups of 32, cannot pin them, and runs lavapipe's own),
-//           discrete (it calls itself a GPU, so the host takes none of its care with a CPU).
+//           discrete (it calls itself a GPU, so the host takes none of its care with a CPU),
+//           integrated (it calls itself a laptop's GPU).
 #include "shim.h"
 
 #include <vulkan/vulkan.h>
@@ -13,6 +14,7 @@ void vkGetPhysicalDeviceProperties(VkPhysicalDevice physicalDevice,
 {
     REAL(vkGetPhysicalDeviceProperties)(physicalDevice, pProperties);
     if (state("discrete")) pProperties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+    if (state("integrated")) pProperties->deviceType = VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
     if (!state("least")) return;
     VkPhysicalDeviceLimits *const limits = &pProperties->limits;
     limits->maxComputeWorkGroupInvocations = 128;

@@ -1,6 +1,7 @@
 // Plays window systems and drivers that behave unlike lavapipe under Xvfb.
 //   States: srgb_only, no_transfer_dst, any_extent (Wayland), zero_extent (minimised on Windows),
-//           flaky (every other acquire is out of date), device_lost.
+//           flaky (every other acquire is out of date), device_lost, no_swapchain,
+//           acquire_lost and present_lost (the surface is gone, but the device works).
 //   Events: acquire_out_of_date, acquire_suboptimal, present_out_of_date, present_suboptimal.
 #include "shim.h"
 
@@ -49,11 +50,19 @@ VkResult vkGetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice physicalDevi
     return result;
 }
 
+VkResult vkCreateSwapchainKHR(VkDevice device, const VkSwapchainCreateInfoKHR *pCreateInfo,
+                              const VkAllocationCallbacks *pAllocator, VkSwapchainKHR *pSwapchain)
+{
+    if (state("no_swapchain")) return VK_ERROR_INITIALIZATION_FAILED;
+    return REAL(vkCreateSwapchainKHR)(device, pCreateInfo, pAllocator, pSwapchain);
+}
+
 VkResult vkAcquireNextImageKHR(VkDevice device, VkSwapchainKHR swapchain, uint64_t timeout,
                                VkSemaphore semaphore, VkFence fence, uint32_t *pImageIndex)
 {
     static uint32_t calls;
     if (state("device_lost")) return VK_ERROR_DEVICE_LOST;
+    if (state("acquire_lost")) return VK_ERROR_SURFACE_LOST_KHR;
     if (event("acquire_out_of_date") || state("zero_extent") || (state("flaky") && ++calls % 2))
         return VK_ERROR_OUT_OF_DATE_KHR;
     const VkResult result =
@@ -65,6 +74,7 @@ VkResult vkAcquireNextImageKHR(VkDevice device, VkSwapchainKHR swapchain, uint64
 VkResult vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *pPresentInfo)
 {
     const VkResult result = REAL(vkQueuePresentKHR)(queue, pPresentInfo);
+    if (state("present_lost")) return VK_ERROR_SURFACE_LOST_KHR;
     if (event("present_out_of_date")) return VK_ERROR_OUT_OF_DATE_KHR;
     return event("present_suboptimal") ? VK_SUBOPTIMAL_KHR : result;
 }

@@ -1,0 +1,56 @@
+# shellcheck shell=bash
+# A run that is split by --dump, --load and --start-frame equals the whole one, bit for bit.
+# shellcheck source=tests/host/headless.sh
+. "$ROOT/tests/host/headless.sh"
+
+# splits NN BINDING ARGUMENTS...: six frames at once, and as three and three through one file.
+# The second part starts where the first said that it should.
+splits() {
+    local run=("$1" --headless --size 12x8 "${@:3}") frames from=()
+    stage "${run[@]}" --frames 6 --dump "$2=whole" --capture whole.png
+    for frames in 3 3; do
+        [ ! -e parts ] || differ whole parts
+        stage "${run[@]}" --frames "$frames" "${from[@]}" --dump "$2=parts" --capture parts.png
+        from=(--load "$2=parts" --start-frame "$(sed -n 's/^to continue.*--start-frame //p' err)")
+    done
+    has err '--start-frame 6$'
+    same whole parts
+    same whole.png parts.png
+}
+
+test_path_tracer() {
+    splits 08 1
+    cp parts kept
+    exits 2 "$(program 08)" --headless --size 12x8 --frames 1 --load 1=parts --dump 1=parts
+    has err 'start the sum again.*--start-frame'
+    same parts kept
+}
+
+galaxy() { splits "$1" 1 "$ROOT/06_nbody/galaxy.comp" --particles 64; }
+test_galaxy() { in_stages galaxy 06 08; }
+
+# The table is made from the clock, and each step mixes in the table, the frame and the time.
+swapped_pair() {
+    shader '//!buffer 1 4' '//!buffer 2 4' '//!swap 1 2' '//!buffer 3 4' \
+        '//!pass table 1 setup' '//!pass step 1' \
+        'layout(binding = 1) buffer Before { uint before; };' \
+        'layout(binding = 2) buffer After { uint after; };' \
+        'layout(binding = 3) buffer Table { uint table; };' \
+        'layout(push_constant) uniform Push { layout(offset = 28) float time;' \
+        '    layout(offset = 36) uint frame; };' \
+        'void main() {' '    uint clock = frame + uint(round(60 * time));' '#ifdef PASS_TABLE' \
+        '    table = clock + 1;' '#else' '    after = 100 * before % 1000000 + clock + table;' \
+        '#endif' '}' >shader.comp
+    splits "$1" 1 shader.comp
+    holds parts 70911 # the last three steps, each 2 * frame + 1
+}
+test_swapped_pair_with_a_setup_table() { in_stages swapped_pair 07 08; }
+
+loaded_picture() {
+    shader 'void main() {' '    ivec2 at = ivec2(gl_GlobalInvocationID.xy);' \
+        '    imageStore(target, at, imageLoad(target, at) + 1 / 255.0);' '}' >shader.comp
+    printf 'A...a...' >pixels
+    stage "$1" shader.comp --headless --size 2x1 --frames 1 --load 0=pixels --dump 0=pixels
+    same pixels <(printf 'B///b///')
+}
+test_first_frame_sees_a_loaded_picture() { in_stages loaded_picture 06 08; }

@@ -1,0 +1,113 @@
+# shellcheck shell=bash
+# A picture that a file depends on keeps its size, and the window shows it scaled.
+# shellcheck source=tests/window/window.sh
+. "$ROOT/tests/window/window.sh"
+# shellcheck source=tests/host/headless.sh
+. "$ROOT/tests/host/headless.sh"
+
+COORDINATES=$ROOT/tests/shaders/coordinates.comp
+
+# shows_scaled FACTOR LEFT TOP: each pixel of coordinates.comp at 16x12 is a square of FACTOR, from
+# that corner on, and the rest of the window is black.
+shows_scaled() {
+    grab grabbed.png
+    local size
+    size=$("$TOOLS/picture" size grabbed.png)
+    "$TOOLS/picture" raw grabbed.png | od -An -v -tu1 -w3 |
+        awk -v width="${size%x*}" -v factor="$1" -v left="$2" -v top="$3" '
+            { x = ((NR - 1) % width - left) / factor; y = (int((NR - 1) / width) - top) / factor }
+            { inside = x >= 0 && x < 16 && y >= 0 && y < 12; seen += inside }
+            { x = int(x); y = int(y) }
+            $1 " " $2 " " $3 != (inside ? x " " y " " 128 + 3 * x + 5 * y : "0 0 0") { wrong++ }
+            END { exit wrong || seen != 16 * 12 * factor * factor }'
+}
+
+# points X Y U V: with the pointer at that pixel of the window, the shader is told U, V.
+points() {
+    point_at "$1" "$2"
+    eventually now "abs(mouse_x - $3) + abs(mouse_y - $4) < 1e-6"
+}
+
+scaled() {
+    trace_window "$1" "$COORDINATES" --size 16x12 --frames 1000000 --capture never.png
+    resize 96 48
+    eventually shows_scaled 4 16 0
+    points 32 36 0.25 0.75
+    points 4 12 0 0.25
+    resize 32 64
+    eventually shows_scaled 2 0 20
+    points 24 26 0.75 0.25
+    since 1 'width == 16 && height == 12'
+    press Escape
+    window_exits 1 # the capture's frame was not reached
+    xdotool mousemove 1023 767
+}
+test_shape_and_pointer() {
+    start_display
+    in_stages scaled 04 08
+}
+test_shape_and_pointer_on_a_scaled_display() {
+    start_display
+    SHIMS=scaled_display in_stages scaled 08
+}
+
+# The window manager makes the window fit the screen.
+larger_than_the_screen() {
+    touch slow
+    SHIMS=scaled_display trace_window "$1" "$COORDINATES" --size 1400x40 --frames 12 \
+        --capture wide.png
+    eventually test -e wide.png
+    [ "$(xdotool getwindowgeometry --shell "$WINDOW" | sed -n 's/^WIDTH=//p')" -le 1024 ] ||
+        fail "the window was not shrunk"
+    close_window
+    "$TOOLS/coordinates_check" wide.png 1400x40
+}
+test_capture_larger_than_the_screen() {
+    start_window_manager
+    in_stages larger_than_the_screen 04 08
+}
+
+# stored NN: a shader that shows a picture-sized binding and leaves it alone, and a file for it.
+stored() {
+    if [ "$1" = 06 ]; then BINDING=0; else BINDING=1; fi
+    shader '//!buffer 1 pixels*4' 'void main() {}' | sed "$((BINDING ? 9 : 3))d" >shader.comp
+    head -c $((16 * 12 * 4)) <(yes precious) >state
+    cp state original
+}
+
+survives_a_resize() {
+    stored "$1"
+    trace_window "$1" shader.comp --size 16x12 --load "$BINDING=state" --dump "$BINDING=state"
+    resize 50 40
+    eventually now 'swapchains > 1'
+    echo '// saved' >>shader.comp
+    eventually has window.err reloaded
+    close_window
+    same state original
+    has window.err 'to continue'
+}
+test_loaded_state_survives_a_resize() {
+    start_display
+    in_stages survives_a_resize 06 07 08
+}
+
+failed_load() {
+    stored "$1"
+    open_window "$1" shader.comp --size 16x16 --load "$BINDING=state" --dump "$BINDING=state"
+    eventually has window.err 'the file has 768 bytes'
+    press Escape
+    window_exits 1
+    same state original
+
+    trace_window "$1" shader.comp --size 16x12 --load "$BINDING=state" --dump "$BINDING=state"
+    echo 'another run is writing this' | tee original >state
+    press space
+    eventually has window.err 'no longer matches'
+    press Escape
+    window_exits 1
+    same state original
+}
+test_failed_load_is_never_dumped() {
+    start_display
+    in_stages failed_load 06 08
+}

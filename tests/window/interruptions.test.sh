@@ -1,0 +1,153 @@
+# shellcheck shell=bash
+# A resize or a pause loses nothing that the host can keep, and it says what it cannot.
+# shellcheck source=tests/window/window.sh
+. "$ROOT/tests/window/window.sh"
+# shellcheck source=tests/host/headless.sh
+. "$ROOT/tests/host/headless.sh"
+
+# table FILL SHOW [BYTES]: one pass fills a word for each pixel, and another shows it as green.
+table() {
+    shader "//!buffer 1 pixels*${3:-4}" "//!pass fill screen $1" "//!pass show screen $2" \
+        'layout(binding = 1) buffer Table { float green[]; };' 'void main() {' \
+        '    ivec2 at = ivec2(gl_GlobalInvocationID.xy);' \
+        '    int i = at.y * imageSize(target).x + at.x;' '#ifdef PASS_FILL' '    green[i] = 1;' \
+        '#else' '    imageStore(target, at, vec4(0, green[i], 0, 1));' '#endif' '}'
+}
+
+# resized W H: the picture follows the window.
+resized() {
+    resize "$1" "$2"
+    eventually now "width == $1 && height == $2"
+    next_frames
+}
+
+paused() {
+    press p
+    eventually title_has paused
+}
+
+saved() {
+    local before
+    before=$(grep -c reloaded window.err || true)
+    cat >next.comp
+    mv next.comp shader.comp
+    more_reloads() { [ "$(grep -c reloaded window.err)" -gt "$before" ]; }
+    eventually more_reloads
+    next_frames
+}
+
+tables() {
+    table setup draw >shader.comp
+    trace_window "$1" shader.comp --size 16x12
+    resized 24 20
+    shows_flat 0 255 0
+    lacks window.err zeroed
+
+    # What `once` made cannot be made again unasked, so the host says so, and only once.
+    table once draw | saved
+    resized 28 20
+    resized 32 20
+    shows_flat 0 0 0
+    [ "$(grep -c 'resize zeroed binding 1.*press Space' window.err)" -eq 1 ] ||
+        fail "not one line: $(<window.err)"
+    press space
+    eventually shows_flat 0 255 0
+
+    # With no `draw` pass, nothing can paint during a pause.
+    table setup '' | saved
+    paused
+    press space
+    next_frames
+    shows_flat 0 255 0
+    resize 64 40
+    next_frames
+    eventually shows_flat 0 255 0
+    press p
+    eventually now 'width == 64'
+    close_window
+}
+test_tables_through_resizes_and_a_pause() {
+    start_display
+    in_stages tables 07 08
+}
+
+catches_up() {
+    touch least
+    table setup draw 65536 >shader.comp
+    SHIMS=poor_device trace_window "$1" shader.comp --size 8x6
+    resize 64 48
+    eventually has window.err "the device's limit"
+    next_frames
+    now 'width == 8'
+    shows_flat 0 255 0
+    table setup draw | saved
+    now 'width == 64 && height == 48'
+    shows_flat 0 255 0
+    close_window
+}
+test_refused_size_is_tried_again_after_a_save() {
+    start_display
+    in_stages catches_up 07 08
+}
+
+test_paused_sum_stays_right() {
+    shader '//!accumulate' '//!pass add screen' '//!pass show screen draw' \
+        'layout(binding = 1, rgba32f) uniform image2D sums;' \
+        'layout(push_constant) uniform Push { layout(offset = 112) uint sampleIndex; };' \
+        'void main() {' '    ivec2 at = ivec2(gl_GlobalInvocationID.xy);' '#ifdef PASS_ADD' \
+        '    imageStore(sums, at, imageLoad(sums, at) * min(sampleIndex, 1) + 0.2);' '#else' \
+        '    imageStore(target, at, imageLoad(sums, at) / (sampleIndex + 1));' '#endif' '}' \
+        >shader.comp
+    trace_window 08 shader.comp --size 16x12
+    paused
+    xdotool keydown w
+    eventually now 'camera_y > -0.94'
+    xdotool keyup w
+    next_frames
+    shows_flat 51 51 51
+    resize 32 24
+    next_frames
+    eventually shows_flat 51 51 51
+    local start
+    start=$(frames)
+    press p
+    eventually now 'width == 32 && sample > 2'
+    from_frame "$start" 'sample == 0 { fresh++ } END { check(fresh, "the old sum went on") }'
+    shows_flat 51 51 51
+    close_window
+}
+
+# The window stays paused for more frames than the capture has left.
+paused_capture() {
+    shader 'layout(push_constant) uniform Push { layout(offset = 36) uint frame; };' \
+        "$(marks 0 'float(frame % 256)')" >shader.comp
+    touch slow
+    trace_window "$1" shader.comp --size 8x8 --frames 200 --capture last.png --exit-after-capture
+    paused
+    rm slow
+    eventually frames_reach 210
+    [ ! -e last.png ] || fail "captured during the pause"
+    press p
+    window_exits 0
+    reds last.png 199
+}
+test_paused_frames_do_not_count() {
+    start_display
+    in_stages paused_capture 04 08
+}
+
+# Each is dropped on one window, which is then resized. Dispatches are left out, to save time.
+test_no_shipped_shader_raises_a_warning() {
+    SHIMS='drop_file broadcasts' trace_window 08 "$ROOT/tests/shaders/coordinates.comp" \
+        --size 16x12 --no-validate
+    local file width=16
+    while IFS= read -r file; do
+        ln -s "$file" drop
+        eventually grep -qF "reloaded $file" window.err
+        resize $((++width)) 12
+        eventually now "swapchains > $((width - 16))"
+    done < <(find "$ROOT"/0[3-8]_* \( -name '*.comp' -o -name '*.frag' \) -not -path '*/exercises/*')
+    close_window
+    [ "$width" -gt 30 ] || fail "too few shaders were found"
+    lacks window.err 'warning|hint|zeroed'
+}

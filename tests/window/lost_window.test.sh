@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# When the window system fails, the run says so, and writes its dumps while the device still works.
+# shellcheck source=tests/window/window.sh
+. "$ROOT/tests/window/window.sh"
+# shellcheck source=tests/host/headless.sh
+. "$ROOT/tests/host/headless.sh"
+
+COUNTER=$ROOT/tests/shaders/step_counter.comp
+
+# dumped: the run has failed, and ./state has counted every frame that was shown, with no fault.
+dumped() {
+    window_exits 1
+    local steps faults
+    read -r steps faults < <(od -An -tf4 -N8 state) || fail "no dump: $(<window.err)"
+    if [ "$steps" -lt "$(frames)" ] || [ "$steps" -gt $(($(frames) + 1)) ] || [ "$faults" != 0 ]
+    then
+        fail "$steps steps and $faults faults after $(frames) frames"
+    fi
+    rm state
+}
+
+server_dies() {
+    start_display
+    local server=$!
+    trace_window "$1" "$COUNTER" --size 16x12 --dump 1=state
+    kill "$server"
+    dumped
+    has window.err 'window was lost'
+}
+test_x_server_dies() { in_stages server_dies 06 08; }
+
+# fails_with NN STATE PATTERN: see tests/shims/surface.c. Only a resize asks for a new swapchain.
+fails_with() {
+    SHIMS=surface trace_window "$1" "$COUNTER" --size 16x12 --dump 1=state
+    touch "$2"
+    if [ "$2" = no_swapchain ]; then resize 20 20; fi
+    dumped
+    has window.err "$3"
+    rm "$2"
+}
+
+test_surface_is_lost() {
+    start_display
+    fails_with 06 acquire_lost VK_ERROR_SURFACE_LOST_KHR
+    fails_with 08 present_lost VK_ERROR_SURFACE_LOST_KHR
+    fails_with 08 no_swapchain 'cannot make a swapchain'
+}
+
+no_swapchain() {
+    touch no_swapchain
+    LD_PRELOAD=$TOOLS/surface.so exits 1 "$(program "$1")" "$ROOT/tests/shaders/coordinates.comp" \
+        --no-validate --size 16x12
+    has err 'swapchain: VK_ERROR_INITIALIZATION_FAILED.*--headless'
+}
+test_no_swapchain_suggests_headless() {
+    start_display
+    in_stages no_swapchain 04 08
+}
