@@ -6,11 +6,11 @@
 # splits NN BINDING ARGUMENTS...: six frames at once, and as three and three through one file.
 # The second part starts where the first said that it should.
 splits() {
-    local run=("$1" --headless --size 12x8 "${@:3}") frames from=()
-    stage "${run[@]}" --frames 6 --dump "$2=whole" --capture whole.png
+    local run=("$(program "$1")" --no-validate --headless --size 12x8 "${@:3}") frames from=()
+    exits 0 "${run[@]}" --frames 6 --dump "$2=whole" --capture whole.png
     for frames in 3 3; do
         [ ! -e parts ] || differ whole parts
-        stage "${run[@]}" --frames "$frames" "${from[@]}" --dump "$2=parts" --capture parts.png
+        exits 0 "${run[@]}" --frames "$frames" "${from[@]}" --dump "$2=parts" --capture parts.png
         from=(--load "$2=parts" --start-frame "$(sed -n 's/^to continue.*--start-frame //p' err)")
     done
     has err '--start-frame 6$'

@@ -22,18 +22,15 @@ test_14000_terms_give_their_sum() {
     reds sum.png $((14008 % 251))
 }
 
-# The first refusal says what the limit is.
 limit() {
     shader "$(marks 0)" >shader.comp
     start "$1" shader.comp --no-validate
-    shader "$(unused "a$(repeated 100001 +a)")" "$(marks 0)" >shader.comp
-    refuses 'shader\.comp:3: .*over [0-9]+ operators; split'
-    local most
-    most=$(sed -En 's/.*over ([0-9]+) operators.*/\1/p' news)
+    shader "$(unused "a$(repeated 31000 +a)")" "$(marks 0)" >shader.comp
+    refuses 'shader\.comp:3: .*over 30000 operators; split'
     shader "#define TEN $(repeated 10 +a)" "#define THOUSAND $(repeated 100 'TEN ')" \
-        "$(unused "a $(repeated $((most / 1000 + 1)) 'THOUSAND ')")" "$(marks 0)" >shader.comp
+        "$(unused "a $(repeated 31 'THOUSAND ')")" "$(marks 0)" >shader.comp
     refuses 'shader\.comp:5: .*operators'
-    shader "$(unused "a$(repeated $((most - 9)) +a)")" "$(marks 0)" >shader.comp
+    shader "$(unused "a$(repeated 29990 +a)")" "$(marks 0)" >shader.comp
     reloads
     interrupt
 }
@@ -41,11 +38,13 @@ test_up_to_the_limit_and_past_it() { in_stages limit 05 08; }
 
 # The comma operator nests as any other does, but the items of a table do not.
 test_comma_counts_except_in_a_table() {
-    shader "void unused(int a) { a$(repeated 100001 ,a); }" "$(marks 0)" >shader.comp
-    refused 'over [0-9]+ operators' 08 shader.comp --headless
-    shader "const int A[] = {$(repeated 50001 -1,) 5};" \
-        "const int B[] = int[]($(repeated 50001 -1,) 6);" \
-        "$(marks 0 'A[50001] * B[50001]')" >shader.comp
+    shader "void unused(int a) { a$(repeated 31000 ,a); }" "$(marks 0)" >shader.comp
+    refused 'over 30000 operators' 08 shader.comp --headless
+    shader "#if $(repeated 200000 '(')" '#endif' "$(marks 0)" >shader.comp
+    refused '^shader\.comp:3: ' 08 shader.comp --headless
+    shader "const int A[] = {$(repeated 16000 -1,) 5};" \
+        "const int B[] = int[]($(repeated 16000 -1,) 6);" \
+        "$(marks 0 'A[16000] * B[16000]')" >shader.comp
     exits 0 "$(program 08)" shader.comp --no-validate --headless --size 8x8 --capture table.png
     reds table.png 30
 }
@@ -55,8 +54,8 @@ test_run_goes_on_after_such_a_save() {
     start 08 shader.comp --no-validate --dump 1=runs
     counter "$(unused "a$(repeated 14000 +a)")" >shader.comp
     reloads
-    counter "$(unused "a$(repeated 100001 +a)")" >shader.comp
-    refuses 'over [0-9]+ operators'
+    counter "$(unused "a$(repeated 31000 +a)")" >shader.comp
+    refuses 'over 30000 operators'
     interrupt
     holds runs $((FRAME + 1))
 }
@@ -65,6 +64,6 @@ test_shadertoy_file_too() {
     lines "$(unused "a$(repeated 14000 +a)")" \
         'void mainImage(out vec4 color, vec2 at) { color = vec4(1); }' >toy.frag
     start 08 toy.frag --no-validate
-    unused "a$(repeated 100001 +a)" | sed s/unused/longer/ >>toy.frag
-    refuses 'toy\.frag:3: .*over [0-9]+ operators'
+    unused "a$(repeated 31000 +a)" | sed s/unused/longer/ >>toy.frag
+    refuses 'toy\.frag:3: .*over 30000 operators'
 }

@@ -32,12 +32,15 @@ start() {
 }
 
 await_frame() {
-    local deadline=$((SECONDS + 120))
-    until read -r -t 1 -u 7 FRAME; do
+    local deadline=$((SECONDS + 120)) part
+    FRAME=
+    until read -r -t 1 -u 7 part; do
+        FRAME+=$part # the time may run out in the middle of a line
         if ! kill -0 "$RUN" 2>/dev/null || [ "$SECONDS" -gt "$deadline" ]; then
             fail "the run has stopped:"$'\n'"$(tail -n 20 run.err)"
         fi
     done
+    FRAME+=$part
 }
 
 # step, leap N: one frame, or N. The clock may never do anything but count on.

@@ -25,12 +25,13 @@ JSON
 test_layer_that_cannot_load() { in_stages broken_layer 01 08; }
 
 # counts NN KIND DIRECTIVE COUNT ARGUMENTS...: that kind of device runs so many particles.
+# The second shim leaves out the dispatches.
 counts() {
     rm -f integrated discrete
     touch "$2"
     shader "$3" 'layout(local_size_x = 64) in;' 'void main() {}' >shader.comp
-    LD_PRELOAD=$TOOLS/poor_device.so exits 0 "$(program "$1")" shader.comp --no-validate \
-        --headless --frames 1 --size 8x8 --dump 1=particles "${@:5}"
+    LD_PRELOAD=$TOOLS/poor_device.so:$TOOLS/broadcasts.so exits 0 "$(program "$1")" shader.comp \
+        --no-validate --headless --frames 1 --size 8x8 --dump 1=particles "${@:5}"
     weighs particles $((32 * $4))
 }
 

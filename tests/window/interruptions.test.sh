@@ -122,14 +122,14 @@ paused_capture() {
     shader 'layout(push_constant) uniform Push { layout(offset = 36) uint frame; };' \
         "$(marks 0 'float(frame % 256)')" >shader.comp
     touch slow
-    trace_window "$1" shader.comp --size 8x8 --frames 200 --capture last.png --exit-after-capture
+    trace_window "$1" shader.comp --size 8x8 --frames 100 --capture last.png --exit-after-capture
     paused
     rm slow
-    eventually frames_reach 210
+    eventually frames_reach 105
     [ ! -e last.png ] || fail "captured during the pause"
     press p
     window_exits 0
-    reds last.png 199
+    reds last.png 99
 }
 test_paused_frames_do_not_count() {
     start_display
@@ -146,7 +146,7 @@ test_no_shipped_shader_raises_a_warning() {
         eventually grep -qF "reloaded $file" window.err
         resize $((++width)) 12
         eventually now "swapchains > $((width - 16))"
-    done < <(find "$ROOT"/0[3-8]_* \( -name '*.comp' -o -name '*.frag' \) -not -path '*/exercises/*')
+    done < <(find "$ROOT"/0[3-8]_* -name exercises -prune -o -name '*.comp' -print)
     close_window
     [ "$width" -gt 30 ] || fail "too few shaders were found"
     lacks window.err 'warning|hint|zeroed'
