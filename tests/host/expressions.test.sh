@@ -40,13 +40,16 @@ test_up_to_the_limit_and_past_it() { in_stages limit 05 08; }
 test_comma_counts_except_in_a_table() {
     shader "void unused(int a) { a$(repeated 31000 ,a); }" "$(marks 0)" >shader.comp
     refused 'over 30000 operators' 08 shader.comp --headless
-    shader "#if $(repeated 200000 '(')" '#endif' "$(marks 0)" >shader.comp
-    refused '^shader\.comp:3: ' 08 shader.comp --headless
     shader "const int A[] = {$(repeated 16000 -1,) 5};" \
         "const int B[] = int[]($(repeated 16000 -1,) 6);" \
         "$(marks 0 'A[16000] * B[16000]')" >shader.comp
     exits 0 "$(program 08)" shader.comp --no-validate --headless --size 8x8 --capture table.png
     reds table.png 30
+}
+
+test_condition_that_nests_without_end() {
+    shader "#if $(repeated 1500000 '(')" '#endif' "$(marks 0)" >shader.comp
+    refused 'has an #if of over 100000 characters' 08 shader.comp --headless
 }
 
 test_run_goes_on_after_such_a_save() {

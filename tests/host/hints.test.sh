@@ -96,7 +96,8 @@ test_errors_use_the_names_that_were_written() {
     begin 08
     toy 'float dFdx2(float buffer) { return dFdx(true) + buffer.q + texture(iChannel0); }' \
         'vec4 black = iChannel1;' | saves fails "'dFdx' : no matching"
-    toy 'float fwidth(float x) { return fwidth(x); }' 'float y = fwidth(1.);' | saves fails 'Recursion'
+    toy 'float fwidth(float x) { return fwidth(x); }' 'float y = fwidth(1.);' |
+        saves fails 'Recursion'
     lines 'void mainImage(out vec4 color) {}' | saves fails "'mainImage' : no matching"
     lines 'void mainImage(out vec4 color, vec2 at);' | saves fails 'mainImage'
 }

@@ -38,7 +38,7 @@ counts() {
 integrated_gpu() {
     counts "$1" integrated '//!nbody 40000 allpairs' 32768
     has err '^an integrated GPU: running 32768 particles.*--particles'
-    head -c $((32 * 40000)) <(yes stored) >stored
+    head -c $((32 * 40000)) <(yes) >stored
     local kind
     for kind in integrated cpu; do
         counts "$1" "$kind" '//!nbody 40000 allpairs' 40000 --load 1=stored

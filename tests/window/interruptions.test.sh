@@ -26,13 +26,15 @@ paused() {
     eventually title_has paused
 }
 
+reloads_exceed() { [ "$(grep -c reloaded window.err)" -gt "$1" ]; }
+
+# saved: the shader on stdin replaces the running one.
 saved() {
     local before
     before=$(grep -c reloaded window.err || true)
     cat >next.comp
     mv next.comp shader.comp
-    more_reloads() { [ "$(grep -c reloaded window.err)" -gt "$before" ]; }
-    eventually more_reloads
+    eventually reloads_exceed "$before"
     next_frames
 }
 
