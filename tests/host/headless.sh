@@ -17,14 +17,16 @@ in_stages() {
 }
 
 # start NN ARGUMENTS...: with validation, up to frame 0. The states of tests/shims/poor_device.c
-# apply.
+# apply. The picture is 8x8, unless OWN_SIZE is set.
 start() {
+    local size=--size
+    if [ -n "${OWN_SIZE:-}" ]; then size=; fi
     rm -f reached proceed
     mkfifo reached proceed
     : >run.err
     exec 7<>reached 8<>proceed 9<run.err
     LD_PRELOAD=$TOOLS/lockstep.so:$TOOLS/poor_device.so "$(program "$1")" --validate --headless \
-        --size 8x8 --frames 1000 "${@:2}" >run.out 2>run.err 7<&- 8<&- &
+        ${size:+--size 8x8} --frames 1000 "${@:2}" >run.out 2>run.err 7<&- 8<&- &
     RUN=$!
     at_exit 'jobs -rp | xargs -r kill -KILL'
     await_frame

@@ -1,15 +1,7 @@
 # shellcheck shell=bash
 # //!const, //!buffer and //!pass: what they make, what runs when, and every way to get them wrong.
-# shellcheck source=tests/host/headless.sh
-. "$ROOT/tests/host/headless.sh"
-
-# words B NAME: declares the buffer at binding B as an array of words.
-words() { echo "layout(binding = $1) buffer Buffer$1 { uint $2[]; };"; }
-PUSH='layout(push_constant) uniform Push {
-    layout(offset = 36) uint frame; uint count; layout(offset = 116) uint round; } push;'
-
-# pass NAME STATEMENTS: the main() of one pass.
-pass() { lines "#ifdef PASS_$1" "void main() { $2 }" '#endif'; }
+# shellcheck source=tests/host/directives.sh
+. "$ROOT/tests/host/directives.sh"
 
 sizes() {
     shader '//!const A 2+3*4' '//!const B 10/4*4' '//!const C 10*4/3/2' '//!const D A*B+0/5+007' \
@@ -144,29 +136,19 @@ test_sizes_follow_the_cap_of_a_cpu_device() {
     weighs extra "$count"
 }
 
-# mistake PATTERN LINE...: the last of these lines is blamed, in the file that holds it.
-mistake() {
-    lines "// mistake $((++MISTAKES))" "${@:2}" >header.glsl
-    refuses "^header\.glsl:$#: .*$1"
-}
-
-start_mistakes() {
-    MISTAKES=0
-    touch least header.glsl
-    shader '#include "header.glsl"' '#ifndef X' '#define X 0' '#endif' "$(marks X)" >shader.comp
-    start "$@" shader.comp --capture marks.png
-    step
-}
-
 bad_constants() {
     start_mistakes "$1" -D GIVEN=1.5
     local text
     for text in '' N 'N 1 2' 'N 1 + 2' '1N 2' 'N-1 2' "$(printf 'N%.0s' {1..64}) 1"; do
         mistake 'expected //!const NAME SIZE' "//!const $text"
     done
-    for text in -1 1-1 1.5 1e5 0x10 1,000 '(1)' 1+ '*2' '2**2' 4/ N LATER screen; do
+    for text in -1 1- 1.5 1e5 0x10 1,000 '()' 1+ '*2' '2**2' 4/ N LATER screen; do
         mistake 'not a whole number' "//!const N $text"
     done
+    mistake '1-2 is negative' '//!const N 1-2'
+    mistake 'lacks a closing bracket' '//!const N 2*(3+(4)'
+    for text in '1)' '2(3)' '(2)3'; do mistake stray "//!const N $text"; done
+    mistake 'nest more than 64' "//!const N $(printf '(%.0s' {1..65})1$(printf ')%.0s' {1..65})"
     mistake 'divides by zero' '//!const ZERO 0' '//!const N 4/ZERO'
     mistake 'count needs' '//!const N count'
     for text in 4294967296 4294967295+1 18446744073709551617 4294967296*4294967296 \

@@ -20,10 +20,14 @@ void vkGetPhysicalDeviceProperties(VkPhysicalDevice physicalDevice,
     limits->maxComputeWorkGroupInvocations = 128;
     limits->maxComputeWorkGroupSize[0] = limits->maxComputeWorkGroupSize[1] = 128;
     limits->maxComputeWorkGroupSize[2] = 64;
-    limits->maxComputeWorkGroupCount[0] = 65535;
+    for (int axis = 0; axis < 3; axis++) limits->maxComputeWorkGroupCount[axis] = 65535;
     limits->maxComputeSharedMemorySize = 16384;
     limits->maxStorageBufferRange = 128 << 20;
     limits->maxPerStageDescriptorStorageBuffers = 4;
+    limits->maxPerStageDescriptorStorageImages = 4;
+    limits->maxPerStageDescriptorUniformBuffers = 12;
+    limits->maxPerStageDescriptorSamplers = limits->maxPerStageDescriptorSampledImages = 16;
+    limits->maxUniformBufferRange = 16384;
     limits->maxImageDimension2D = 4096;
     strcpy(pProperties->deviceName, "the \"least\" \\ device");
 }
@@ -56,6 +60,34 @@ void vkGetPhysicalDeviceProperties2(VkPhysicalDevice physicalDevice,
             if (state("narrow")) sizes->requiredSubgroupSizeStages = 0;
         }
     }
+}
+
+void vkGetPhysicalDeviceFormatProperties(VkPhysicalDevice physicalDevice, VkFormat format,
+                                         VkFormatProperties *pFormatProperties)
+{
+    REAL(vkGetPhysicalDeviceFormatProperties)(physicalDevice, format, pFormatProperties);
+    const VkFormatFeatureFlags linear = VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
+    if (state("least") &&
+        (format == VK_FORMAT_R32_SFLOAT || format == VK_FORMAT_R32G32B32A32_SFLOAT))
+        pFormatProperties->optimalTilingFeatures &= ~linear;
+}
+
+VkResult vkEnumerateDeviceExtensionProperties(VkPhysicalDevice physicalDevice,
+                                              const char *pLayerName, uint32_t *pPropertyCount,
+                                              VkExtensionProperties *pProperties)
+{
+    __typeof__(&vkEnumerateDeviceExtensionProperties) const real =
+        REAL(vkEnumerateDeviceExtensionProperties);
+    const VkResult result = real(physicalDevice, pLayerName, pPropertyCount, pProperties);
+    if (!pProperties || !state("least")) return result;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < *pPropertyCount; i++) {
+        const char *const name = pProperties[i].extensionName;
+        if (!strstr(name, "_atomic_float") && !strstr(name, "_cooperative_matrix"))
+            pProperties[kept++] = pProperties[i];
+    }
+    *pPropertyCount = kept;
+    return result;
 }
 
 void vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice physicalDevice,

@@ -1,0 +1,66 @@
+# shellcheck shell=bash
+# //!addresses: the table, and pointers that a shader follows and keeps. All of them are valid.
+# shellcheck source=tests/host/directives.sh
+. "$ROOT/tests/host/directives.sh"
+
+POINTERS=('#extension GL_EXT_buffer_reference : require'
+    '#extension GL_EXT_buffer_reference_uvec2 : require'
+    'layout(buffer_reference, buffer_reference_align = 4) buffer Words { uint word[]; };'
+    'layout(binding = 9) readonly buffer Table { uvec2 table[32]; };')
+
+test_only_unswapped_buffers_have_one() {
+    kernel "${POINTERS[@]}" '//!addresses 9' '//!buffer '{1,2,3,31}' 8' '//!swap 2 3' \
+        '//!image 4 r32f' '//!sampler 5 4 nearest' '//!uniform 6 1' '//!pass early 1 setup' \
+        '//!pass copy 1' "$(pass EARLY 'Words(table[31]).word[0] = 5;')" \
+        "$(pass COPY 'Words(table[31]).word[1] += Words(table[1]).word[1];')" >shader.comp
+    pack 1 20 >first
+    compute 08 --size 8x8 --frames 3 --load 1=first --dump 31=last --dump 9=table
+    reads u4 last 5 60
+    weighs table 256
+    od -An -v -tx8 -w8 table | awk '$1 !~ /^0+$/ && NR != 10 { print NR - 1 }' | xargs >nonzero
+    has nonzero '^1 31$'
+    refused '--load table: binding 9 holds addresses' 08 shader.comp --headless --load 9=table
+}
+
+# list FACTOR LINE...: seeding links a node in each of three buffers, and each frame walks them.
+list() {
+    kernel "${POINTERS[@]}" '//!addresses 9' '//!buffer '{1..3}' 16' '//!buffer 4 4' "${@:2}" \
+        '//!pass link 3 once' '//!pass walk 1' "$(words 4 sum)" \
+        'layout(buffer_reference) buffer Node;' \
+        'layout(buffer_reference) buffer Node { Node next; uint value; };' \
+        "$(pass LINK 'Node node = Node(table[i + 1]); node.value = 1 << i;
+            node.next = Node(i < 2 ? table[i + 2] : uvec2(0));')" \
+        "$(pass WALK "for (Node n = Node(table[1]); uvec2(n) != uvec2(0); n = n.next)
+            sum[0] += $1 * n.value;")" >shader.comp
+}
+
+test_a_linked_list_outlives_a_reload() {
+    list 1
+    start 08 shader.comp --dump 4=sum
+    list 100
+    reloads
+    interrupt
+    reads u4 sum 1407
+}
+
+test_a_new_buffer_gets_its_address() {
+    kernel "${POINTERS[@]}" '//!addresses 9' '//!buffer 1 4' '//!pass add 1' \
+        'void main() { Words(table[1]).word[0]++; }' >shader.comp
+    start 08 shader.comp --dump 1=found
+    sed -i 's/buffer 1 4/buffer 1 8/' shader.comp
+    reloads
+    interrupt
+    reads u4 found 2 0
+}
+
+test_mistakes() {
+    start_mistakes 08
+    local text
+    for text in '' x 32 '1 2'; do mistake 'expected //!addresses B' "//!addresses $text"; done
+    mistake 'binding 0 is already taken' '//!addresses 0'
+    mistake 'binding 1 is already taken' '//!buffer 1 4' '//!addresses 1'
+    mistake 'binding 1 cannot swap' '//!addresses '{1,2} '//!swap 1 2'
+    mistake 'limit is 4 storage buffers' '//!buffer '{1..4}' 4' '//!addresses 5'
+    ends 0
+    reds marks.png 255 0
+}

@@ -1,0 +1,70 @@
+# shellcheck shell=bash
+# --debug print, and --debug with nothing to report. Accesses out of bounds are in bounds.test.sh.
+# shellcheck source=tests/host/directives.sh
+. "$ROOT/tests/host/directives.sh"
+
+PRINTF='#extension GL_EXT_debug_printf : require'
+
+# says LINE...: all that the run said, but for its device.
+says() { grep -v '^device: ' err | diff - <(lines "$@") || fail "the messages differ"; }
+
+test_each_message_has_its_file_and_line_and_nothing_else() {
+    mkdir 'mes pièces'
+    printf '%s\r\n' '// "quoted" in a comment' '/* and "' '*/ void show(vec2 v) {' \
+        '    debugPrintfEXT("v // %v2f, /* %d */\n", v, -3);' '}' >'mes pièces/show.glsl'
+    shader "$PRINTF" '#include <push.glsl>' '#include "mes pièces/show.glsl"' \
+        '//!pass seed 1 once' '//!pass step 1' '#ifdef PASS_SEED' \
+        'void main() { show(vec2(0.5, 2)); }' '#else' \
+        'void main() { debugPrintfEXT("frame %u", push.frame); }' '#endif' >shader.comp
+    compute 08 --size 8x8 --frames 2 --debug print
+    says 'mes pièces/show.glsl:4: v // 0.500000, 2.000000, /* -3 */' 'shader.comp:11: frame 0' \
+        'shader.comp:11: frame 1'
+    compute 08 --size 8x8
+    says 'shader.comp: note: this shader prints; run it with --debug print to see that'
+}
+
+test_a_thousand_invocations_are_all_heard_and_a_save_moves_the_line() {
+    kernel "$PRINTF" '//!pass once 1000 once' '//!pass step 1' \
+        "$(pass ONCE 'debugPrintfEXT("i = %u", i);' && pass STEP 'debugPrintfEXT("old");')" \
+        >shader.comp
+    start 08 shader.comp --debug print
+    sed -i 's/^#ifdef PASS_STEP/\n\n&/; s/old/new/' shader.comp
+    reloads
+    interrupt
+    sed -n 's/^shader\.comp:9: i = //p' run.err | sort -n | same - <(seq 0 999)
+    grep -E 'old|new' run.err | xargs >heard
+    has heard '^shader.comp:12: old( shader.comp:14: new){2}$'
+}
+
+# The layer rewrites the shaders, which must still compute the same: (2 + 3) * 100.
+test_a_sound_shader_with_every_kind_of_binding_is_left_alone() {
+    kernel '#extension GL_EXT_buffer_reference : require' '//!buffer 1 8' '//!uniform 2 1' \
+        '//!image 3 rgba8 1,1' '//!sampler 4 3' '//!addresses 5' '//!buffer 6 4' '//!pass sum 1' \
+        'layout(buffer_reference, buffer_reference_align = 4) buffer Words { uint word[]; };' \
+        'layout(binding = 2) uniform First { uint first; };' \
+        'layout(binding = 4) uniform sampler2D grey;' "$(words 6 sum)" \
+        'layout(binding = 5) buffer Table { Words table[32]; };' 'void main() {' \
+        '    atomicAdd(sum[i], (first + table[1].word[1]) * uint(texture(grey, vec2(0)).x * 255.5));' \
+        '}' >shader.comp
+    pack 2 3 >pair
+    pack 100 >grey
+    local mode
+    for mode in print bounds; do
+        compute 08 --size 8x8 --debug $mode --load 1=pair --load 3=grey --dump 6=sum
+        reads u4 sum 500
+        says 'to continue, --load what was dumped, with --start-frame 1'
+    done
+}
+
+test_mistakes() {
+    shader "$(marks 0)" >shader.comp
+    refused '--debug all: expected print or bounds' 08 shader.comp --debug all
+    refused 'choose print or bounds' 08 shader.comp --debug print --debug bounds
+    refused '--debug needs the validation layer' 08 shader.comp --debug print
+    local mode
+    for mode in print bounds; do
+        VK_LAYER_PATH=$PWD exits 1 "$(program 08)" shader.comp --headless --debug $mode
+        has err 'no validation layer: install'
+        has err '^--debug .*cannot run without it'
+    done
+}
