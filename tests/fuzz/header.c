@@ -20,17 +20,37 @@ static void files_put(const uint8_t *data, size_t size)
     free(bytes);
 }
 
+// What a binding refers to exists, and is what Vulkan will take it for.
+static void binding_verify(const Header *header, const Binding *b)
+{
+    assert(b->source < MAX_BINDINGS && b->partner < MAX_BINDINGS);
+    const Binding *const source = &header->bindings[b->source];
+    const Binding *const partner = &header->bindings[b->partner];
+    if (b->kind == STORAGE_BUFFER) assert(b->size > 0 && b->size <= BUFFER_LIMIT);
+    if (b->kind == STORAGE_IMAGE)
+        assert(b->size > 0 && b->size == (uint64_t)format_of(b->format)->texel_bytes *
+                                             b->extent.width * b->extent.height);
+    if (b->kind == SAMPLED_IMAGE) assert(source->kind == STORAGE_IMAGE);
+    if (b->kind == UNIFORM_BUFFER) assert(source->kind == STORAGE_BUFFER);
+    if (b->swaps)
+        assert(partner != b && !partner->swaps && partner->kind == b->kind &&
+               partner->size == b->size && partner->format == b->format);
+}
+
 static void header_verify(const Header *header)
 {
     assert(header->pass_count >= 1 && header->pass_count <= MAX_PASSES);
     assert(header->bindings[0].size > 0);
     for (const Binding *b = header->bindings; b < header->bindings + MAX_BINDINGS; b++)
-        assert(b->format ? b->size > 0 : b->size <= BUFFER_LIMIT);
+        binding_verify(header, b);
+    assert(!header->bindings[0].format || same_size(header->bindings[0].extent, header->size));
     for (const Pass *pass = header->passes; pass < header->passes + header->pass_count; pass++) {
         assert(is_name(pass->name) && pass->rounds <= MAX_ROUNDS && pass->records < MAX_BINDINGS);
         const Binding *const records = &header->bindings[pass->records];
-        assert(!pass->indirect ||
-               (records->size > 0 && !records->format && records->size / 16 >= pass->rounds));
+        assert(!pass->indirect || (records->kind == STORAGE_BUFFER &&
+                                   records->size / 16 >= pass->first_round + pass->rounds));
+        const Pass *const first = &header->passes[pass->first_listed];
+        assert(first <= pass && !strcmp(first->name, pass->name));
     }
     for (uint32_t b = 1; header->nbody && b <= 2; b++)
         assert(header->particle_count > 0 &&
@@ -42,8 +62,8 @@ static void header_verify(const Header *header)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const Options options[] = {{.particles = 0},
-                                      {.particles = 1000, .defines = {"N=count/3+1"}}};
+    static const Options options[] = {
+        {.size = {1, 1}}, {.size = {9, 9}, .particles = 1000, .defines = {"N=count/3+1"}}};
     static const VkExtent2D sizes[] = {{1, 1}, {MAX_SIDE, MAX_SIDE}};
     files_put(data, size);
     Source *const source = source_read("", "main.comp");

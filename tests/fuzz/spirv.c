@@ -1,5 +1,5 @@
-// A libFuzzer target for spirv_check and spirv_local_size. The input is a module. One that is
-// accepted must have a workgroup that the device can run and that a dispatch can divide by.
+// A libFuzzer target for what reads SPIR-V. The input is a module, with --constant's values put in.
+// One that is accepted must have a workgroup that the device can run and a dispatch can divide by.
 #include "../tools/inside.h"
 
 #include <assert.h>
@@ -17,16 +17,28 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     else resources[3].format = VK_FORMAT_R32_UINT;
     for (uint32_t b = 0; b < MAX_BINDINGS - 1; b++)
         resources[b].kind = resources[b].format ? STORAGE_IMAGE : STORAGE_BUFFER;
+    resources[4] = (Resource){UNIFORM_BUFFER, .source = 2};
+    resources[5] = (Resource){SAMPLED_IMAGE, .source = spirv.count % 2 ? 1 : 3};
+    resources[2].size = 64;
     Gpu gpu = paper_gpu();
     gpu.subgroup.operations = UINT32_MAX;
+    gpu.features.v12.bufferDeviceAddress = VK_TRUE;
+
+    // The host specializes only what shaderc has made, and that has a sound beginning.
+    static const Options options = {.constants = {3, {0, 1, 2}, {8, 0, UINT32_MAX}}};
+    Spirv filled = {0};
+    const bool begins = spirv.count >= FIRST_INSTRUCTION && spirv.words[ID_COUNT] <= 1 << 22;
+    if (begins) spirv_specialize(&options, &spirv, &filled, &(uint64_t){0});
+    const Spirv *const module = begins ? &filled : &spirv;
 
     uint32_t group[3];
-    spirv_local_size(&spirv, group);
-    if (spirv_check(&gpu, resources, &(Source){.names.bytes = "module"}, &spirv)) {
+    spirv_local_size(module, group);
+    if (spirv_check(&gpu, resources, &(Source){.names.bytes = "module"}, module)) {
         for (uint32_t axis = 0; axis < 3; axis++)
             assert(group[axis] >= 1 && group[axis] <= GROUP_LIMIT);
         assert(group[0] * group[1] * group[2] <= GROUP_LIMIT && group[2] <= GROUP_Z_LIMIT);
     }
+    free(filled.words);
     free(spirv.words);
     return 0;
 }

@@ -13,7 +13,7 @@ test_the_push_block_has_the_hosts_offsets() {
     kernel '#ifdef PASS_NAMED' '#include <push.glsl>' '#include <push.glsl> // twice is harmless' \
         '#else' 'layout(push_constant) uniform Raw { uint raw[32]; };' '#endif' \
         '//!buffer '{1,2}' 128' '//!pass named 1 repeat 4' '//!pass plain 1 repeat 4' \
-        '//!buffer 3 16' "$(words 1 named && words 2 plain)" '#define U floatBitsToUint' \
+        "$(words 1 named && words 2 plain)" '#define U floatBitsToUint' \
         "$(pass PLAIN 'for (int k = 0; k < 32; k++) plain[k] = raw[k];')" \
         "$(pass NAMED 'const uvec4 rows[] = {U(vec4(push.resolution, push.mouse)),
             U(vec4(push.center, push.zoom, push.time)),
@@ -24,7 +24,7 @@ test_the_push_block_has_the_hosts_offsets() {
             for (int k = 0; k < 32; k++) named[k] = rows[k / 4][k % 4];')" >shader.comp
     compute 08 --size 5x3 --frames 3 --center 0.1 0.7 --zoom 9 --particles 77 \
         --camera 1 2 3 0.5 0.25 --dump 1=named --dump 2=plain
-    lacks err warning
+    [ "$(grep -c warning err)" -eq 1 ] || fail "a warning beyond that on raw: $(cat err)"
     same named plain
     near named 1e-6 5 3 0 0 0.1 0.7 9 0.033333 0.016667 0 0 0.57735 1 2 3 0
     od -An -tu4 -j 36 -N 8 named | xargs >counts
@@ -33,12 +33,13 @@ test_the_push_block_has_the_hosts_offsets() {
 
 test_mistakes() {
     start_mistakes 08
-    local text
+    local text blanks=() # the same complaint about the same line would not be repeated
     for text in '<nothing.glsl>' '<push>' '<push.glsl' '<../07_boids/scan.glsl>' '<main.c>'; do
-        mistake 'shipped part: <push\.glsl>.*<radix_sort\.glsl>' "#include $text"
+        mistake 'shipped part: <push\.glsl>.*<radix_sort\.glsl>' "${blanks[@]}" "#include $text"
+        blanks+=('')
     done
-    lines '#include <push.glsl>' '' 'oops' >header.glsl
-    refuses 'header\.glsl:3|shader\.comp:[0-9]'
+    lines '#include <push.glsl>' '' '#error oops' >header.glsl
+    hears '^header\.glsl:3: .*oops'
     lines '#include <reduce.glsl>' >header.glsl
     refuses "/reduce\.glsl:[0-9]+: 'REDUCE_LENGTH'"
     ends 0

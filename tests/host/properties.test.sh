@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Seeded property tests of the header parser and the SPIR-V reader. SEED chooses other cases.
+# Seeded property tests of the header parser and the SPIR-V and PPM readers. SEED chooses others.
 
 test_header_parser_agrees_with_its_model() {
     "$TOOLS/inside_header" "${SEED:-1}" 3000 | tee out
@@ -10,4 +10,9 @@ test_header_parser_agrees_with_its_model() {
 test_spirv_reader_agrees_with_its_model() {
     "$TOOLS/inside_spirv" "${SEED:-1}" 300 | tee out
     has out '^300 modules agree, of which 1[0-9][0-9] fit'
+}
+
+test_ppm_reader_agrees_with_its_model() {
+    "$TOOLS/inside_ppm" "${SEED:-1}" 2000 | tee out
+    has out '^2000 pictures agree'
 }

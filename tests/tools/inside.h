@@ -17,6 +17,7 @@ static inline Gpu paper_gpu(void)
     gpu.about.limits = (VkPhysicalDeviceLimits){
         .maxStorageBufferRange = BUFFER_LIMIT,
         .maxPerStageDescriptorStorageBuffers = MAX_BINDINGS,
+        .maxImageDimension2D = 4096,
         .maxComputeSharedMemorySize = SHARED_LIMIT,
         .maxComputeWorkGroupInvocations = GROUP_LIMIT,
         .maxComputeWorkGroupSize = {GROUP_LIMIT, GROUP_LIMIT, GROUP_Z_LIMIT},

@@ -1,4 +1,4 @@
-// inside_spirv SEED CASES: a property test of spirv_check and spirv_local_size.
+// inside_spirv SEED CASES: a property test of spirv_specialize, spirv_check and spirv_local_size.
 // Each case draws a shader whose needs lie near the device's limits, works those needs out from the
 // std430 rules, and has shaderc compile it. The reader must give the same verdict and the same
 // figure. Then it reads damaged copies of the module, on which it may say anything but not crash.
@@ -13,7 +13,8 @@ typedef struct {
     uint64_t random;
     Text glsl;
     uint32_t struct_count, local_size[3];
-    char cause[96]; // what the refusal must say, or nothing if the shader fits
+    Options options; // its --constant
+    char cause[96];  // what the refusal must say, or nothing if the shader fits
 } Case;
 
 static uint32_t draw_below(Case *c, uint32_t bound)
@@ -92,42 +93,98 @@ static void shared_draw(Case *c)
     if (bytes > SHARED_LIMIT) snprintf(c->cause, sizeof c->cause, " %u bytes of shared", bytes);
 }
 
+static void constant_give(Case *c, uint32_t id, uint32_t value)
+{
+    c->options.constants.ids[c->options.constants.count] = id;
+    c->options.constants.bits[c->options.constants.count++] = value;
+}
+
+// Spells a length of 1 or more in terms of the constant N, and returns its value.
+static uint32_t length_draw(Case *c, uint32_t depth, uint32_t n)
+{
+    static const char *const operators[] = {"+", "*", "/", "<<", "-"};
+    if (depth == 0) {
+        text_add(&c->glsl, "N");
+        return n;
+    }
+    text_add(&c->glsl, "(");
+    const uint32_t left = length_draw(c, depth - 1, n), right = draw_below(c, left < 5 ? left : 5);
+    const uint32_t values[] = {left + right, left * right, right ? left / right : 0, left << right,
+                               left - right};
+    uint32_t which = draw_below(c, LENGTH(operators));
+    if (values[which] == 0) which = 0;
+    text_add(&c->glsl, " %s %uu)", operators[which], right);
+    return values[which];
+}
+
+static void specialized_draw(Case *c)
+{
+    const uint32_t n = 1 + draw_below(c, 200);
+    constant_give(c, 9, n);
+    text_add(&c->glsl, "layout(constant_id = 9) const uint N = 200;\nshared uint a[");
+    const uint32_t length = length_draw(c, draw_below(c, 4), n), limit = SHARED_LIMIT / 4;
+    const uint32_t rest = length + 1 < limit ? limit - length + draw_below(c, 2) : 1;
+    text_add(&c->glsl, "], rest[%u];\n", rest);
+    if (length + rest > limit)
+        snprintf(c->cause, sizeof c->cause, " %u bytes of shared", 4 * (length + rest));
+}
+
 static void workgroup_draw(Case *c)
 {
     uint32_t *const size = c->local_size;
     for (uint32_t axis = 0; axis < 3; axis++) {
         size[axis] = 1 + draw_below(c, 1U << draw_below(c, axis < 2 ? 8 : 4));
-        text_add(&c->glsl, "layout(local_size_%c = %u) in;\n", "xyz"[axis], size[axis]);
-        if (draw_below(c, 4) == 0)
+        const bool given = draw_below(c, 3) == 0;
+        if (given) constant_give(c, axis, size[axis]);
+        text_add(&c->glsl, "layout(local_size_%c = %u) in;\n", "xyz"[axis], size[axis] + given);
+        if (given || draw_below(c, 4) == 0)
             text_add(&c->glsl, "layout(local_size_%c_id = %u) in;\n", "xyz"[axis], axis);
     }
     if (size[0] * size[1] * size[2] > GROUP_LIMIT)
         snprintf(c->cause, sizeof c->cause, "workgroup of %ux%ux%u", size[0], size[1], size[2]);
 }
 
-// Bindings 0 to 3 are provided, and KINDS[b] is what fits binding b.
+// The first bindings are provided, and KINDS[b] is what fits binding b.
+enum { PROVIDED_COUNT = 9 };
 static const Resource PROVIDED[MAX_BINDINGS] = {
     {STORAGE_IMAGE, .size = 4, .format = VK_FORMAT_R8G8B8A8_UNORM},
     {STORAGE_IMAGE, .size = 16, .format = VK_FORMAT_R32G32B32A32_SFLOAT},
     {STORAGE_IMAGE, .size = 4, .format = VK_FORMAT_R32_UINT},
     {STORAGE_BUFFER, .size = 64},
+    {UNIFORM_BUFFER, .source = 3},
+    {SAMPLED_IMAGE, .source = 1},
+    {SAMPLED_IMAGE, .source = 2},
+    {STORAGE_IMAGE, .size = 8, .format = VK_FORMAT_R16G16B16A16_SFLOAT},
+    {STORAGE_IMAGE, .size = 4, .format = VK_FORMAT_R32_SFLOAT},
 };
 static const char *const KINDS[] = {
-    "layout(rgba8) uniform image2D it",    "layout(rgba32f) uniform image2D it",
-    "layout(r32ui) uniform uimage2D it",   "buffer Block { uint words[]; } it",
-    "uniform Block { uint word; } it",     "uniform sampler2D it",
-    "layout(rgba8) uniform image3D it",    "layout(r32i) uniform iimage2D it",
-    "layout(rgba8) uniform image2D it[2]", "buffer Block { uint words[]; } it[2]",
+    "layout(rgba8) uniform image2D it",
+    "layout(rgba32f) uniform image2D it",
+    "layout(r32ui) uniform uimage2D it",
+    "buffer Block { uint words[]; } it",
+    "uniform Block { uint word; } it",
+    "uniform sampler2D it",
+    "uniform usampler2D it",
+    "layout(rgba16f) uniform image2D it",
+    "layout(r32f) uniform image2D it",
+    "uniform isampler2D it",
+    "uniform sampler2D it[2]",
+    "layout(rgba8) uniform image3D it",
+    "layout(r32i) uniform iimage2D it",
+    "layout(rgba8) uniform image2D it[2]",
+    "buffer Block { uint words[]; } it[2]",
 };
 
 static void binding_draw(Case *c)
 {
     const uint32_t set = draw_below(c, 8) ? 0 : 1 + draw_below(c, 7);
-    const uint32_t binding = draw_below(c, draw_below(c, 4) ? 4 : 70);
-    const uint32_t kind = draw_below(c, 2) ? binding % 4 : draw_below(c, LENGTH(KINDS));
+    const uint32_t binding = draw_below(c, draw_below(c, 4) ? PROVIDED_COUNT : 70);
+    const uint32_t kind =
+        draw_below(c, 2) ? binding % PROVIDED_COUNT : draw_below(c, LENGTH(KINDS));
     text_add(&c->glsl, "layout(set = %u, binding = %u) %s;\n", set, binding, KINDS[kind]);
     if (set > 0) snprintf(c->cause, sizeof c->cause, "'it' is in set %u", set);
-    else if (binding > 3) snprintf(c->cause, sizeof c->cause, "'it' uses binding %u,", binding);
+    else if (binding >= PROVIDED_COUNT)
+        snprintf(c->cause, sizeof c->cause, "'it' uses binding %u,", binding);
     else if (kind != binding) snprintf(c->cause, sizeof c->cause, "kind: binding %u is", binding);
 }
 
@@ -156,8 +213,8 @@ static void damage(Case *c, const Gpu *gpu, const Spirv *spirv)
 
 static bool case_check(const Gpu *gpu, uint64_t seed, uint64_t *accepted)
 {
-    static void (*const subjects[])(Case *) = {push_draw, shared_draw, workgroup_draw,
-                                               binding_draw};
+    static void (*const subjects[])(Case *) = {push_draw, shared_draw, workgroup_draw, binding_draw,
+                                               specialized_draw};
     Case c = {.random = seed, .local_size = {1, 1, 1}};
     text_add(&c.glsl, "#version 460\n");
     subjects[seed % LENGTH(subjects)](&c);
@@ -170,11 +227,15 @@ static bool case_check(const Gpu *gpu, uint64_t seed, uint64_t *accepted)
     Spirv spirv = {0};
     const bool compiled = shader_compile(gpu, &(Options){0}, &source, &header, 0, &spirv);
     if (compiled) messages_take(); // hints, since the push block is not the host's
-    const bool fits = compiled && spirv_check(gpu, PROVIDED, &source, &spirv);
+    Spirv filled = {0};
+    uint64_t found = 0;
+    const bool fits = compiled && spirv_specialize(&c.options, &spirv, &filled, &found) &&
+                      spirv_check(gpu, PROVIDED, &source, &filled);
     const char *const said = messages_take();
     uint32_t size[3] = {0};
-    if (compiled) spirv_local_size(&spirv, size);
-    const bool ok = compiled && fits == !*c.cause && fits == !*said && strstr(said, c.cause) &&
+    if (compiled) spirv_local_size(&filled, size);
+    const bool ok = compiled && found + 1 == UINT64_C(1) << c.options.constants.count &&
+                    fits == !*c.cause && fits == !*said && strstr(said, c.cause) &&
                     memcmp(size, c.local_size, sizeof size) == 0;
     if (ok) damage(&c, gpu, &spirv);
     else
@@ -182,6 +243,7 @@ static bool case_check(const Gpu *gpu, uint64_t seed, uint64_t *accepted)
                size[0], size[1], size[2], said, c.glsl.bytes);
     *accepted += fits;
     free(spirv.words);
+    free(filled.words);
     free(c.glsl.bytes);
     free(warnings.bytes);
     return ok;

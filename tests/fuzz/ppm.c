@@ -1,0 +1,28 @@
+// A libFuzzer target for --load. The input is a file for a picture-sized rgba8 image. If the host
+// accepts it, reading it must succeed and fill exactly that image, opaquely unless the file is raw.
+#include "../tools/inside.h"
+
+#include <assert.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const Options options = {.loads[0] = "picture.ppm"};
+    file_put(options.loads[0], data, size);
+    Header header = header_blank((VkExtent2D){3, 2});
+    VkExtent2D own = header.size;
+    ppm_find_size(&options, &header, &own);
+    assert(own.width >= 1 && own.width <= MAX_SIDE && own.height >= 1 && own.height <= MAX_SIDE);
+    header = header_blank(own);
+    if (!files_fit(&options, &header)) return 0;
+
+    const Resource image = {STORAGE_IMAGE, header.bindings[0].size, VK_FORMAT_R8G8B8A8_UNORM,
+                            .extent = own};
+    assert(size >= image.size / 4 * 3);
+    uint8_t *const rgba = MEMORY_CHECK(calloc(image.size, 1));
+    const bool loaded = load_read(options.loads[0], &image, rgba);
+    assert(loaded);
+    for (size_t i = 0; i < image.size; i++)
+        assert(size == image.size ? rgba[i] == data[i] : i % 4 != 3 || rgba[i] == 255);
+    free(rgba);
+    return 0;
+}
