@@ -30,7 +30,11 @@ test_a_wrong_result_is_shown_in_rows_with_the_first_difference_marked() {
 
 test_a_compile_error_names_the_line() {
     verdict 1 mirror 's/tile\[lane\] = source\[i\]/tile[lane] = sauce[i]/'
+    has out '^It does not compile'
     says_at sauce undeclared
+    lacks out 'checker_|CHECKER'
+    verdict 1 mirror '/^}/d'
+    has out "comp:$(grep -n '^{' "$ANSWER" | cut -d : -f 1): a bracket is missing"
 }
 
 test_a_stray_index_names_the_line_in_any_kind_of_array() {

@@ -7,15 +7,18 @@
 const uint checker_most_turns = 5000;
 
 layout(binding = 31) buffer checker_Record {
-    uint checker_event_count, checker_fault_count, checker_subgroups, checker_unused;
+    uint checker_event_count, checker_fault_count, checker_subgroups, checker_zero;
     uvec4 checker_group_size, checker_refused_dispatch;
     uvec4 checker_faults[256][3]; // who and where, the index, and the array's shape
     uvec4 checker_events[];
 };
 
 uint checker_dispatch = 0, checker_barriers = 0, checker_turns = 0;
-bool checker_faulted = false;
 uvec3 checker_at; // the indices of the access that was last let through
+
+// An invocation's first fault: the rest may follow from it. No array has a shape of 0.
+uint checker_fault_site = 0;
+uvec3 checker_fault_index = uvec3(0), checker_fault_shape = uvec3(0);
 
 uvec4 checker_event(uint site, uint element)
 {
@@ -23,29 +26,36 @@ uvec4 checker_event(uint site, uint element)
                  gl_LocalInvocationIndex | checker_barriers << 16, element);
 }
 
+// Every access gets a copy of these, so they have no branches: lavapipe compiles those slowly.
 void checker_note(uint site, uint element)
 {
-    const uint slot = atomicAdd(checker_event_count, 1);
-    if (slot < checker_events.length()) checker_events[slot] = checker_event(site, element);
+    const uint slot = min(atomicAdd(checker_event_count, 1), checker_events.length() - 1);
+    checker_events[slot] = checker_event(site, element);
 }
 
-// Only an invocation's first fault is kept: the rest may follow from it.
-void checker_fault(uint site, uvec3 index, uvec3 shape)
+void checker_fault(bool happened, uint site, uvec3 index, uvec3 shape)
 {
-    if (checker_faulted) return;
-    checker_faulted = true;
+    const bool first = all(bvec2(happened, checker_fault_shape.x == 0));
+    checker_fault_site = mix(checker_fault_site, site, first);
+    checker_fault_index = mix(checker_fault_index, index, bvec3(first));
+    checker_fault_shape = mix(checker_fault_shape, shape, bvec3(first));
+}
+
+void checker_report_fault()
+{
+    if (checker_fault_shape.x == 0) return;
     const uint slot = atomicAdd(checker_fault_count, 1);
-    if (slot < checker_faults.length())
-        checker_faults[slot] = uvec4[](checker_event(site, 0), uvec4(index, 0), uvec4(shape, 0));
+    if (slot >= checker_faults.length()) return;
+    checker_faults[slot][0] = checker_event(checker_fault_site, 0);
+    checker_faults[slot][1].xyz = checker_fault_index;
+    checker_faults[slot][2].xyz = checker_fault_shape;
 }
 
 uint checker_bound(uint site, uvec3 shape, uint i, uint j, uint k)
 {
-    checker_at = uvec3(i, j, k);
-    if (any(greaterThanEqual(checker_at, shape))) {
-        checker_fault(site, checker_at, shape);
-        checker_at = uvec3(0);
-    }
+    const bool stray = any(greaterThanEqual(uvec3(i, j, k), shape));
+    checker_fault(stray, site, uvec3(i, j, k), shape);
+    checker_at = uvec3(i, j, k) * uint(!stray);
     return checker_at.x;
 }
 
@@ -62,11 +72,14 @@ ivec2 checker_texel(uint site, ivec2 size, ivec2 texel)
     return ivec2(checker_at.yx);
 }
 
+// A compiler cannot know that checker_zero is 0. That keeps it from unrolling the loop, which would
+// copy the accessors many times over and take seconds.
 bool checker_turn(uint site, bool again)
 {
-    if (again && ++checker_turns > checker_most_turns)
-        checker_fault(site, uvec3(0), uvec3(checker_most_turns));
-    return again && checker_turns <= checker_most_turns;
+    checker_turns += uint(again);
+    const bool spent = checker_turns > checker_most_turns;
+    checker_fault(spent, site, uvec3(0), uvec3(checker_most_turns));
+    return uint(again) * uint(!spent) > checker_zero;
 }
 
 void checker_barrier(uint site)

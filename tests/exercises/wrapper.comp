@@ -25,17 +25,17 @@ void main()
 
 void main()
 {
+#ifndef CHECKER_COMPILE_ONLY
     checker_dispatch = CHECKER_DISPATCH;
+#elif defined(CHECKER_LAST_PASS)
+    checker_stops_here; // text without accessors is compiled only for its errors, and must not run
+#endif
     if (gl_GlobalInvocationID == uvec3(0)) {
         checker_group_size = uvec4(gl_WorkGroupSize, 0);
         checker_subgroups = gl_NumSubgroups;
     }
     checker_answer();
+    checker_report_fault();
 }
-
-// Text without accessors is compiled only for its errors. This makes sure that it never runs.
-#if defined(CHECKER_COMPILE_ONLY) && defined(CHECKER_LAST_PASS)
-#error checker_stops_here
-#endif
 
 #endif

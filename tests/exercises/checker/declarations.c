@@ -67,6 +67,16 @@ static void push_to_buffer(const Tokens *t, int i)
     replace(t, i, "readonly buffer");
 }
 
+// The wrapper tells the dispatches of different frames apart by the answer's `push.frame`.
+static void require_frame(Answer *answer, int i)
+{
+    const Tokens *const t = &answer->tokens;
+    const int block = i;
+    while (i < t->end && !is(t, i, "}")) i++;
+    if (!is(t, i - 2, "frame") || !is(t, i + 1, "push"))
+        refuse(answer, block, "keep the push block as it is in the starter");
+}
+
 static void private_array(Answer *answer, int name)
 {
     const Tokens *const t = &answer->tokens;
@@ -81,6 +91,7 @@ void declarations_read(Answer *answer, bool own_push)
     for (int i = 1; i < t->end; i++) {
         const bool names_follow = t->at[i].name && t->at[i + 1].name && !t->at[i].directive;
         if (is(t, i, "push_constant") && own_push) push_to_buffer(t, i);
+        else if (is(t, i, "push_constant")) require_frame(answer, i);
         else if (!names_follow || among(t, i, " return else do ")) continue;
         else if (is(t, i, "buffer") && is(t, i + 2, "{")) i = buffer_block(answer, i + 2);
         else if (is(t, i + 2, "{")) i = closing(t, i + 2); // a struct, or the push block

@@ -37,9 +37,16 @@ static bool explain_refusal(const Check *check, const char *otherwise)
     Launch launch = stage_start(&check->stage, &check->cases[0], &plain, true);
     stage_wait(&launch);
     const char *const messages = stage_messages(&launch, check->answer->path);
-    if (launch.status == STAGE_BAD_INPUT && !strstr(messages, "checker_stops_here"))
-        printf("It does not compile:\n%s", messages);
-    else printf("The checker cannot run it as it is written:\n%s", otherwise);
+    if (!strstr(messages, ": error: ")) {
+        printf("The checker cannot run it as it is written:\n%s", otherwise);
+        return false;
+    }
+    printf("It does not compile:\n%s", messages);
+    // The compiler notices a missing brace only in the text that follows the answer.
+    for (int i = 1; i < plain.end; i++)
+        if (is(&plain, i, "{") && closing(&plain, i) == plain.end)
+            return WRONG("%s:%u: a bracket is missing in the block that opens here",
+                         check->answer->path, plain.at[i].line);
     return false;
 }
 

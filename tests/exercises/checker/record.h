@@ -22,7 +22,7 @@ typedef struct {
 
 // An invocation's events are in the order in which it made them.
 typedef struct {
-    uint32_t event_count, fault_count, subgroups, unused;
+    uint32_t event_count, fault_count, subgroups, zero;
     uint32_t group_size[4], refused_dispatch[4];
     Fault faults[MAX_FAULTS];
     Event events[MAX_EVENTS];

@@ -112,7 +112,7 @@ Launch stage_start(const Stage *stage, const Case *c, const Tokens *code, bool c
     Command command = {0};
     option(&command, stage->program, "wrapper.comp");
     option(&command, "--headless", "--no-validate");
-    option(&command, "--timeout", "10");
+    option(&command, "--timeout", "30");
     option(&command, "--frames", format("%u", c->frames ? c->frames : 1));
     option(&command, "--size", format("%ux%u", c->threads[0], c->threads[1]));
     const char *const device = getenv("DEVICE");
@@ -171,7 +171,9 @@ const char *stage_messages(const Launch *launch, const char *path)
     const char *const text = file_read(format("%s/messages", launch->folder), NULL), *all = "";
     for (const char *rest = text ? text : ""; *rest; rest = next_line(rest)) {
         const char *line = format("%.*s", (int)strcspn(rest, "\n"), rest);
-        if (strncmp(line, "device: ", 8) == 0) continue;
+        if (strncmp(line, "device: ", 8) == 0 || strstr(line, "checker_stops_here")) continue;
+        const char *const advice = strstr(line, "; a buffer block needs"); // is for stage 07 on
+        if (advice) line = format("%.*s", (int)(advice - line), line);
         for (size_t i = 0; i < LENGTH(COPIES); i++) {
             const char *after = strstr(line, COPIES[i]);
             if (!after) continue;

@@ -22,7 +22,7 @@ typedef struct {
 // The //! lines of a shader, without their comments.
 const char *directives_of(const char *text);
 
-// With `compile_only`, the code is compiled but never run: if it is good, the error is ours.
+// With `compile_only`, the code is compiled but never run, and the stage always fails.
 Launch stage_start(const Stage *stage, const Case *c, const Tokens *code, bool compile_only);
 void stage_wait(Launch *launch);
 // After a run that succeeded: fills in each output's `got`.
