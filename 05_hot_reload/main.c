@@ -198,7 +198,7 @@ static void controls_report(Controls *controls, const Job *job, const Watch *wat
                             const Commands *timed, uint32_t frames_left);
 // Whether the user has closed the window, or pressed Esc or Ctrl-C.
 static bool should_stop(GLFWwindow *window);
-// Whether a message is one that older validation layers give wrongly.
+// Whether a message is one that some validation layers give wrongly.
 static bool is_false_hazard(const char *message);
 // A name for a screenshot that no file has yet.
 static const char *screenshot_path(char path[32]);

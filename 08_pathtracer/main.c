@@ -302,7 +302,7 @@ static void controls_report(Controls *controls, const Job *job, const Watch *wat
                             const Commands *timed, uint32_t frames_left);
 // Whether the user has closed the window, or pressed Esc or Ctrl-C.
 static bool should_stop(GLFWwindow *window);
-// Whether a message is one that older validation layers give wrongly.
+// Whether a message is one that some validation layers give wrongly.
 static bool is_false_hazard(const char *message);
 // A name for a screenshot that no file has yet.
 static const char *screenshot_path(char path[32]);
@@ -2691,6 +2691,11 @@ static bool process_prepare(const Options *options)
 // It then sees a command buffer race with its own last blit, which that fence has ruled out.
 static bool is_false_hazard(const char *message)
 {
+    // Layer 1.4.341 takes a pass that only asks a resource's size, or loads a cooperative matrix
+    // from it, for a change of layout.
+    if (strstr(message, "Shader stage") &&
+        strstr(message, "but layout transition does synchronize"))
+        return true;
     const char *const later = strstr(message, "WRITE_AFTER_READ for entry 0, VkCommandBuffer ");
     const char *const earlier = strstr(message, "command_buffer: VkCommandBuffer ");
     return later && earlier && strstr(message, "prior_usage: SYNC_BLIT_TRANSFER_READ") &&
