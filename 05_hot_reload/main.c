@@ -5,7 +5,7 @@
 //   Options           what the command line asks for
 //   Bindings          the kinds of resource that a shader can reach
 //   Push constants    the values that travel with each dispatch
-//   Header            what a shader says about itself
+//   Header            a shader's //! directives, once they are parsed
 //   Entry points      what the lesson calls below the divider
 //   Instance          the connection to Vulkan, and the validation layer
 //   Features          what a device may offer, and a shader may ask for
@@ -209,7 +209,7 @@ static double seconds_now(void);
 // Reads a shader and its includes. It prints nothing, since it runs many times a second.
 static Source *source_read(const char *path);
 static void source_free(Source *source);
-// Sums up what was read.
+// Hashes the text, so that a change can be noticed.
 static Fingerprint source_fingerprint(const Source *source);
 // Whether every file could be read.
 static bool source_check(const Source *source);
@@ -355,8 +355,8 @@ static void instance_destroy(const Instance *instance)
 // ---- Features -----------------------------------------------------------------------------------
 
 // A saved shader may use anything, and a device's features are fixed when it is created. So we
-// enable all that a shader could want, and check each save against that. These four structs hold
-// one flag for each feature, and form a pNext chain.
+// enable all of the table below that it has, and check each save against that. These four structs
+// hold one flag for each feature, and form a pNext chain.
 typedef struct {
     VkPhysicalDeviceFeatures2 v10;
     VkPhysicalDeviceVulkan11Features v11;
@@ -364,7 +364,8 @@ typedef struct {
     VkPhysicalDeviceVulkan13Features v13;
 } Features;
 
-// A SPIR-V module lists the capabilities that it uses. Each rests on a feature of the device.
+// A capability is SPIR-V's name for something optional, such as 64-bit floats. A module lists those
+// that it uses, and most of them need a feature of the device.
 typedef struct {
     const char *name;                // NULL for a feature that no capability stands for
     uint32_t number;                 // by which a module names it
@@ -443,7 +444,7 @@ static void features_enable(VkPhysicalDevice physical, Features *enabled)
 typedef struct {
     uint32_t size;
     VkSubgroupFeatureFlags operations;
-    bool pinned; // the driver would choose a size for each shader, so pipelines ask for this one
+    bool pinned; // shaders are told the size, so where it could vary, pipelines require it
 } Subgroup;
 
 static Subgroup subgroup_query(VkPhysicalDevice physical, const Features *enabled)
@@ -1149,10 +1150,11 @@ static void job_resize(const Gpu *gpu, VkExtent2D size, Job *job)
 // a second coarse. Reading the files again is right for all of them.
 typedef struct Watch {
     char path[MAX_PATH_BYTES];
-    uint64_t tried, seen; // digests of the last source that was loaded or refused, and last read
+    uint64_t tried; // the digest of the last source that was loaded or refused
+    uint64_t seen;  // and that of the last one that was read
     double looked_at, next_look;
     double changed_after; // the last look that still found the old contents
-    double saved_at;      // that time, for a save whose first frame is still to come; or 0
+    double saved_at;      // the earliest that the save can have happened; 0 once it is reported
     bool failed;          // the last save was refused
 } Watch;
 

@@ -1,11 +1,11 @@
 // Stage 06: state that stays on the GPU, and several passes a frame.
-// It seeds, moves and draws particles without ever reading them back.
+// It seeds, moves and draws particles, and no frame reads them back.
 //
 // Contents. Start at Main, and follow its calls upward.
 //   Options           what the command line asks for
 //   Bindings          the kinds of resource that a shader can reach
 //   Push constants    the values that travel with each dispatch
-//   Header            what a shader says about itself
+//   Header            a shader's //! directives, once they are parsed
 //   Entry points      what the lesson calls below the divider
 //   Instance          the connection to Vulkan, and the validation layer
 //   Features          what a device may offer, and a shader may ask for
@@ -74,7 +74,7 @@ typedef struct {
     // Each is NAME=VALUE, up to a null pointer.
     const char *defines[MAX_DEFINES + 1];
     uint32_t particles; // 0: as the shader says
-    double camera[5];
+    double camera[5];   // x, y, z, yaw and pitch
     const char *loads[MAX_BINDINGS], *dumps[MAX_BINDINGS], *bench;
     uint32_t start_frame;
 } Options;
@@ -183,7 +183,10 @@ typedef struct {
     Binding bindings[MAX_BINDINGS];
     Pass passes[MAX_PASSES];
     uint32_t pass_count, particle_count;
-    bool camera3d, nbody;
+    bool camera3d; // the user flies, instead of panning and zooming
+    // `//!nbody COUNT` is a preset. It declares two buffers of particles that swap, at bindings 1
+    // and 2, an image to add light in at 3, and the passes seed, integrate, render and tonemap.
+    bool nbody;
     bool capped;     // this device gets fewer particles than were asked for
     bool fixed_size; // the picture keeps its size, whatever the window's
 } Header;
@@ -266,7 +269,7 @@ static double seconds_now(void);
 // Reads a shader and its includes. It prints nothing, since it runs many times a second.
 static Source *source_read(const char *path);
 static void source_free(Source *source);
-// Sums up what was read.
+// Hashes the text, so that a change can be noticed.
 static Fingerprint source_fingerprint(const Source *source);
 // Whether every file could be read.
 static bool source_check(const Source *source);
@@ -430,8 +433,8 @@ static void instance_destroy(const Instance *instance)
 // ---- Features -----------------------------------------------------------------------------------
 
 // A saved shader may use anything, and a device's features are fixed when it is created. So we
-// enable all that a shader could want, and check each save against that. These four structs hold
-// one flag for each feature, and form a pNext chain.
+// enable all of the table below that it has, and check each save against that. These four structs
+// hold one flag for each feature, and form a pNext chain.
 typedef struct {
     VkPhysicalDeviceFeatures2 v10;
     VkPhysicalDeviceVulkan11Features v11;
@@ -439,7 +442,8 @@ typedef struct {
     VkPhysicalDeviceVulkan13Features v13;
 } Features;
 
-// A SPIR-V module lists the capabilities that it uses. Each rests on a feature of the device.
+// A capability is SPIR-V's name for something optional, such as 64-bit floats. A module lists those
+// that it uses, and most of them need a feature of the device.
 typedef struct {
     const char *name;                // NULL for a feature that no capability stands for
     uint32_t number;                 // by which a module names it
@@ -518,7 +522,7 @@ static void features_enable(VkPhysicalDevice physical, Features *enabled)
 typedef struct {
     uint32_t size;
     VkSubgroupFeatureFlags operations;
-    bool pinned; // the driver would choose a size for each shader, so pipelines ask for this one
+    bool pinned; // shaders are told the size, so where it could vary, pipelines require it
 } Subgroup;
 
 static Subgroup subgroup_query(VkPhysicalDevice physical, const Features *enabled)
@@ -1229,11 +1233,11 @@ static bool state_create(const Gpu *gpu, State *state)
     return ok;
 }
 
-// Destroys all but what it shares with the new owner.
-static void state_destroy(const Gpu *gpu, const State *state, const State *owner)
+// Destroys the resources that `kept` does not hold as well.
+static void state_destroy(const Gpu *gpu, const State *state, const State *kept)
 {
     for (uint32_t b = 0; b < LENGTH(state->resources); b++)
-        if (!resource_same(&state->resources[b], &owner->resources[b]))
+        if (!resource_same(&state->resources[b], &kept->resources[b]))
             resource_destroy(gpu, &state->resources[b]);
 }
 
@@ -1269,9 +1273,9 @@ typedef struct Job {
     VkExtent2D refused; // a size that could not be had, and is not tried again
     Header header;
     Source *source;      // kept, because sizes are worked out again after a resize
-    bool seeded;         // the resources hold a state that frames can go on from
-    bool unloaded;       // --load has not succeeded, so the state is not the user's
-    uint32_t next_frame; // where a later run would go on
+    bool seeded;         // the seeding passes have run
+    bool load_pending;   // --load has not succeeded, so the state is not the user's
+    uint32_t next_frame; // the --start-frame that continues from a dump
 } Job;
 
 // Any save may be wrong. So this builds beside the running job, and takes its place only once
@@ -1339,10 +1343,11 @@ static void job_resize(const Gpu *gpu, const Options *options, VkExtent2D size, 
 // a second coarse. Reading the files again is right for all of them.
 typedef struct Watch {
     char path[MAX_PATH_BYTES];
-    uint64_t tried, seen; // digests of the last source that was loaded or refused, and last read
+    uint64_t tried; // the digest of the last source that was loaded or refused
+    uint64_t seen;  // and that of the last one that was read
     double looked_at, next_look;
     double changed_after; // the last look that still found the old contents
-    double saved_at;      // that time, for a save whose first frame is still to come; or 0
+    double saved_at;      // the earliest that the save can have happened; 0 once it is reported
     bool failed;          // the last save was refused
 } Watch;
 
@@ -1409,7 +1414,7 @@ static void job_run_now(const Gpu *gpu, const Job *job, Push push, When when,
 }
 
 // Fills the bindings that --load names. Of a pair that swaps, one file fills both.
-static bool job_load_files(const Gpu *gpu, const Options *options, const Job *job)
+static bool job_fill_from_files(const Gpu *gpu, const Options *options, const Job *job)
 {
     bool ok = true;
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
@@ -1430,19 +1435,19 @@ static bool job_prepare(const Gpu *gpu, const Options *options, const Moment *mo
     if (job->seeded || job->header.pass_count == 0) return true;
     // A run that continues another must seed as that one did, at frame 0.
     Push push = moment->push;
-    if (!job->seeded && push.frame == options->start_frame) {
+    if (push.frame == options->start_frame) {
         push.frame = 0;
         push.time = 0;
     }
     bool zeroed[MAX_BINDINGS];
     memset(zeroed, true, sizeof zeroed);
-    // During a pause, nothing may be going to draw the picture again.
+    // Keep the picture while paused, since no pass may run to draw it again.
     if (moment->paused && job->state.resources[0].image) zeroed[0] = false;
     job_run_now(gpu, job, push, WHEN_SEEDING, zeroed);
     job->seeded = true;
     job->next_frame = moment->push.frame;
-    job->unloaded = !job_load_files(gpu, options, job);
-    return !job->unloaded;
+    job->load_pending = !job_fill_from_files(gpu, options, job);
+    return !job->load_pending;
 }
 
 // Records one frame's passes, with a timestamp before them and after each.
@@ -1488,7 +1493,7 @@ static bool picture_save(const Gpu *gpu, const Job *job, const char *path)
 static bool dumps_save(const Gpu *gpu, const Options *options, const Job *job)
 {
     // A dump is often the file that was to be loaded, and this state must not replace it.
-    if (job->unloaded) return REFUSE("--load did not succeed, so nothing is dumped");
+    if (job->load_pending) return REFUSE("--load did not succeed, so nothing is dumped");
     bool ok = true;
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
         if (!options->dumps[b]) continue;
@@ -1859,7 +1864,7 @@ static int run(const Options *options, const Gpu *gpu, const Window *window)
     if (!size_fits(gpu, options->size)) return EXIT_BAD_INPUT;
     Job job = {.header = header_blank(options->size)}; // a black picture, and no passes
     job.state = state_describe(&job.header, &(State){0});
-    job.unloaded = any_file(options->loads);
+    job.load_pending = any_file(options->loads);
     const bool made = state_create(gpu, &job.state);
     int status = made ? EXIT_BAD_INPUT : EXIT_RUN_FAILED; // until the shader has loaded
     Controls *const controls = controls_create(options, window->handle);

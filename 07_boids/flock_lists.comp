@@ -2,6 +2,7 @@
 // A murmuration that finds neighbours through a linked list in each cell of a grid. The work grows
 // with the count, not its square, but every link is a read from a random place, and the next read
 // has to wait for it. The rules and their tunables are in flock/rules.glsl.
+// `//!nbody` gives bindings 1 to 3, and flock/draw.glsl takes 4.
 //!nbody 262144
 #include "flock/rules.glsl"
 #include "flock/grid.glsl"

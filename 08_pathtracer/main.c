@@ -1,11 +1,11 @@
-// Stage 08: a sum that lasts across frames, and the rest of Vulkan compute: samplers, uniform
-// buffers, device addresses, specialization constants, extensions, and debugging a shader.
+// Stage 08: the rest of Vulkan compute (samplers, uniform buffers, addresses, specialization
+// constants, extensions and debugging), a sum that lasts across frames, and video without stalls.
 //
 // Contents. Start at Main, and follow its calls upward.
 //   Options           what the command line asks for
 //   Bindings          the kinds of resource that a shader can reach
 //   Push constants    the values that travel with each dispatch
-//   Header            what a shader says about itself
+//   Header            a shader's //! directives, once they are parsed
 //   Entry points      what the lesson calls below the divider
 //   Instance          the connection to Vulkan, and the validation layer
 //   Features          what a device may offer, and a shader may ask for
@@ -82,11 +82,11 @@ typedef struct {
     // Each is NAME=VALUE, up to a null pointer.
     const char *defines[MAX_DEFINES + 1];
     uint32_t particles; // 0: as the shader says
-    double camera[5];
+    double camera[5];   // x, y, z, yaw and pitch
     const char *loads[MAX_BINDINGS], *dumps[MAX_BINDINGS], *bench;
     uint32_t start_frame;
     bool size_given;
-    bool raw;
+    bool raw; // stream the frames to stdout
     enum { DEBUG_OFF, DEBUG_PRINT, DEBUG_BOUNDS } debug;
     struct {
         uint32_t count, ids[MAX_SPECIALIZED], bits[MAX_SPECIALIZED];
@@ -165,7 +165,7 @@ static const Format FORMATS[] = {
     {"rgba8", VK_FORMAT_R8G8B8A8_UNORM, 4, .in_spirv = 4}, // bytes, which a shader sees as 0 to 1
     {"r32ui", VK_FORMAT_R32_UINT, 4, .in_spirv = 33, .integer = true}, // atomics work on this one
     {"r32f", VK_FORMAT_R32_SFLOAT, 4, .in_spirv = 3},
-    {"rgba16f", VK_FORMAT_R16G16B16A16_SFLOAT, 8, .in_spirv = 2}, // halves: three digits each
+    {"rgba16f", VK_FORMAT_R16G16B16A16_SFLOAT, 8, .in_spirv = 2}, // halves, good to 3 digits
     {"rgba32f", VK_FORMAT_R32G32B32A32_SFLOAT, 16, .in_spirv = 1},
 };
 
@@ -200,13 +200,14 @@ typedef enum {
 typedef struct {
     char name[MAX_NAME_BYTES];
     When when;
-    uint32_t threads[3];                // how many invocations it needs along x, y and z
-    uint32_t line;                      // the line that declares it, for messages
-    uint32_t rounds;                    // how many times in a row it is dispatched
-    bool indirect;                      // its size stands in a buffer instead,
-    uint32_t records;                   // the one at this binding
-    uint32_t first_listed, first_round; // a pass that is listed again goes on from the earlier one
-    uint32_t axes;                      // along how many its size was given
+    uint32_t threads[3];   // how many invocations it needs along x, y and z
+    uint32_t line;         // the line that declares it, for messages
+    uint32_t rounds;       // how many times in a row it is dispatched
+    bool indirect;         // its numbers of workgroups are read from a buffer
+    uint32_t records;      // that buffer's binding
+    uint32_t first_listed; // the index of the first pass of this name, whose pipeline it shares
+    uint32_t first_round;  // push.round of its first dispatch
+    uint32_t axes;         // how many of x, y and z its directive gave
 } Pass;
 
 // A named number that sizes can use. The shader gets it as a macro.
@@ -224,7 +225,10 @@ typedef struct {
     Binding bindings[MAX_BINDINGS];
     Pass passes[MAX_PASSES];
     uint32_t pass_count, particle_count;
-    bool camera3d, nbody;
+    bool camera3d; // the user flies, instead of panning and zooming
+    // `//!nbody COUNT` is a preset. It declares two buffers of particles that swap, at bindings 1
+    // and 2, an image to add light in at 3, and the passes seed, integrate, render and tonemap.
+    bool nbody;
     bool capped;     // this device gets fewer particles than were asked for
     bool fixed_size; // the picture keeps its size, whatever the window's
     Constant constants[MAX_CONSTANTS];
@@ -263,7 +267,7 @@ typedef struct {
 typedef struct {
     Push push;
     bool paused;
-    bool moved; // the camera is not where the last frame had it
+    bool moved, away; // the camera is not where the last frame had it; not where it started
 } Moment;
 
 // A shader's text with its includes pasted in, and the file and line that each line came from.
@@ -313,7 +317,7 @@ static double seconds_now(void);
 // Reads a shader and its includes. It prints nothing, since it runs many times a second.
 static Source *source_read(const char *program, const char *path);
 static void source_free(Source *source);
-// Sums up what was read.
+// Hashes the text, so that a change can be noticed.
 static Fingerprint source_fingerprint(const Source *source);
 // Whether every file could be read.
 static bool source_check(const Source *source);
@@ -416,7 +420,7 @@ static bool validation_prepare(const Options *options)
     VK_CHECK(vkEnumerateInstanceLayerProperties(&count, layers));
     for (uint32_t i = 0; i < count; i++) {
         if (strcmp(layers[i].layerName, VALIDATION_LAYER) != 0) continue;
-        if (options->debug) {
+        if (options->debug) { // these checks take the place of those for synchronization
             validation_instrument(options, VK_API_VERSION_MINOR(layers[i].specVersion) < 4);
             return true;
         }
@@ -517,14 +521,15 @@ static void instance_destroy(const Instance *instance)
 // ---- Features -----------------------------------------------------------------------------------
 
 // A saved shader may use anything, and a device's features are fixed when it is created. So we
-// enable all that a shader could want, and check each save against that. These four structs hold
-// one flag for each feature, and form a pNext chain.
+// enable all of the table below that it has, and check each save against that. These four structs
+// hold one flag for each feature, and form a pNext chain.
 typedef struct {
     VkPhysicalDeviceFeatures2 v10;
     VkPhysicalDeviceVulkan11Features v11;
     VkPhysicalDeviceVulkan12Features v12;
     VkPhysicalDeviceVulkan13Features v13;
-    // An extension adds a struct of its own to the chain. They all have this shape.
+    // An extension adds a struct of its own to the chain. Each is an sType, a pNext and a run of
+    // flags, so one struct can stand for any.
     struct {
         VkStructureType sType;
         void *pNext;
@@ -532,7 +537,8 @@ typedef struct {
     } extensions[MAX_CAPABILITIES]; // by row of the table
 } Features;
 
-// A SPIR-V module lists the capabilities that it uses. Each rests on a feature of the device.
+// A capability is SPIR-V's name for something optional, such as 64-bit floats. A module lists those
+// that it uses, and most of them need a feature of the device.
 typedef struct {
     const char *name;                // NULL for a feature that no capability stands for
     uint32_t number;                 // by which a module names it
@@ -542,9 +548,10 @@ typedef struct {
     bool never;                      // we do not enable it, and list it only to refuse it by name
     struct {
         const char *name;
-        VkStructureType type;     // that of its features
-        uint32_t enabled, needed; // how many of its flags we enable, and which one this rests on
-        const char *glsl;         // the compiler must know this extension too
+        VkStructureType type;   // that of its features
+        uint32_t flag_count;    // how many of its first flags we enable
+        uint32_t required_flag; // the index of the one that the capability needs
+        const char *glsl;       // the compiler must know this extension too
     } extension;
 } Capability;
 
@@ -583,12 +590,12 @@ static const Capability CAPABILITIES[] = {
     {"AtomicFloat32AddEXT", 6033, .macro = "HAS_ATOMIC_FLOAT",
      .extension = {"VK_EXT_shader_atomic_float",
                    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT,
-                   .enabled = 12, .needed = 1}},
+                   .flag_count = 12, .required_flag = 1}}, // shaderBufferFloat32AtomicAdd
 #ifdef VK_KHR_cooperative_matrix
     {"CooperativeMatrixKHR", 6022, .macro = "HAS_COOPERATIVE_MATRIX",
      .extension = {"VK_KHR_cooperative_matrix",
-                   VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_FEATURES_KHR, .enabled = 1,
-                   .glsl = "GL_KHR_cooperative_matrix"}},
+                   VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_FEATURES_KHR,
+                   .flag_count = 1, .glsl = "GL_KHR_cooperative_matrix"}},
 #else // the headers are too old to know it
     {"CooperativeMatrixKHR", 6022, .macro = "HAS_COOPERATIVE_MATRIX", .never = true},
 #endif
@@ -641,7 +648,7 @@ static uint32_t extensions_enable(VkPhysicalDevice physical, Features *enabled, 
                                          .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                          .pNext = &enabled->extensions[i],
                                      });
-        for (uint32_t f = row->extension.enabled; f < LENGTH(enabled->extensions[i].flags); f++)
+        for (uint32_t f = row->extension.flag_count; f < LENGTH(enabled->extensions[i].flags); f++)
             enabled->extensions[i].flags[f] = VK_FALSE;
         enabled->extensions[i].pNext = enabled->v13.pNext;
         enabled->v13.pNext = &enabled->extensions[i];
@@ -653,7 +660,7 @@ static uint32_t extensions_enable(VkPhysicalDevice physical, Features *enabled, 
 typedef struct {
     uint32_t size;
     VkSubgroupFeatureFlags operations;
-    bool pinned; // the driver would choose a size for each shader, so pipelines ask for this one
+    bool pinned; // shaders are told the size, so where it could vary, pipelines require it
 } Subgroup;
 
 static Subgroup subgroup_query(VkPhysicalDevice physical, const Features *enabled)
@@ -771,7 +778,7 @@ static void gpu_create(const Options *options, Gpu *gpu)
     gpu->features = (Features){.v10.features = basic, .v13 = modern};
     features_enable(gpu->physical, &gpu->features);
     count += extensions_enable(gpu->physical, &gpu->features, extensions + count);
-    // A robust access is no fault, so the layer would have nothing to report.
+    // Robust access would hide a bad access from the layer.
     if (options->debug == DEBUG_BOUNDS) gpu->features.v10.features.robustBufferAccess = VK_FALSE;
     gpu->subgroup = subgroup_query(gpu->physical, &gpu->features);
     VK_CHECK(vkCreateDevice(gpu->physical, &(VkDeviceCreateInfo){
@@ -967,7 +974,7 @@ typedef struct {
 #define TRANSFER_READ USE(ALL_TRANSFER, VK_ACCESS_2_TRANSFER_READ_BIT)
 #define TRANSFER_WRITE USE(ALL_TRANSFER, VK_ACCESS_2_TRANSFER_WRITE_BIT)
 #define SHADER_WRITE USE(COMPUTE_SHADER, VK_ACCESS_2_SHADER_WRITE_BIT)
-// An indirect dispatch first reads its size, in a stage that is named for drawing.
+// An indirect dispatch first reads its size, in the pipeline stage DRAW_INDIRECT.
 #define SHADER_ACCESS                                                                          \
     ((Use){VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT,     \
            VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_SHADER_WRITE_BIT |                        \
@@ -1318,7 +1325,7 @@ static void program_bind(const Gpu *gpu, const Commands *commands, const Program
         .pSetLayouts = &program->set_layout,
     }, &set));
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
-        // A second descriptor of another type is all that a sampled image or a uniform buffer is.
+        // These two own no memory: each is a second descriptor on another binding's data.
         const bool borrows =
             resources[b].kind == SAMPLED_IMAGE || resources[b].kind == UNIFORM_BUFFER;
         const Resource *const data = &resources[borrows ? resources[b].source : b];
@@ -1559,11 +1566,11 @@ static bool state_create(const Gpu *gpu, State *state)
     return ok;
 }
 
-// Destroys all but what it shares with the new owner.
-static void state_destroy(const Gpu *gpu, const State *state, const State *owner)
+// Destroys the resources that `kept` does not hold as well.
+static void state_destroy(const Gpu *gpu, const State *state, const State *kept)
 {
     for (uint32_t b = 0; b < LENGTH(state->resources); b++)
-        if (!resource_same(&state->resources[b], &owner->resources[b]))
+        if (!resource_same(&state->resources[b], &kept->resources[b]))
             resource_destroy(gpu, &state->resources[b]);
 }
 
@@ -1599,11 +1606,11 @@ typedef struct Job {
     VkExtent2D refused; // a size that could not be had, and is not tried again
     Header header;
     Source *source;      // kept, because sizes are worked out again after a resize
-    bool seeded;         // the resources hold a state that frames can go on from
-    bool unloaded;       // --load has not succeeded, so the state is not the user's
-    uint32_t next_frame; // where a later run would go on
+    bool seeded;         // the seeding passes have run
+    bool load_pending;   // --load has not succeeded, so the state is not the user's
+    uint32_t next_frame; // the --start-frame that continues from a dump
     bool set_up;         // the setup passes have run since the last reload or resize
-    bool warned;         // a resize has lost state since the last seeding
+    bool warned;         // we have said that a resize zeroed state
     uint32_t samples;    // how many are in the sum: see Accumulation
     bool sum_stale;      // they are of another picture, so the next sample starts again
 } Job;
@@ -1618,7 +1625,7 @@ static bool job_replace(const Gpu *gpu, const Options *options, const Source *so
     Program program = compile ? program_create(gpu, state.resources) : job->program;
     bool ok = true;
     for (uint32_t i = 0; compile && ok && i < header->pass_count; i++)
-        if (header->passes[i].first_listed == i) // one that is listed again has its pipeline
+        if (header->passes[i].first_listed == i) // a repeated name uses the first one's pipeline
             ok = program_compile(gpu, options, source, state.resources, header, i, &program);
     ok = ok && (!compile || check_constants(options, &program));
     ok = ok && check_dispatch_limits(gpu, source, header, &program) && state_create(gpu, &state);
@@ -1645,7 +1652,7 @@ static bool job_load(const Gpu *gpu, const Options *options, const Source *sourc
 {
     Header header;
     if (!source_check(source)) return false;
-    // A size that the last shader chose is not this one's.
+    // If the old shader fixed the picture's size, start again from --size.
     const VkExtent2D size = job->header.fixed_size ? options->size : job->state.size;
     if (!header_parse(source, options, &gpu->about, size, &header)) return false;
     if (!job->header.capped) header_announce(&header, &gpu->about);
@@ -1683,10 +1690,11 @@ static void job_resize(const Gpu *gpu, const Options *options, VkExtent2D size, 
 // a second coarse. Reading the files again is right for all of them.
 typedef struct Watch {
     char path[MAX_PATH_BYTES];
-    uint64_t tried, seen; // digests of the last source that was loaded or refused, and last read
+    uint64_t tried; // the digest of the last source that was loaded or refused
+    uint64_t seen;  // and that of the last one that was read
     double looked_at, next_look;
     double changed_after; // the last look that still found the old contents
-    double saved_at;      // that time, for a save whose first frame is still to come; or 0
+    double saved_at;      // the earliest that the save can have happened; 0 once it is reported
     bool failed;          // the last save was refused
     bool dropped;         // the path is that of a dropped file, which has not loaded yet
 } Watch;
@@ -1781,7 +1789,7 @@ static void job_run_now(const Gpu *gpu, const Job *job, Push push, When when,
 }
 
 // Fills the bindings that --load names. Of a pair that swaps, one file fills both.
-static bool job_load_files(const Gpu *gpu, const Options *options, const Job *job)
+static bool job_fill_from_files(const Gpu *gpu, const Options *options, const Job *job)
 {
     bool ok = true;
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
@@ -1809,7 +1817,7 @@ static bool job_prepare(const Gpu *gpu, const Options *options, const Moment *mo
     }
     bool zeroed[MAX_BINDINGS];
     memset(zeroed, !job->seeded, sizeof zeroed); // a reload sets up again, but keeps the state
-    // During a pause, nothing may be going to draw the picture again.
+    // Keep the picture while paused, since no pass may run to draw it again.
     if (moment->paused && job->state.resources[0].image) zeroed[0] = false;
     job_run_now(gpu, job, push, WHEN_SETTING_UP, zeroed);
     job->set_up = true;
@@ -1818,9 +1826,9 @@ static bool job_prepare(const Gpu *gpu, const Options *options, const Moment *mo
     job->seeded = true;
     job->warned = false;
     job->next_frame = moment->push.frame;
-    job->unloaded = !job_load_files(gpu, options, job);
+    job->load_pending = !job_fill_from_files(gpu, options, job);
     job_run_now(gpu, job, moment->push, WHEN_LOADED, (bool[MAX_BINDINGS]){0});
-    return !job->unloaded;
+    return !job->load_pending;
 }
 
 // Records one frame's passes, with a timestamp before them and after each.
@@ -1868,9 +1876,9 @@ static uint32_t sum_advance(const Options *options, const Moment *moment, Job *j
     job->sum_stale |= reloaded_or_resized || moment->moved;
     if (!job->seeded) {
         job->samples = options->loads[1] ? options->start_frame : 0;
-        job->sum_stale = false;
+        job->sum_stale = moment->away; // a loaded sum is of the view that the options give
     }
-    // If a pause holds back the pass that adds, the old sum is still what the others show.
+    // While a pause holds back the pass that adds, the others must go on showing the old sum.
     for (uint32_t i = 0; moment->paused && i < job->header.pass_count; i++)
         if (job->header.passes[i].when == WHEN_RUNNING) return job->samples ? job->samples - 1 : 0;
     if (job->sum_stale) job->samples = 0;
@@ -1896,7 +1904,7 @@ static bool picture_save(const Gpu *gpu, const Job *job, const char *path)
 static bool dumps_save(const Gpu *gpu, const Options *options, const Job *job)
 {
     // A dump is often the file that was to be loaded, and this state must not replace it.
-    if (job->unloaded) return REFUSE("--load did not succeed, so nothing is dumped");
+    if (job->load_pending) return REFUSE("--load did not succeed, so nothing is dumped");
     bool ok = true;
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
         if (!options->dumps[b]) continue;
@@ -1944,7 +1952,8 @@ typedef struct {
     bool closed;             // no more can be written
 } Video;
 
-// To set every alpha byte would take the CPU longer than the copy takes the GPU.
+// Video must be opaque, but a shader may write any alpha. To set each alpha byte would take the CPU
+// longer than the whole copy takes the GPU, so a shader of our own does it.
 static const char OPAQUE_SHADER[] =
     "layout(local_size_x = 16, local_size_y = 8) in;\n"
     "layout(binding = 0, rgba8) uniform readonly image2D target;\n"
@@ -2364,7 +2373,7 @@ static int run(const Options *options, const Gpu *gpu, const Window *window)
     if (!size_fits(gpu, options->size)) return EXIT_BAD_INPUT;
     Job job = {.header = header_blank(options->size)}; // a black picture, and no passes
     job.state = state_describe(&job.header, &(State){0});
-    job.unloaded = any_file(options->loads);
+    job.load_pending = any_file(options->loads);
     const bool made = state_create(gpu, &job.state);
     int status = made ? EXIT_BAD_INPUT : EXIT_RUN_FAILED; // until the shader has loaded
     Controls *const controls = controls_create(options, window->handle);
@@ -4433,7 +4442,7 @@ static void reflect_note(const Ids *ids, const Instruction *op)
 static bool capability_enabled(const Gpu *gpu, const Capability *row)
 {
     if (row->extension.name)
-        return gpu->features.extensions[row - CAPABILITIES].flags[row->extension.needed];
+        return gpu->features.extensions[row - CAPABILITIES].flags[row->extension.required_flag];
     VkBool32 flag = !row->never;
     if (row->flag) memcpy(&flag, (const char *)&gpu->features + row->flag, sizeof flag);
     return flag && (gpu->subgroup.operations & row->subgroup) == row->subgroup;
@@ -5825,6 +5834,7 @@ static Moment controls_advance(Controls *controls, const Job *job)
     else view_pan_and_zoom(view, input, controls->options, job, seconds);
     Moment moment = {.push = controls_push(controls, job), .paused = controls->clock.paused};
     for (int i = 0; i < 5; i++) moment.moved |= controls->last_camera[i] != view->camera[i];
+    for (int i = 0; i < 5; i++) moment.away |= controls->options->camera[i] != view->camera[i];
     memcpy(controls->last_camera, view->camera, sizeof view->camera);
     input_push(input, &moment.push);
     if (job->source && job->source->shadertoy)

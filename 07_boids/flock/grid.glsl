@@ -2,7 +2,7 @@
 // narrower than the widest radius, so a bird's neighbours are all in the 3x3x3 cells around it.
 //!const CELLS 3*count
 
-// Radii too small for the number of cells get wider cells: slower, and as right.
+// If cells one radius wide would outnumber CELLS, they are wider. That is slower, but still right.
 const float CELL_VOLUME = 8.0 * AIRSPACE.x * AIRSPACE.y * AIRSPACE.z / float(CELLS);
 const float CELL_SIDE = max(WIDEST, pow(CELL_VOLUME, 1.0 / 3.0));
 const ivec3 FIT = ivec3(2.0 * AIRSPACE / CELL_SIDE);
