@@ -22,16 +22,17 @@ test_only_unswapped_buffers_have_one() {
     refused '--load table: binding 9 holds addresses' 08 shader.comp --headless --load 9=table
 }
 
-# list FACTOR LINE...: seeding links a node in each of three buffers, and each frame walks them.
+# list FACTOR: seeding links a node in each of three buffers, and each frame walks them. They form a
+# ring, since lavapipe 26.2 crashes on a loop that ends at a null pointer.
 list() {
-    kernel "${POINTERS[@]}" '//!addresses 9' '//!buffer '{1..3}' 16' '//!buffer 4 4' "${@:2}" \
+    kernel "${POINTERS[@]}" '//!addresses 9' '//!buffer '{1..3}' 16' '//!buffer 4 4' \
         '//!pass link 3 once' '//!pass walk 1' "$(words 4 sum)" \
         'layout(buffer_reference) buffer Node;' \
         'layout(buffer_reference) buffer Node { Node next; uint value; };' \
         "$(pass LINK 'Node node = Node(table[i + 1]); node.value = 1 << i;
-            node.next = Node(i < 2 ? table[i + 2] : uvec2(0));')" \
-        "$(pass WALK "for (Node n = Node(table[1]); uvec2(n) != uvec2(0); n = n.next)
-            sum[0] += $1 * n.value;")" >shader.comp
+            node.next = Node(table[(i + 1) % 3 + 1]);')" \
+        "$(pass WALK "Node n = Node(table[1]);
+            for (int k = 0; k < 3; k++, n = n.next) sum[0] += $1 * n.value;")" >shader.comp
 }
 
 test_a_linked_list_outlives_a_reload() {

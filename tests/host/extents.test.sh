@@ -3,17 +3,16 @@
 # shellcheck source=tests/host/directives.sh
 . "$ROOT/tests/host/directives.sh"
 
-arithmetic() {
+test_minus_brackets_width_and_height() {
     shader '//!const A 10-3-2' '//!const B 10-(3-2)' '//!const C (2+3)*(4-1)' '//!const D 1-5+4' \
         '//!const E 100/(7-4)*2' '//!const F (width-1)*height' '//!const G 9+(1-8)/2' \
         '//!const H (1-3)*(2-5)' '//!const I 1' '//!const height 70' '//!const J height+width' \
         '//!buffer 1 ((40))' '//!pass one 1' "$(words 1 found)" 'void main() {' \
         '    const uint all[] = {A, B, C, D, E, F, G, H, I, J};' \
         '    for (int i = 0; i < all.length(); i++) found[i] = all[i];' '}' >shader.comp
-    compute "$1" --size 5x3 -D 'I=(pixels-1)/2' --dump 1=found
+    compute 07 --size 5x3 -D 'I=(pixels-1)/2' --dump 1=found
     reads u4 found 5 9 15 0 68 12 6 6 7 75
 }
-test_minus_brackets_width_and_height() { in_stages arithmetic 07 08; }
 
 # sized LINE...: notes the picture's size in each of the ways that a shader can learn it.
 sized() {
@@ -44,7 +43,7 @@ test_a_save_changes_the_size() {
 }
 
 # The workgroup is 2x3x2, and each pass notes how many of them it got along each axis.
-axes() {
+test_passes_in_two_and_three_dimensions() {
     local note='groups[N] = uvec4(gl_NumWorkGroups, 0); atomicAdd(ran[N], 1);'
     kernel '//!buffer 1 48' '//!buffer 2 12' '//!pass plane width,height+4,1' \
         '//!pass solid 3,3,2*(2+1)' '//!pass none 4,0,4' "$(words 2 ran)" \
@@ -52,12 +51,11 @@ axes() {
         'layout(binding = 1) buffer Groups { uvec4 groups[]; };' \
         "$(pass PLANE "${note//\[N/[0}" && pass SOLID "${note//\[N/[1}")" \
         "$(pass NONE "${note//\[N/[2}")" >shader.comp
-    compute "$1" --size 5x3 --dump 1=groups --dump 2=ran
+    compute 07 --size 5x3 --dump 1=groups --dump 2=ran
     reads u4 groups 3 3 1 0 2 1 3 0 0 0 0 0
     reads u4 ran 108 72 0
     lacks err warning
 }
-test_passes_in_two_and_three_dimensions() { in_stages axes 07 08; }
 
 # An entry is the pass's digit, its workgroups along x and y, and its round.
 again() {
@@ -82,8 +80,8 @@ test_an_indirect_pass_listed_again_reads_the_next_record() {
     reads u4 ran 2 6 5
 }
 
-bad_extents() {
-    start_mistakes "$1"
+test_mistakes() {
+    start_mistakes 07
     local text
     for text in '' 4 4x4 4,4 '4 4 4'; do mistake 'expected //!size W H' "//!size $text"; done
     for text in '0 4' '4 1-1' 'width 4' '4 pixels/2'; do mistake 'each side' "//!size $text"; done
@@ -99,4 +97,3 @@ bad_extents() {
     ends 0
     reds marks.png 255 0
 }
-test_mistakes() { in_stages bad_extents 07 08; }

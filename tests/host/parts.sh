@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# A shader that includes every shipped part, for any copy of stage 08: built, installed or alone.
+# Checks that a copy of stage 08 (built, installed or alone) finds the files that come with it.
 
 # runs_every_part PROGRAM. The words are 1 to 5, and the sort's key turns them round.
 runs_every_part() {
@@ -34,4 +34,12 @@ END
     lacks err '^validation|warning'
     od -An -v -tu4 sum sorted | xargs >found
     has found '^15 5 4 3 2 1$'
+}
+
+# hears_much_printing PROGRAM: this is more than a layer keeps unless it finds debug_layer.txt.
+hears_much_printing() {
+    printf '%s\n' '#version 460' '#extension GL_EXT_debug_printf : require' '//!pass all 200' \
+        'void main() { debugPrintfEXT("%u", gl_GlobalInvocationID.x); }' >prints.comp
+    exits 0 "$1" prints.comp --headless --frames 1 --size 8x8 --debug print
+    sed -n 's/^prints\.comp:4: //p' err | sort -n | same - <(seq 0 199)
 }

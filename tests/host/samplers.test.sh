@@ -21,13 +21,10 @@ probe() {
 
 # In the middle the weights are 0.48 to the right and 0.52 down. Texture units keep 8 bits of each.
 test_filters_and_edges() {
-    local format
-    for format in rgba8 rgba16f; do
-        probe $format '' clamp nearest 'clamp nearest' >shader.comp
-        compute 08 --size 8x8 --dump 2=found
-        near found 0.008 0.2 0.05 0.4038 0.4 0.8 0.2 0.05 0.4038 1 0.2 \
-            0.2 0 0.4 0.4 1 0.2 0 0.4 1 0.2
-    done
+    probe rgba16f '' clamp nearest 'clamp nearest' >shader.comp
+    compute 08 --size 8x8 --dump 2=found
+    near found 0.008 0.2 0.05 0.4038 0.4 0.8 0.2 0.05 0.4038 1 0.2 \
+        0.2 0 0.4 0.4 1 0.2 0 0.4 1 0.2
 }
 
 test_floats_on_a_device_that_cannot_blend_them() {

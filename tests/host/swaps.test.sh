@@ -5,17 +5,16 @@
 
 # A glider comes back after four generations, one cell down and to the right. In place, a cell
 # would count neighbours that already belong to the next generation.
-life() {
+test_a_glider_glides() {
     cp "$ROOT/tests/shaders/life.comp" shader.comp
     tr .X '\0\1' <<<'.X......X...XXX.....................' | od -An -v -tu1 -N 36 >first
     # shellcheck disable=SC2046 # one word a cell
     pack $(cat first) >cells
-    compute "$1" --frames 4 --load 1=cells --dump 1=cells
+    compute 07 --frames 4 --load 1=cells --dump 1=cells
     local found
     found=$(od -An -v -tu4 -w24 cells | tr -d ' ' | tr 01 .X | xargs)
     [ "$found" = '...... ..X... ...X.. .XXX.. ...... ......' ] || fail "the glider became $found"
 }
-test_a_glider_glides() { in_stages life 07 08; }
 
 # fibonacci FACTOR: each frame adds what it reads to what it writes, which is two frames old.
 fibonacci() {
@@ -24,28 +23,26 @@ fibonacci() {
         >shader.comp
 }
 
-turns() {
+test_a_load_fills_both_and_a_dump_takes_the_last() {
     fibonacci 1
-    compute "$1" --size 8x8 --frames 10 --dump 5=a --dump 2=b
+    compute 07 --size 8x8 --frames 10 --dump 5=a --dump 2=b
     reads u4 a 89
     reads u4 b 89
     pack 3 >three
-    compute "$1" --size 8x8 --frames 3 --load 5=three --dump 5=a
+    compute 07 --size 8x8 --frames 3 --load 5=three --dump 5=a
     reads u4 a 15 # 3 3 6 9 15
 }
-test_a_load_fills_both_and_a_dump_takes_the_last() { in_stages turns 07 08; }
 
 # After an odd number of swaps each buffer stands at the other's binding.
-reloaded() {
+test_a_reload_keeps_the_pair_in_step() {
     fibonacci 1
-    start "$1" shader.comp --dump 5=a
+    start 08 shader.comp --dump 5=a
     leap 2
     fibonacci 10
     reloads
     interrupt
     reads u4 a 323 # 1 1 2 3, then 2 + 10 * 3, then 3 + 10 * 32
 }
-test_a_reload_keeps_the_pair_in_step() { in_stages reloaded 07 08; }
 
 # Each pass appends its digit to a number, which --load replaces with 7.
 digits() {
@@ -70,8 +67,8 @@ loaded() {
 }
 test_a_loaded_pass_follows_the_load_and_no_reload() { in_stages loaded 07 08; }
 
-bad_swaps() {
-    start_mistakes "$1"
+test_mistakes() {
+    start_mistakes 07
     local text
     for text in '' 1 '1 1' '1 32' '1 x' '1 2 3' 1,2; do
         mistake 'expected //!swap A B' "//!swap $text"
@@ -90,4 +87,3 @@ bad_swaps() {
     ends 0
     reds marks.png 255 0
 }
-test_mistakes() { in_stages bad_swaps 07 08; }

@@ -2,6 +2,8 @@
 # make install and make dist: vklab runs from anywhere once its sources are gone.
 # shellcheck source=tests/make/scratch.sh
 . "$ROOT/tests/make/scratch.sh"
+# shellcheck source=tests/host/parts.sh
+. "$ROOT/tests/host/parts.sh"
 
 SMALL=(--headless --size 160x90 --particles 1024 --frames 2)
 
@@ -41,6 +43,8 @@ test_from_a_clone_with_clang_and_found_on_the_path() {
     rm -rf checkout 'clone à moi'
     PATH="$PWD/mes données/bin:$PATH"
     renders_the_galaxy vklab
+    runs_every_part vklab
+    hears_much_printing vklab
     exits 0 vklab --headless --size 32x18 --frames 1 --capture default.png
     "$TOOLS/picture" varied default.png
     exits 2 vklab no_such_shader --headless
