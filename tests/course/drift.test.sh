@@ -2,6 +2,8 @@
 # Each stage is the one before it plus a layer, and its README owns up to every exception.
 # shellcheck source=tests/make/scratch.sh
 . "$ROOT/tests/make/scratch.sh"
+# shellcheck source=tests/host/parts.sh
+. "$ROOT/tests/host/parts.sh"
 
 # The names in the first column of the table under "## Changed".
 listed_as_changed() {
@@ -197,4 +199,8 @@ test_stages_01_to_06_build_and_run_alone() {
     for number in 01 02 03 04 05 06; do runs_alone $number; done
 }
 test_stage_07_builds_and_runs_alone() { runs_alone 07; }
-test_stage_08_builds_and_runs_alone() { runs_alone 08; }
+test_stage_08_builds_and_runs_alone() {
+    runs_alone 08
+    runs_every_part 'déplacé 08/mon étape/08_pathtracer'
+    hears_much_printing 'déplacé 08/mon étape/08_pathtracer'
+}

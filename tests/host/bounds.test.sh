@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# --debug bounds. These always run on lavapipe, even if another driver was chosen: with robust
-# access off, only the layer stands between a stray write and the rest of a GPU's memory.
+# --debug bounds. These always run on lavapipe, even if another driver was chosen: on a GPU a
+# stray write could freeze the desktop.
 # shellcheck source=tests/host/directives.sh
 . "$ROOT/tests/host/directives.sh"
 
@@ -44,6 +44,13 @@ test_structs_float_atomics_and_a_pass_listed_again() {
         'layout(binding = 2) buffer Sums { float sums[]; };' \
         "$(pass A 'bodies[i].speed.y = 1;' && pass B 'atomicAdd(sums[i], 0.5);')" >shader.comp
     reports "$(outside 'shader\.comp:15' a 1 '2, 0, 0')" "$(outside 'shader\.comp:18' b 2 '2, 0, 0')"
+}
+
+test_writes_far_outside_are_reported_and_do_not_crash() {
+    kernel '//!buffer 1 16' '//!pass before 1' '//!pass beyond 1' "$(words 1 a)" \
+        "$(pass BEFORE 'a[i - 1] = 1;' && pass BEYOND 'a[i + 100000000] = 1;')" >shader.comp
+    reports "$(outside 'shader\.comp:10' before 1 '0, 0, 0')" \
+        "$(outside 'shader\.comp:13' beyond 1 '0, 0, 0')"
 }
 
 test_a_save_brings_a_fault_and_the_run_goes_on_to_fail() {

@@ -56,6 +56,18 @@ test_a_sound_shader_with_every_kind_of_binding_is_left_alone() {
     done
 }
 
+# Debian 12's compiler garbles the first, and its layer crashes on the second.
+test_strings_that_cannot_be_printed() {
+    local run=(08 shader.comp --headless --frames 1 --size 1x1 --debug print)
+    shader "$PRINTF" 'void main() { debugPrintfEXT("x=%d 100%% é", 1); }' >shader.comp
+    "$(program 08)" "${run[@]:1}" 2>err || true
+    lacks err '^validation'
+    has err '^shader\.comp:4: (x=1 100% é$|.*ASCII)'
+    shader "$PRINTF" 'void main() { debugPrintfEXT("%s %d %d", 1); }' >shader.comp
+    exits 2 "$(program 08)" "${run[@]:1}"
+    has err '^shader\.comp:4: .*%s'
+}
+
 test_mistakes() {
     shader "$(marks 0)" >shader.comp
     refused '--debug all: expected print or bounds' 08 shader.comp --debug all

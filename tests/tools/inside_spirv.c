@@ -102,15 +102,16 @@ static void constant_give(Case *c, uint32_t id, uint32_t value)
 // Spells a length of 1 or more in terms of the constant N, and returns its value.
 static uint32_t length_draw(Case *c, uint32_t depth, uint32_t n)
 {
-    static const char *const operators[] = {"+", "*", "/", "<<", "-"};
+    static const char *const operators[] = {"+", "*", "/", "<<", "-", ">>", "%", "&", "|", "^"};
     if (depth == 0) {
         text_add(&c->glsl, "N");
         return n;
     }
     text_add(&c->glsl, "(");
     const uint32_t left = length_draw(c, depth - 1, n), right = draw_below(c, left < 5 ? left : 5);
-    const uint32_t values[] = {left + right, left * right, right ? left / right : 0, left << right,
-                               left - right};
+    const uint32_t values[] = {left + right, left * right,  right ? left / right : 0, left << right,
+                               left - right, left >> right, right ? left % right : 0, left & right,
+                               left | right, left ^ right};
     uint32_t which = draw_below(c, LENGTH(operators));
     if (values[which] == 0) which = 0;
     text_add(&c->glsl, " %s %uu)", operators[which], right);
