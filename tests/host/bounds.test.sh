@@ -20,7 +20,8 @@ reports() {
 
 # outside PLACE PASS BINDING INVOCATION. Only the newer layer knows the byte.
 outside() {
-    echo "$1: error: the pass $2 reaches outside binding $3,( at byte [0-9]+,)? in invocation \($4\)"
+    echo "$1: error: the pass $2 reaches outside binding $3,( at byte [0-9]+,)?" \
+        "in invocation \($4\)"
 }
 
 test_reads_writes_and_atomics_through_an_include() {
@@ -43,7 +44,8 @@ test_structs_float_atomics_and_a_pass_listed_again() {
         'layout(binding = 1) buffer Bodies { Body bodies[]; };' \
         'layout(binding = 2) buffer Sums { float sums[]; };' \
         "$(pass A 'bodies[i].speed.y = 1;' && pass B 'atomicAdd(sums[i], 0.5);')" >shader.comp
-    reports "$(outside 'shader\.comp:15' a 1 '2, 0, 0')" "$(outside 'shader\.comp:18' b 2 '2, 0, 0')"
+    reports "$(outside 'shader\.comp:15' a 1 '2, 0, 0')" \
+        "$(outside 'shader\.comp:18' b 2 '2, 0, 0')"
 }
 
 test_writes_far_outside_are_reported_and_do_not_crash() {

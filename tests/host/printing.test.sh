@@ -44,8 +44,8 @@ test_a_sound_shader_with_every_kind_of_binding_is_left_alone() {
         'layout(binding = 2) uniform First { uint first; };' \
         'layout(binding = 4) uniform sampler2D grey;' "$(words 6 sum)" \
         'layout(binding = 5) buffer Table { Words table[32]; };' 'void main() {' \
-        '    atomicAdd(sum[i], (first + table[1].word[1]) * uint(texture(grey, vec2(0)).x * 255.5));' \
-        '}' >shader.comp
+        '    const uint level = uint(texture(grey, vec2(0)).x * 255.5);' \
+        '    atomicAdd(sum[i], (first + table[1].word[1]) * level);' '}' >shader.comp
     pack 2 3 >pair
     pack 100 >grey
     local mode
