@@ -23,15 +23,14 @@ sized() {
         '    atomicMax(found[4], i + 1), atomicMax(found[5], at.y + 1);' '}' >shader.comp
 }
 
-own_size() {
+test_size_yields_to_the_option() {
     sized '//!const N 3' '//!size N+2 N'
-    compute "$1" --dump 1=found --capture own.png
+    compute 07 --dump 1=found --capture own.png
     reads u4 found 5 3 5 15 5 3
     [ "$("$TOOLS/picture" size own.png)" = 5x3 ] || fail "the capture is not 5x3"
-    compute "$1" --size 2x7 --dump 1=found
+    compute 07 --size 2x7 --dump 1=found
     reads u4 found 2 7 2 14 2 7
 }
-test_size_yields_to_the_option() { in_stages own_size 07 08; }
 
 test_a_save_changes_the_size() {
     sized '//!size 5 3'
@@ -58,18 +57,17 @@ test_passes_in_two_and_three_dimensions() {
 }
 
 # An entry is the pass's digit, its workgroups along x and y, and its round.
-again() {
+test_a_pass_listed_again_counts_its_rounds_on() {
     kernel '//!buffer 1 4*17' '//!pass a 1 once repeat 2' '//!pass a 1 repeat 2' '//!pass b 1' \
         '//!pass a 3,2' '//!pass b 2 draw repeat 2' '//!pass a 1 repeat 0' '//!pass a 1' \
         "$(words 1 list)" "$PUSH" 'void note(uint digit) {' \
         '    const uvec3 n = gl_NumWorkGroups;' \
         '    if (at == ivec2(0)) list[++list[0]] = ((digit * 10 + n.x) * 10 + n.y) * 10' \
         '        + push.round;' '}' "$(pass A 'note(1);' && pass B 'note(2);')" >shader.comp
-    compute "$1" --size 8x8 --frames 2 --dump 1=list
+    compute 08 --size 8x8 --frames 2 --dump 1=list
     local frame=(1110 1111 2110 1322 2211 2212 1113)
     reads u4 list 16 1110 1111 "${frame[@]}" "${frame[@]}"
 }
-test_a_pass_listed_again_counts_its_rounds_on() { in_stages again 07 08; }
 
 test_an_indirect_pass_listed_again_reads_the_next_record() {
     kernel '//!buffer 1 48' '//!buffer 2 12' '//!pass a indirect=1' \

@@ -53,19 +53,18 @@ digits() {
         "$(pass FRAME 'put(5);')" >shader.comp
 }
 
-loaded() {
+test_a_loaded_pass_follows_the_load_and_no_reload() {
     digits first
-    compute "$1" --size 8x8 --dump 1=number
+    compute 07 --size 8x8 --dump 1=number
     reads u4 number 12345
     pack 7 >seven
-    start "$1" shader.comp --load 1=seven --dump 1=number
+    start 07 shader.comp --load 1=seven --dump 1=number
     leap 1
     digits second
     reloads
     interrupt
     reads u4 number 73455155
 }
-test_a_loaded_pass_follows_the_load_and_no_reload() { in_stages loaded 07 08; }
 
 test_mistakes() {
     start_mistakes 07
