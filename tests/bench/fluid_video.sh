@@ -12,8 +12,8 @@ flows() {
 }
 
 check_ripples() {
-    "$TOOLS/fluid" ripples "$PICTURE" >ripples
-    flows 1 -D GRIP=0 -D FADE=0 --load 1=ripples
+    "$TOOLS/fluid" ripples "$PICTURE" >flow
+    flows 1 -D GRIP=0 -D FADE=0 --load 1=flow
     "$TOOLS/fluid" cut "$PICTURE" 10
 }
 
@@ -22,7 +22,7 @@ check_ripples() {
 check_stirred() {
     flows $((10 + FRAMES))
     "$TOOLS/fluid" solved "$PICTURE" 1 | tee report
-    value_of cut report | cut -d ' ' -f 1 >../cut
+    value_of cut report | cut -d ' ' -f 1 >../factor
 }
 
 bench_fluid() {
@@ -35,7 +35,7 @@ bench_fluid() {
     samples whole | row fluid.comp ms '<=' 2
     samples whole only=advect | row "  advect" ms
     samples whole only=relax | row "  relax" ms
-    row "  divergence before over after" x <cut
+    row "  divergence before over after" x <factor
 }
 
 # Three frames, so that a staging buffer is used twice. A dump reads a frame back in another way.

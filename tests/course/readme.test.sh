@@ -155,7 +155,7 @@ test_the_excerpt_check_sees_each_kind_of_difference() {
 
 test_pictures_are_small_and_come_with_their_command() {
     local picture
-    for picture in "$ROOT"/{0[1-8]_*,08_pathtracer/examples/lockfree}/*.png; do
+    for picture in "$ROOT"/{0[1-8]_*,08_pathtracer/examples/*}/*.png; do
         [ "$(wc -c <"$picture")" -lt 400000 ] || fail "$picture is over 400 KB"
         cat "$(dirname "$picture")"/*.md >pages
         has pages "--capture $(basename "$picture")"

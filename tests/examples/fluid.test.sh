@@ -13,15 +13,15 @@ flows() {
 }
 
 test_forty_rounds_cut_every_short_ripple_tenfold() {
-    "$TOOLS/fluid" ripples $SIZE >ripples
-    flows 1 -D GRIP=0 -D FADE=0 --load 1=ripples
+    "$TOOLS/fluid" ripples $SIZE >flow
+    flows 1 -D GRIP=0 -D FADE=0 --load 1=flow
     "$TOOLS/fluid" cut $SIZE 10
     exits 1 "$TOOLS/fluid" cut $SIZE 11
 }
 
 test_a_wave_and_its_ink_ride_the_stream() {
-    "$TOOLS/fluid" wave $SIZE >wave
-    flows 16 -D GRIP=0 -D FADE=0 --load 1=wave --load 3=wave
+    "$TOOLS/fluid" wave $SIZE >start
+    flows 16 -D GRIP=0 -D FADE=0 --load 1=start --load 3=start
     "$TOOLS/fluid" carried $SIZE 16
     exits 1 "$TOOLS/fluid" carried $SIZE 12
 }

@@ -5,9 +5,9 @@ SIZE=75x43
 
 # steps OPTIONS...
 steps() {
-    "$TOOLS/slime" agents $SIZE >agents
-    "$TOOLS/slime" trail $SIZE >trail
-    stage 08 slime --headless --size $SIZE --frames 1 --load 1=agents --load 2=trail \
+    "$TOOLS/slime" agents $SIZE >agents.bin
+    "$TOOLS/slime" trail $SIZE >trail.bin
+    stage 08 slime --headless --size $SIZE --frames 1 --load 1=agents.bin --load 2=trail.bin \
         --dump 1=1.bin --dump 2=2.bin --dump 5=5.bin "$@"
     lacks err warning
     "$TOOLS/slime" step $SIZE

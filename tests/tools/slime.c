@@ -5,7 +5,7 @@
 static const char USAGE[] =
     "slime agents WxH                   writes agents, a quarter of them crowded in one corner\n"
     "slime trail WxH                    writes a trail of random scent\n"
-    "slime step WxH                     checks one frame from the files `agents` and `trail`\n"
+    "slime step WxH                     checks one frame from agents.bin and trail.bin\n"
     "slime grown WxH FRAMES LEAST MOST  checks the trail's sum, and its deviation over its mean";
 
 static const double REACH = 12, SPREAD = 0.35, TURN = 0.6, SPEED = 1.5, KEEP = 0.8, SHUN = 0.5,
@@ -107,8 +107,8 @@ static bool check_scent(Size size, const uint16_t *old_trail, const Agent *agent
 
 static bool check_step(Size size)
 {
-    uint16_t *const trail = file_read("trail", 4 * cells(size), sizeof *trail);
-    Agent *const before = file_read("agents", cells(size), sizeof *before);
+    uint16_t *const trail = file_read("trail.bin", 4 * cells(size), sizeof *trail);
+    Agent *const before = file_read("agents.bin", cells(size), sizeof *before);
     Agent *const after = file_read("1.bin", cells(size), sizeof *after);
     const bool holds = check_moves(size, trail, before, after) && check_scent(size, trail, after);
     free(trail);

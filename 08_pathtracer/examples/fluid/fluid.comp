@@ -23,7 +23,7 @@
 // before and after the solve.
 //!image 7 r32f width,2*height
 //!image 8 r32f width,2*height
-//!buffer 9 SPOONS*32+16
+//!buffer 9 SPOONS*48+4
 //!uniform 10 9
 
 //!pass stir SPOONS
@@ -55,8 +55,8 @@ layout(binding = 7, r32f) uniform image2D pressure;
 layout(binding = 8, r32f) uniform image2D divergence;
 
 // One buffer, seen twice. `stir` writes it as storage, and every cell reads it as a uniform block.
-// A uniform block pads each array element to 16 bytes; at 32, a Spoon lies alike in both.
-struct Spoon { vec2 place, velocity; vec3 colour; float grip; };
+// A uniform block pads each array element to 16 bytes; at 48, a Spoon lies alike in both.
+struct Spoon { vec2 place, stroke, velocity; vec3 colour; float grip; };
 layout(binding = 9) buffer Stirring { Spoon stirring[SPOONS]; uint held_until; };
 layout(binding = 10) uniform Spoons { Spoon spoons[SPOONS]; };
 
@@ -76,11 +76,13 @@ void main()
     uint i = gl_GlobalInvocationID.x;
     vec2 place = path(i, push.frame);
     vec2 jet = 2 * (place - path(i, push.frame - 1.0)); // the water runs ahead of the spoon
-    Spoon spoon = Spoon(place, jet, INKS[i % 3], GRIP);
+    Spoon spoon = Spoon(place, vec2(0), jet, INKS[i % 3], GRIP);
     // Spoon 0 goes to the pointer while a button is held. The right button stirs without ink.
     if (i == 0 && push.buttons != 0) {
         spoon.place = push.mouse * vec2(WIDTH, HEIGHT);
-        spoon.velocity = push.frame == held_until ? spoon.place - stirring[0].place : vec2(0);
+        if (push.frame > 0 && push.frame == held_until)
+            spoon.stroke = spoon.place - stirring[0].place;
+        spoon.velocity = spoon.stroke;
         spoon.colour = (push.buttons & 1) * INKS[push.frame / 120 % 3];
         held_until = push.frame + 1;
     } else if (push.buttons != 0) spoon.grip = 0; // the others rest
@@ -129,7 +131,10 @@ void advect(ivec2 cell)
     vec2 moved = sharp(old_flow, from).xy * (1 - FADE);
     vec3 colour = max(sharp(old_ink, from).rgb, 0) * (1 - FADE);
     for (uint i = 0; i < SPOONS; i++) {
-        vec2 away = (centre - spoons[i].place) / SPOON_RADIUS;
+        // The pointer may jump far in a frame, so it touches all along its stroke.
+        vec2 away = centre - spoons[i].place, stroke = spoons[i].stroke;
+        away += stroke * clamp(-dot(away, stroke) / max(dot(stroke, stroke), 1), 0, 1);
+        away /= SPOON_RADIUS;
         float touch = spoons[i].grip * exp(-dot(away, away));
         moved = mix(moved, spoons[i].velocity, touch);
         colour += touch * spoons[i].colour;
