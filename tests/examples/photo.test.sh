@@ -1,9 +1,9 @@
 # shellcheck shell=bash
 # photo.comp against both filters on the CPU.
 
-# filters WxH RADIUS OPTIONS...: two frames, so that the second must count afresh.
+# filters WxH RADIUS OPTIONS...
 filters() {
-    stage 08 photo --headless --frames 2 --dump 1=1.bin --dump 2=2.bin --dump 3=3.bin \
+    stage 08 photo --headless --frames 1 --dump 1=1.bin --dump 2=2.bin --dump 3=3.bin \
         --capture shown.png "${@:3}"
     lacks err warning
     "$TOOLS/photo" check "$1" "$2"

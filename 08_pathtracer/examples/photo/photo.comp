@@ -12,16 +12,17 @@
 //!image 3 rgba8
 //!image 4 rgba16f
 // How many pixels have each level of brightness, and the level that each becomes.
-//!buffer 5 256*4 clear draw
+//!buffer 5 256*4
 //!buffer 6 256*4
 //!uniform 7 6
 
+// The photo stands still, so the filters run only once it is loaded. Space runs them again.
 //!pass paint screen once
-//!pass count screen draw
-//!pass curve 256 draw
-//!pass equalise screen draw
-//!pass blur width,height draw
-//!pass blur height,width draw
+//!pass count screen loaded
+//!pass curve 256 loaded
+//!pass equalise screen loaded
+//!pass blur width,height loaded
+//!pass blur height,width loaded
 //!pass show screen draw
 
 layout(constant_id = 0) const int RADIUS = 12; // pixels that the blur reaches: three deviations
