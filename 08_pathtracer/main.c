@@ -5386,6 +5386,7 @@ static bool check_statements(const Source *source, const char *plain)
     uint32_t line = 1, operators = 0;
     bool list = false;
     for (const char *at = plain; *at; at++) {
+        if (after_hash(at, "line")) line = (uint32_t)strtoul(after_hash(at, "line"), NULL, 10) - 1;
         line += *at == '\n';
         if (*at == '=' || *at == ']')
             list |= at[1 + strspn(at + 1, " \n")] == (*at == '=' ? '{' : '(');

@@ -75,5 +75,5 @@ test_shadertoy_file_too() {
     toy 14000 >toy.frag
     start 08 toy.frag --no-validate
     toy 30001 >toy.frag
-    refuses 'toy\.frag:[12]: .*over 30000 operators'
+    refuses 'toy\.frag:1: .*over 30000 operators'
 }
