@@ -25,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     gpu.features.v12.bufferDeviceAddress = VK_TRUE;
 
     // The host specializes only what shaderc has made, and that has a sound beginning.
-    static const Options options = {.constants = {3, {0, 1, 2}, {8, 0, UINT32_MAX}}};
+    static const Options options = {.constants = {3, {0, 1, 2}, .bits = {8, 0, UINT32_MAX}}};
     Spirv filled = {0};
     const bool begins = spirv.count >= FIRST_INSTRUCTION && spirv.words[ID_COUNT] <= 1 << 22;
     if (begins) spirv_specialize(&options, &spirv, &filled, &(uint64_t){0});

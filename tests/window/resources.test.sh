@@ -106,3 +106,13 @@ test_size_holds_the_picture_until_a_save_removes_it() {
     eventually shows_coordinates 30x30
     close_window
 }
+
+test_printing_goes_on_through_a_resize() {
+    printf '%s\n' '#version 460' '#extension GL_EXT_debug_printf : require' '//!const W width' \
+        '//!pass say 1 draw' 'void main() { debugPrintfEXT("%u wide", W); }' >say.comp
+    open_window 08 say.comp --size 32x24 --debug print
+    eventually has window.err '^say\.comp:5: 32 wide$'
+    resize 40 30
+    eventually has window.err '^say\.comp:5: 40 wide$'
+    close_window
+}
