@@ -132,10 +132,10 @@ static void watch_name(Answer *answer, int i)
         if (array->block && !is(t, i - 2, array->block)) continue;
         const bool declares = t->at[i - 1].name && !t->at[i - 1].directive &&
                               !among(t, i - 1, " return else do case ");
-        if (array->space == PRIVATE) watch_array(answer, i, array);
-        else if (t->at[i].directive)
+        const bool recorded = array->space != PRIVATE;
+        if (recorded && t->at[i].directive)
             refuse(answer, i, "the checker cannot follow memory through a macro: use a function");
-        else if (declares)
+        else if (recorded && declares)
             refuse(answer, i,
                    format("this `%s` hides the one declared above: rename it", array->name));
         else if (array->space == IMAGE) watch_image(answer, i, array);

@@ -8,6 +8,8 @@ VkPhysicalDevice spied_physical;
 VkQueue spied_queue;
 
 static PFN_vkCreateDebugUtilsMessengerEXT create_messenger;
+// It prints a message, and counts it in its user data if it is an error.
+static PFN_vkDebugUtilsMessengerCallbackEXT stage_callback;
 
 bool playing(const char *word)
 {
@@ -20,10 +22,10 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlag
                                                  const VkDebugUtilsMessengerCallbackDataEXT *data,
                                                  void *unused)
 {
-    (void)types, (void)unused;
-    if (severity != VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT) return VK_FALSE;
-    fprintf(stderr, "validation: %s: %s\n", data->pMessageIdName ? data->pMessageIdName : "",
-            data->pMessage);
+    (void)unused;
+    uint32_t errors = 0;
+    stage_callback(severity, types, data, &errors);
+    if (errors == 0) return VK_FALSE;
     _Exit(1);
 }
 
@@ -32,6 +34,7 @@ create_strict_messenger(VkInstance instance, const VkDebugUtilsMessengerCreateIn
                         const VkAllocationCallbacks *allocator, VkDebugUtilsMessengerEXT *messenger)
 {
     VkDebugUtilsMessengerCreateInfoEXT strict = *info;
+    stage_callback = info->pfnUserCallback;
     strict.pfnUserCallback = on_message;
     return create_messenger(instance, &strict, allocator, messenger);
 }
