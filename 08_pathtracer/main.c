@@ -357,8 +357,9 @@ static Spirv builtin_compile(const Gpu *gpu, const char *glsl);
 // Copies a module with --constant's values in it, and sets a bit in `found` for each that it has.
 static bool spirv_specialize(const Options *options, const Spirv *spirv, Spirv *copy,
                              uint64_t *found);
-// Prints what --debug has made the layer say. It returns false for any other message.
-static bool debug_report(const char *id, const char *message);
+// Prints what --debug has made the layer say, and counts a fault. It returns false for any other
+// message.
+static bool debug_report(const char *id, const char *message, uint32_t *errors);
 // If the source is a Shadertoy file, gives the pixels that one of its workgroups covers.
 static void shadertoy_tile(const Source *source, uint32_t size[3]);
 // Writes a frame of video to stdout. It sets `closed` if no more can be written.
@@ -391,7 +392,7 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlag
     if (is_false_hazard(data->pMessage)) return VK_FALSE;
     const char *const id = data->pMessageIdName ? data->pMessageIdName : "";
     const bool routine = severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_INFO_BIT_EXT;
-    if (!debug_report(id, data->pMessage) && !routine)
+    if (!debug_report(id, data->pMessage, errors) && !routine)
         SAY("validation: %s: %s", id, data->pMessage);
     if (severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT) ++*(uint32_t *)errors;
     return VK_FALSE; // let the call go ahead, as it would without the layer
@@ -605,6 +606,9 @@ static const Capability CAPABILITIES[] = {
     {FLAG(v12.subgroupBroadcastDynamicId)},
     {FLAG(v12.scalarBlockLayout)},
     {FLAG(v12.uniformBufferStandardLayout)},
+    {.extension = {VK_EXT_PIPELINE_ROBUSTNESS_EXTENSION_NAME,
+                   VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_ROBUSTNESS_FEATURES_EXT,
+                   .flag_count = 1}},
     {FLAG(v13.subgroupSizeControl)},
     {FLAG(v13.shaderZeroInitializeWorkgroupMemory)},
 };
@@ -697,6 +701,7 @@ typedef struct Gpu {
     Subgroup subgroup;
     uint32_t matrix_shape[3]; // see gpu_find_matrix_shape
     bool debugging;           // the layer rewrites the shaders
+    bool robust_pipelines;    // each pipeline asks for the robust access that the device lacks
 } Gpu;
 
 static Gpu gpu_choose(const Instance *instance, const char *wanted, VkSurfaceKHR surface)
@@ -778,8 +783,13 @@ static void gpu_create(const Options *options, Gpu *gpu)
     gpu->features = (Features){.v10.features = basic, .v13 = modern};
     features_enable(gpu->physical, &gpu->features);
     count += extensions_enable(gpu->physical, &gpu->features, extensions + count);
-    // Robust access would hide a bad access from the layer.
-    if (options->debug == DEBUG_BOUNDS) gpu->features.v10.features.robustBufferAccess = VK_FALSE;
+    // The layer checks no access on a robust device. It does on a robust pipeline, which keeps the
+    // access that it reports from doing harm.
+    if (options->debug == DEBUG_BOUNDS) {
+        gpu->features.v10.features.robustBufferAccess = VK_FALSE;
+        gpu->robust_pipelines =
+            has_extension(gpu->physical, VK_EXT_PIPELINE_ROBUSTNESS_EXTENSION_NAME);
+    }
     gpu->subgroup = subgroup_query(gpu->physical, &gpu->features);
     VK_CHECK(vkCreateDevice(gpu->physical, &(VkDeviceCreateInfo){
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
@@ -1361,8 +1371,14 @@ static bool pipeline_create(const Gpu *gpu, VkPipelineLayout layout, const Spirv
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
         .requiredSubgroupSize = gpu->subgroup.size,
     };
+    const VkPipelineRobustnessCreateInfoEXT robust = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT,
+        .storageBuffers = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_EXT,
+        .uniformBuffers = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_EXT,
+    };
     const VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .pNext = gpu->robust_pipelines ? &robust : NULL,
         .stage.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
         .stage.pNext = gpu->subgroup.pinned ? &subgroup : NULL,
         .stage.stage = VK_SHADER_STAGE_COMPUTE_BIT,
@@ -5208,7 +5224,7 @@ static bool bounds_report(const Job *job, const char *message)
     return true;
 }
 
-static bool debug_report(const char *id, const char *message)
+static bool debug_report(const char *id, const char *message, uint32_t *errors)
 {
     if (!strcmp(id, "VALIDATION-SETTINGS") || !strcmp(id, "WARNING-Setting-Limit-Adjusted"))
         return true; // the layer remarks on how it sets itself up
@@ -5226,7 +5242,9 @@ static bool debug_report(const char *id, const char *message)
             "invocations");
         return true;
     }
-    return strstr(message, "ut of bounds") && bounds_report(running.job, message);
+    if (!strstr(message, "ut of bounds")) return false;
+    ++*errors; // on a robust pipeline, the older layer only warns
+    return bounds_report(running.job, message);
 }
 
 // ---- Compiling ----------------------------------------------------------------------------------
@@ -5427,13 +5445,32 @@ static bool glsl_compile(const Gpu *gpu, const Source *source, const char *glsl,
     return true;
 }
 
+// Older compilers make bad SPIR-V of a string that is not ASCII, and older layers crash on %s.
+static bool check_strings(const Source *source, const char *plain)
+{
+    uint32_t line = 1;
+    bool quoted = false;
+    for (const char *at = plain; *at; at++) {
+        line += *at == '\n' && !quoted;
+        quoted ^= *at == '"';
+        if (quoted &&
+            (*at & 0x80 || (*at == '%' && strchr("sn", at[1 + strspn(at + 1, "-+#.0123456789l")]))))
+            return REFUSE_LINE(source, line,
+                               "error: a format string must be ASCII, and has no %%s or %%n: print "
+                               "numbers, with %%d, %%u, %%x, %%f or %%v2f");
+        at += (*at == '%' && at[1] == '%') || (*at == '\\' && at[1] == '"');
+    }
+    return true;
+}
+
 static bool compute_compile(const Gpu *gpu, const Source *source, const char *glsl,
                             shaderc_compile_options_t settings, Spirv *spirv)
 {
     Text plain = {0};
     const bool ok = glsl_preprocess(gpu, source, glsl, settings, &plain);
+    const bool printable = ok && check_strings(source, plain.bytes);
     free(plain.bytes);
-    return ok && glsl_compile(gpu, source, glsl, settings, spirv);
+    return printable && glsl_compile(gpu, source, glsl, settings, spirv);
 }
 
 // The call to mainImage is preprocessed with the file, since that name may be a macro. The prelude
