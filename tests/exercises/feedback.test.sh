@@ -37,6 +37,21 @@ test_a_compile_error_names_the_line() {
     has out "comp:$(grep -n '^{' "$ANSWER" | cut -d : -f 1): a bracket is missing"
 }
 
+test_a_habit_from_c_is_told_what_glsl_wants() {
+    local habit
+    for habit in 'float x = (float)i;@as a call' 'int n = i;@as in int\(x\)' \
+        'unsigned n;@int, uint and float' 'if (i % 2) return;@no condition' \
+        'if (uvec2(i) < uvec2(9)) return;@lessThan' 'sinf(1.0);@with no f' \
+        'atomicAdd(\&result[i], 1);@no pointers' 'shared uint n;@outside every function'; do
+        verdict 1 map "s/^    result/    ${habit%@*}\\n&/"
+        has out "^  .*${habit#*@}"
+    done
+    verdict 1 mirror 's/^shared uint tile\[TILE\]/& = {0}/'
+    has out 'takes no initial value'
+    verdict 1 map 's/= source/= sauce/'
+    lacks out '^  '
+}
+
 test_a_stray_index_names_the_line_in_any_kind_of_array() {
     verdict 1 mirror 's/= source\[i\]/= source[i - 1]/'
     says_at 'i - 1' 'out of bounds: invocation 0 .* reads source\[-1\]'
@@ -98,6 +113,11 @@ test_an_answer_in_another_style_with_bom_and_crlf_passes_and_is_costed() {
     has out 'buffer reads an invocation +32 +32$'
     has out 'turns at one bank .* 1 +1$'
     "$TOOLS/picture" varied pictures/banks/touched.png
+}
+
+test_a_budget_holds_an_answer_only_to_what_the_starter_asks() {
+    verdict 0 stride 's/\*= 2/+= values[i]/'
+    has out 'buffer reads an invocation +[0-9]+ +-$'
 }
 
 test_a_picture_comes_with_what_was_expected_and_the_difference() {

@@ -38,6 +38,10 @@ host_run() {
         grep -vE '^(spy:|device:|wrote|reloaded) ' "$1/messages" |
             sed -E -f tests/breaks/shorten.sed -e 's/ \(https:[^)]*\)//' |
             fold -s -w 100
+        if grep -q SYNC-HAZARD "$1/messages"; then
+            echo "A hazard is two uses of the same memory that no barrier orders. The barrier's"
+            echo "\`before\` must cover the earlier use, and its \`after\` the later one."
+        fi
     fi
     return 1
 }

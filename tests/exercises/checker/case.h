@@ -23,6 +23,7 @@ typedef struct {
     uint32_t width;   // of a row; 0 for a plain list
     uint32_t checked; // how many words are compared; 0 for an input or a scratch buffer
     bool shown;       // `start` holds an input
+    bool steers;      // the other outputs depend on it, so it is compared first
     Word *start, *expected, *got;
 } Buffer;
 

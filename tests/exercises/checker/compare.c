@@ -26,9 +26,11 @@ static uint32_t first_difference(const Buffer *buffer)
 
 const Buffer *first_wrong(const Case *c)
 {
+    const Buffer *wrong = NULL;
     for (const Buffer *buffer = c->buffers; buffer < c->buffers + c->buffer_count; buffer++)
-        if (first_difference(buffer) < buffer->checked) return buffer;
-    return NULL;
+        if ((!wrong || buffer->steers) && first_difference(buffer) < buffer->checked)
+            wrong = buffer;
+    return wrong;
 }
 
 static const char *word_text(Type type, Word word)

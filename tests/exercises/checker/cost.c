@@ -147,6 +147,8 @@ void cost_print(const Run *run, const Cost *cost)
                cost->budget[m] ? format("%u", cost->budget[m]) : "-",
                over(cost, m) ? "  <- over" : "");
     }
+    if (over(cost, READS) || over(cost, WRITES) || over(cost, SHARED_WRITES))
+        puts("  An access counts each time, even to the same element. A local variable is free.");
     if (over(cost, BLOCKS)) print_request(run, cost->for_blocks);
     if (over(cost, BANKS)) print_request(run, cost->for_banks);
 }

@@ -4,6 +4,7 @@
 // Exits with 0 if the answer is right, 1 if it is wrong, and 2 if it could not be checked.
 #define _POSIX_C_SOURCE 200809L
 #include "compare.h"
+#include "habits.h"
 #include "pictures.h"
 #include "stage.h"
 
@@ -42,6 +43,7 @@ static bool explain_refusal(const Check *check, const char *otherwise)
         return false;
     }
     printf("It does not compile:\n%s", messages);
+    habits_explain(messages);
     // The compiler notices a missing brace only in the text that follows the answer.
     for (int i = 1; i < plain.end; i++)
         if (is(&plain, i, "{") && closing(&plain, i) == plain.end)

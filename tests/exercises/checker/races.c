@@ -16,6 +16,16 @@ static bool clash(const Run *run, const Event *a, const Event *b)
     return !(peek && run->c->may_peek);
 }
 
+// The line of the last barrier() that the invocation passed before this event, or 0.
+static uint32_t barrier_before(const Run *run, const Event *event)
+{
+    for (const Event *e = event; e-- > run->record->events;)
+        if (site_of(run, e)->action == BARRIER && e->dispatch == event->dispatch &&
+            e->group == event->group && e->lane == event->lane)
+            return site_of(run, e)->line;
+    return 0;
+}
+
 static bool report_race(const Run *run, const Event *a, const Event *b)
 {
     const Site *const x = site_of(run, a), *const y = site_of(run, b);
@@ -23,8 +33,15 @@ static bool report_race(const Run *run, const Event *a, const Event *b)
     printf("  line %u: %s %s it\n", x->line, who(run, a), VERBS[x->action]);
     printf("  line %u: %s %s it\n", y->line, who(run, b), VERBS[y->action]);
     if (a->group != b->group) return WRONG("  Nothing orders two workgroups within a dispatch.");
+    if (x == y && x->action == WRITE)
+        return WRONG("  A word needs a single writer, even if all would write the same value.");
     if (x->array->space != SHARED)
         return WRONG("  Nothing orders the two, so either may come first.");
+    // In the text a barrier may well stand between the two, if a loop leads back around it.
+    const uint32_t barrier = barrier_before(run, a), upper = smaller(x->line, y->line);
+    if (upper < barrier && (barrier < x->line || barrier < y->line))
+        return WRONG("  Both follow the barrier() at line %u: line %u runs again before the next.",
+                     barrier, upper);
     return WRONG("  No barrier() stands between the two, so either may come first.");
 }
 

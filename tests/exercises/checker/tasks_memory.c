@@ -60,7 +60,7 @@ static void stride(Case *c)
     const Word *const values = input(c, "values", UINTS, count, 0);
     Word *const doubled = in_place(c);
     for (uint32_t i = 0; i < count; i++) doubled[i].u = 2 * values[i].u;
-    c->budget[READS] = c->budget[WRITES] = divide_up(count, threads);
+    c->budget[WRITES] = divide_up(count, threads);
 }
 
 static void coalesce(Case *c)

@@ -51,14 +51,21 @@ static void random_stream(Case *c)
     c->judge = stream_judge;
 }
 
-// The mean of the answer's estimates, beside the integral that calculus gives.
+// The mean of the answer's estimates, beside the integral that calculus gives. A few samples miss
+// that even when they are right, so it also says what the right ones average.
 static void estimate_remark(const Case *c)
 {
     const Buffer *const estimates = &c->buffers[1];
-    double sum = 0;
-    for (uint32_t i = 0; i < estimates->count; i++) sum += estimates->got[i].f;
-    printf("  Your %u estimates average %.4g, and the integral is %.4g.\n", estimates->count,
-           sum / estimates->count, c->push[2].f / 2 + c->push[3].f / 4);
+    double sum = 0, unbiased = 0;
+    for (uint32_t i = 0; i < estimates->count; i++) {
+        sum += estimates->got[i].f;
+        unbiased += estimates->expected[i].f;
+    }
+    printf(
+        "  Your %u estimates average %.4g, and unbiased ones %.4g. With more samples, those\n"
+        "  tend to the integral, %.4g.\n",
+        estimates->count, sum / estimates->count, unbiased / estimates->count,
+        c->push[2].f / 2 + c->push[3].f / 4);
 }
 
 static void estimate(Case *c)

@@ -103,6 +103,7 @@ static void indirect(Case *c)
     groups[0].u = divide_up(odd, tile);
     groups[1].u = groups[2].u = 1;
     c->buffers[3].checked = 3; // the fourth word is free
+    c->buffers[3].steers = true;
 }
 
 const Task PRIMITIVE_TASKS[] = {
