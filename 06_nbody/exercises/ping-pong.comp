@@ -8,11 +8,12 @@ layout(local_size_x = 64) in;
 
 layout(binding = 0) buffer Even { float even[]; };
 layout(binding = 1) buffer Odd { float odd[]; };
+// The offset, in bytes, skips the fields of the push block that we do not need.
 layout(push_constant) uniform Push { layout(offset = 36) uint frame; } push;
 
 void main()
 {
-    const uint i = gl_GlobalInvocationID.x, count = even.length();
+    const uint i = gl_GlobalInvocationID.x, count = even.length(); // the buffer's elements
     if (i >= count) return;
     const uint left = (i + count - 1) % count, right = (i + 1) % count;
     // TODO: in place, a cell may read a neighbour that has already changed. Use both buffers.

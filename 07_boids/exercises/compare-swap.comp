@@ -2,6 +2,7 @@
 // build that from a compare-and-swap on their bits. They start at 0.
 // atomicCompSwap(word, expected, wanted) stores `wanted` only if the word equals `expected`, and
 // either way returns what the word held. A plain read is allowed here, as a first guess.
+// floatBitsToUint and uintBitsToFloat change a word's type and keep its bits.
 //!const LENGTH 256
 //!const TILE 64
 //!buffer 0 4*LENGTH
@@ -20,6 +21,7 @@ void main()
     if (i >= LENGTH) return;
     const float weight = weights[i];
     // TODO: another invocation may change the total between this read and this write.
+    // Write only if none has, and otherwise try again.
     const uint seen = totals[i % 4];
     totals[i % 4] = floatBitsToUint(uintBitsToFloat(seen) + weight);
 }

@@ -1,7 +1,7 @@
 // Each workgroup adds up its tile, as in tree-sum, but now with two levels and one barrier.
 // subgroupAdd(x) gives every invocation of a subgroup the sum of their x, and subgroupElect() is
 // true in just one of them. gl_SubgroupID numbers a workgroup's gl_NumSubgroups subgroups.
-// Your answer must work for any size of subgroup.
+// Only those that reach a call take part in it. Your answer must work for any size of subgroup.
 // Budget: a workgroup writes shared memory once for each subgroup, and may do so once more. It may
 // use 1 buffer atomic, and each invocation 1 buffer read.
 //!const LENGTH 1000

@@ -9,6 +9,7 @@ layout(binding = 0) writeonly buffer Draws { float draws[]; };
 layout(push_constant) uniform Push { uvec2 size; uint firstSample; };
 
 // Different inputs give outputs that look unrelated. Equal inputs give equal outputs.
+// To scramble several words, take them in turn: scramble(scramble(a) + b).
 uint scramble(uint bits)
 {
     bits = (bits ^ bits >> 16) * 0x9E3779B1u + 0x510E527Fu;

@@ -32,7 +32,7 @@ void main()
 {
     const uint start = gl_WorkGroupID.x * width, end = start + width;
     const uint first = start + gl_LocalInvocationID.x;
-    float sum = 0; // TODO: this is right only for small scores
+    float sum = 0; // TODO: this is right only for small scores. max(a, b) is built in.
     for (uint i = first; i < end; i += GROUP) sum += exp(scores[i]);
     sum = reduce(sum);
     for (uint i = first; i < end; i += GROUP) shares[i] = exp(scores[i]) / sum;

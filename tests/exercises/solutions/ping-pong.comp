@@ -8,6 +8,7 @@ layout(local_size_x = 64) in;
 
 layout(binding = 0) buffer Even { float even[]; };
 layout(binding = 1) buffer Odd { float odd[]; };
+// The offset, in bytes, skips the fields of the push block that we do not need.
 layout(push_constant) uniform Push { layout(offset = 36) uint frame; } push;
 
 float before(uint i)
@@ -17,7 +18,7 @@ float before(uint i)
 
 void main()
 {
-    const uint i = gl_GlobalInvocationID.x, count = even.length();
+    const uint i = gl_GlobalInvocationID.x, count = even.length(); // the buffer's elements
     if (i >= count) return;
     const uint left = (i + count - 1) % count, right = (i + 1) % count;
     const float after = (before(left) + 2 * before(i) + before(right)) / 4;
