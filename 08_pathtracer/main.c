@@ -357,6 +357,8 @@ static Spirv builtin_compile(const Gpu *gpu, const char *glsl);
 // Copies a module with --constant's values in it, and sets a bit in `found` for each that it has.
 static bool spirv_specialize(const Options *options, const Spirv *spirv, Spirv *copy,
                              uint64_t *found);
+// Whether every --constant was found.
+static bool check_constants(const Options *options, uint64_t found);
 // Prints what --debug has made the layer say, and counts a fault. It returns false for any other
 // message.
 static bool debug_report(const char *id, const char *message, uint32_t *errors);
@@ -1495,16 +1497,6 @@ static bool check_binding_limits(const Gpu *gpu, const Source *source, const Hea
     return true;
 }
 
-// The driver ignores a constant that a module lacks, so a wrong ID would go unnoticed.
-static bool check_constants(const Options *options, const Program *program)
-{
-    for (uint32_t i = 0; i < options->constants.count; i++)
-        if (!(program->constants_found >> i & 1))
-            return REFUSE("--constant %u: this shader has no layout(constant_id = %u)",
-                          options->constants.ids[i], options->constants.ids[i]);
-    return true;
-}
-
 // ---- State --------------------------------------------------------------------------------------
 
 // Invariant target-per-frame: while one frame's picture is being blitted, the next frame is already
@@ -1643,7 +1635,7 @@ static bool job_replace(const Gpu *gpu, const Options *options, const Source *so
     for (uint32_t i = 0; compile && ok && i < header->pass_count; i++)
         if (header->passes[i].first_listed == i) // a repeated name uses the first one's pipeline
             ok = program_compile(gpu, options, source, state.resources, header, i, &program);
-    ok = ok && (!compile || check_constants(options, &program));
+    ok = ok && (!compile || check_constants(options, program.constants_found));
     ok = ok && check_dispatch_limits(gpu, source, header, &program) && state_create(gpu, &state);
     if (!ok) {
         if (compile) program_destroy(gpu, &program);
@@ -4553,6 +4545,16 @@ static bool check_binding(const Resource *resources, const char *path, const Ids
         return REFUSE("%s: '%s' takes %.0f bytes, but its buffer has %" PRIu64
                       "; in std140 an array's elements lie 16 bytes apart",
                       path, name, type->bytes, has);
+    return true;
+}
+
+// The driver ignores a constant that a module lacks, so a wrong ID would go unnoticed.
+static bool check_constants(const Options *options, uint64_t found)
+{
+    for (uint32_t i = 0; i < options->constants.count; i++)
+        if (!(found >> i & 1))
+            return REFUSE("--constant %u: this shader has no layout(constant_id = %u)",
+                          options->constants.ids[i], options->constants.ids[i]);
     return true;
 }
 

@@ -138,10 +138,10 @@ test_with_no_edits_no_git_or_no_such_stage_it_says_so() {
 test_an_edit_of_the_real_stage_01_reaches_stage_08() {
     copy_checkout .
     commit_all .
-    replace 01_instance/main.c 'vkCreateInstance(' '/* carried */ vkCreateInstance('
+    replace 01_instance/main.c 'vkDestroyInstance(' '/* carried */ vkDestroyInstance('
     exits 0 make carry-01
     for source in 0?_*/main.c; do
-        git show "HEAD:$source" | sed 's|vkCreateInstance(|/* carried */ &|' | same - "$source"
+        git show "HEAD:$source" | sed 's|vkDestroyInstance(|/* carried */ &|' | same - "$source"
     done
 }
 

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # The tuned all-pairs step: every test of the galaxy, and the ways in which blocks pair up.
+# Slow: it repeats the galaxy's checks.
 
 # shellcheck source=tests/kernels/galaxy.test.sh
 . "$ROOT/tests/kernels/galaxy.test.sh"
