@@ -1045,7 +1045,7 @@ typedef struct Resource {
     VkFormat format; // an image's
     VkExtent2D extent;
     uint32_t source; // these three are as in Binding
-    bool nearest, clamp;
+    VkBool32 nearest, clamp;
     VkDeviceMemory memory;
     VkBuffer buffer;
     void *mapped; // where the host sees a staging buffer
