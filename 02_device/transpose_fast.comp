@@ -1,9 +1,10 @@
 // transpose_tiled.comp, tuned to nearly the speed of a copy. Read that one first. This differs in
-// two ways: the order in which workgroups take the tiles, and loads with no branch around them.
+// three ways: the order in which workgroups take the tiles, loads with no branch around them, and
+// half the invocations, so that twice as many tiles are on their way from memory at once.
 #version 460
 
 #ifndef ROWS
-#define ROWS 8 // rows of invocations in a workgroup: 1, 2, 4, 8, 16 or 32; any device allows 4
+#define ROWS 4 // rows of invocations in a workgroup: 1, 2, 4, 8, 16 or 32
 #endif
 
 const uint TILE = 32; // the host dispatches one workgroup for each 32x32 tile

@@ -1,5 +1,6 @@
 #version 460
 #extension GL_EXT_control_flow_attributes : require
+#extension GL_KHR_shader_subgroup_basic : require
 // The galaxy of stage 06 with a faster step. The sum is still exact, over every pair.
 //
 // That step is limited by arithmetic, so the way to beat it is to do less. Two bodies pull on each
@@ -59,7 +60,7 @@ uint sum_index(uint slot, uint body) { return slot * BLOCKS * BLOCK + body; }
 const uint LANES = 128, OWN = BLOCK / LANES;
 layout(local_size_x = LANES) in;
 shared vec4 tile[LANES];
-shared vec3 tile_pulls[LANES];
+shared vec4 tile_pulls[LANES]; // w is unused: a vec4 is stored in one instruction, a vec3 in two
 
 vec4 position_mass(uint index) // padding has no mass
 {
@@ -68,7 +69,8 @@ vec4 position_mass(uint index) // padding has no mass
 
 void main()
 {
-    const uint lane = gl_LocalInvocationID.x;
+    const uint width = LANES / gl_NumSubgroups; // of the subgroups that really run
+    const uint lane = gl_SubgroupID * width + gl_SubgroupInvocationID;
     const uint block = gl_WorkGroupID.x % BLOCKS, slot = gl_WorkGroupID.x / BLOCKS;
     const uint gap = push.round * SLOTS + slot, other_block = (block + gap) % BLOCKS;
     // Counting by gap and then by block meets every pair of blocks once before it meets any twice.
@@ -91,24 +93,30 @@ void main()
     for (uint first = other_block * BLOCK; first < (other_block + 1) * BLOCK; first += LANES) {
         const uint index = sum_index(slot, first + lane);
         tile[lane] = position_mass(first + lane);
-        tile_pulls[lane] = push.round > 0 ? as_vector(reactions[index]) : vec3(0.0);
+        tile_pulls[lane].xyz = push.round > 0 ? as_vector(reactions[index]) : vec3(0.0);
         barrier();
         // On each turn every invocation holds a different body of the tile, so none needs atomics.
-        for (uint turn = 0; turn < LANES; turn++) {
-            const uint held = lane ^ turn;
-            const vec4 other = tile[held];
-            vec3 other_pull = tile_pulls[held];
-            [[unroll]] for (uint i = 0; i < OWN; i++) {
-                const vec3 offset = other.xyz - own[i].xyz;
-                const float strength = inverse_cube(offset, SOFTENING);
-                own_pulls[i] += offset * (other.w * strength);
-                other_pull -= offset * (own[i].w * strength);
+        // Turns go in eights, unrolled, so that the work of one fills the waits of the next.
+        [[dont_unroll]] for (uint eight = 0; eight < LANES / 8; eight++) {
+            [[unroll]] for (uint turn = 0; turn < 8; turn++) {
+                const uint held = lane ^ 8 * eight ^ turn;
+                const vec4 other = tile[held];
+                vec3 other_pull = tile_pulls[held].xyz;
+                [[unroll]] for (uint i = 0; i < OWN; i++) {
+                    const vec3 offset = other.xyz - own[i].xyz;
+                    const float strength = inverse_cube(offset, SOFTENING);
+                    own_pulls[i] += offset * (other.w * strength);
+                    other_pull -= offset * (own[i].w * strength);
+                }
+                tile_pulls[held] = vec4(other_pull, other.w);
+                // Within an eight the same bodies go round eight neighbouring lanes. If those share
+                // a subgroup, only its members need to meet, which costs next to nothing.
+                if (turn == 7 || width < 8) barrier();
+                else subgroupBarrier();
             }
-            tile_pulls[held] = other_pull;
-            barrier();
         }
         // A block paired with itself meets each pair from both ends, so the actions are enough.
-        reactions[index] = as_sum(gap > 0 ? tile_pulls[lane] : vec3(0.0));
+        reactions[index] = as_sum(gap > 0 ? tile_pulls[lane].xyz : vec3(0.0));
     }
 
     // Within a round one workgroup alone adds to a block's slot, and a barrier ends the round.
