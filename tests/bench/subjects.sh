@@ -70,8 +70,11 @@ bench_pairs() {
             timed fast 07_boids "$ROOT/07_boids/galaxy_fast.comp" --particles "$count" --frames 7
             median_ms fast before=render >>"fast.$count"
         done
-        time_cuda "${PAIRS[@]/#/gravity:}"
-        for count in "${PAIRS[@]}"; do note_cuda "gravity:$count"; done
+        time_cuda "${PAIRS[@]/#/gravity:}" "${PAIRS[@]/#/gravity_once:}"
+        for count in "${PAIRS[@]}"; do
+            note_cuda "gravity:$count"
+            note_cuda "gravity_once:$count"
+        done
     done
     for count in "${PAIRS[@]}"; do
         if [ -n "$CUDA" ]; then row "CUDA, $count bodies" ms <"cuda.gravity:$count"; fi
@@ -79,6 +82,8 @@ bench_pairs() {
         cuda_row "  speed over CUDA's" "cuda.gravity:$count" "tiled.$count"
         row "galaxy_fast.comp, $count bodies" ms <"fast.$count"
         cuda_row "  speed over CUDA's" "cuda.gravity:$count" "fast.$count" '>=' 1.07
+        if [ -n "$CUDA" ]; then row "  CUDA, each pair once" ms <"cuda.gravity_once:$count"; fi
+        cuda_row "  speed over that twin's" "cuda.gravity_once:$count" "fast.$count" '>=' 0.95
     done
 }
 
@@ -149,10 +154,10 @@ bench_words() {
     time_words tenfold scan $((10 * WORDS))
     if [ -n "$CUDA" ]; then row "CUB's sum" ms <"cuda.sum:$WORDS"; fi
     row sum.comp ms <sum.ms
-    cuda_row "  time over CUB's" sum.ms "cuda.sum:$WORDS" '<=' 1.25
+    cuda_row "  time over CUB's" sum.ms "cuda.sum:$WORDS" '<=' 1.1
     if [ -n "$CUDA" ]; then row "CUB's scan" ms <"cuda.scan:$WORDS"; fi
     row scan.comp ms <scan.ms
-    cuda_row "  time over CUB's" scan.ms "cuda.scan:$WORDS" '<=' 2
+    cuda_row "  time over CUB's" scan.ms "cuda.scan:$WORDS" '<=' 1.4
     growth "$WORDS to $((10 * WORDS)) words" scan tenfold
 }
 

@@ -188,6 +188,7 @@ runs_alone() {
         case ${shader##*/} in
         galaxy_mesh.comp) small=(-D GRID=16) ;;
         sum.comp | scan.comp | sort.comp) small=(-D LENGTH=4096) ;;
+        matmul_tensor.comp) continue ;; # not every device can run it: see the matmul suite
         *) small=() ;;
         esac
         if [ "$1" = 03 ]; then small=(--capture picture.png); fi

@@ -144,6 +144,7 @@ test_no_shipped_shader_raises_a_warning() {
         --size 16x12 --no-validate
     local file width=16
     while IFS= read -r file; do
+        if [[ $file == */matmul_tensor.comp ]]; then continue; fi # not every device loads it
         ln -s "$file" drop
         eventually grep -qF "reloaded $file" window.err
         resize $((++width)) 12

@@ -1,0 +1,54 @@
+# shellcheck shell=bash
+# radix_sort.glsl, exactly against a stable sort on the CPU.
+
+# sorts KIND LENGTH [OPTIONS...]: keys with random values, in two frames.
+sorts() {
+    "$TOOLS/radix" write "$1" "$2" >keys
+    "$TOOLS/words" random "$2" >values
+    stage 08 radix_sort --headless --frames 2 -D "LENGTH=$2" -D VALUES=1 "${@:3}" \
+        --load 0=keys --load 2=values --dump 1=sorted --dump 3=moved
+    "$TOOLS/radix" check keys sorted values moved || fail "$2 keys, $1"
+}
+
+test_one_key() { sorts random 1; }
+
+# A tile has 7,168 keys.
+test_every_kind_of_keys() {
+    local kind
+    for kind in random sorted reversed equal few; do sorts $kind 36001; done
+}
+
+test_over_a_million_keys_alone() {
+    stage 08 radix_sort --headless --frames 1 -D LENGTH=1048583 --dump 0=keys --dump 1=sorted
+    differ keys sorted
+    "$TOOLS/radix" check keys sorted
+}
+
+# The device reports subgroups of 32 and runs 4, and has the least shared memory that Vulkan allows.
+test_narrow_subgroups_and_little_shared_memory() {
+    touch narrow
+    LP_NATIVE_VECTOR_WIDTH=128 LD_PRELOAD=$TOOLS/poor_device.so \
+        sorts few 14336 -D MAX_SHARED_BYTES=16384
+}
+
+test_as_an_include_and_in_place() {
+    printf '%s\n' '#version 460' '#include <push.glsl>' '//!const RADIX_LENGTH 9001' \
+        '//!const RADIX_VALUES 0' '//!buffer 0 4*RADIX_LENGTH' '#define RADIX_FROM 0' \
+        '#define RADIX_TO 0' '#include <radix_sort.glsl>' >mine.comp
+    "$TOOLS/radix" write random 9001 >keys
+    stage 08 mine.comp --headless --frames 1 --load 0=keys --dump 0=sorted
+    "$TOOLS/radix" check keys sorted
+}
+
+test_checker_refuses_wrong_answers() {
+    "$TOOLS/radix" write equal 2 >twins
+    "$TOOLS/radix" write reversed 2 >backwards
+    printf '\0\0\0\0\1\0\0\0' >rising
+    printf '\1\0\0\0\0\0\0\0' >falling
+    exits 0 "$TOOLS/radix" check twins twins rising rising
+    exits 0 "$TOOLS/radix" trace twins twins rising
+    exits 1 "$TOOLS/radix" check twins twins rising falling # sorted, but not stable
+    exits 1 "$TOOLS/radix" trace twins twins falling
+    exits 1 "$TOOLS/radix" check backwards backwards
+    exits 1 "$TOOLS/radix" trace backwards rising rising
+}
