@@ -44,7 +44,7 @@ static const char *case_check(uint64_t random, Text *file)
     for (uint32_t i = 0; i < bytes; i++) {
         // Small values are common, since they look like white space.
         const uint32_t value = random_below(&random, i % 2 ? 36 : 256) % (white + 1);
-        expected[i] = i % 4 == 3 ? 255 : (uint8_t)((510 * value + white) / (2 * white));
+        expected[i] = (uint8_t)(i % 4 == 3 ? 255 : (510 * value + white) / (2 * white));
         if (i % 4 != 3) text_add(file, "%c", (int)value);
     }
     const VkExtent2D size = {width, height};
