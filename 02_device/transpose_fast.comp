@@ -1,14 +1,14 @@
 // transpose_tiled.comp, tuned to nearly the speed of a copy. Read that one first. This differs in
 // three ways: the order in which workgroups take the tiles, loads with no branch around them, and
-// half the invocations, so that twice as many tiles are on their way from memory at once.
+// smaller workgroups, so that a core holds more of them and more tiles are on their way at once.
 #version 460
 
 #ifndef ROWS
-#define ROWS 4 // rows of invocations in a workgroup: 1, 2, 4, 8, 16 or 32
+#define ROWS 6 // rows of invocations in a workgroup, from 1 to 32; any device allows 4
 #endif
 
 const uint TILE = 32; // the host dispatches one workgroup for each 32x32 tile
-const uint STEPS = TILE / ROWS; // elements that one invocation moves
+const uint STEPS = (TILE + ROWS - 1) / ROWS; // elements that one invocation moves, at most
 
 layout(local_size_x = TILE, local_size_y = ROWS) in;
 
@@ -16,7 +16,7 @@ layout(binding = 0) readonly buffer Source { uint source[]; };
 layout(binding = 1) writeonly buffer Result { uint result[]; };
 layout(push_constant) uniform Push { uvec2 size; }; // the source's width and height
 
-shared uint tile[TILE][TILE + 1]; // the spare column avoids bank conflicts
+shared uint tile[STEPS * ROWS][TILE + 1]; // the spare column avoids bank conflicts
 
 void main()
 {
@@ -31,7 +31,7 @@ void main()
     // for memory at the same time. The cells that they fill are never used.
     for (uint i = 0; i < STEPS; i++) {
         const uvec2 cell = gl_LocalInvocationID.xy + uvec2(0, i * ROWS);
-        const uvec2 from = min(corner + cell, size - 1);
+        const uvec2 from = min(corner + min(cell, TILE - 1), size - 1);
         tile[cell.y][cell.x] = source[from.y * size.x + from.x];
     }
 
@@ -40,6 +40,7 @@ void main()
     for (uint i = 0; i < STEPS; i++) {
         const uvec2 cell = gl_LocalInvocationID.xy + uvec2(0, i * ROWS);
         const uvec2 to = corner.yx + cell;
-        if (all(lessThan(to, size.yx))) result[to.y * size.y + to.x] = tile[cell.x][cell.y];
+        if (cell.y < TILE && all(lessThan(to, size.yx)))
+            result[to.y * size.y + to.x] = tile[cell.x][cell.y];
     }
 }

@@ -5,6 +5,7 @@
 
 static const char CONVERT[] =
     "GLSL converts unasked only from int to uint, and from either to float. Ask, as in int(x).";
+static const char CAST[] = "GLSL writes a cast as a call: float(n), and not (float)n.";
 static const char CONDITION[] = "A number is no condition in GLSL: compare it, as in `n != 0`.";
 static const char TYPES[] = "GLSL's numbers are int, uint and float, and each has 32 bits.";
 static const char POINTERS[] =
@@ -16,8 +17,8 @@ static const char VECTORS[] =
 static const struct {
     const char *texts[2], *advice;
 } HABITS[] = {
-    {{"unexpected RIGHT_PAREN, expecting LEFT_PAREN", ""},
-     "GLSL writes a cast as a call: float(n), and not (float)n."},
+    {{"unexpected RIGHT_PAREN, expecting LEFT_PAREN", ""}, CAST},
+    {{"explicit typecast", ""}, CAST},
     {{"unexpected AMPERSAND", ""}, POINTERS},
     {{"'unsigned'", ""}, TYPES},
     {{"int32_t'", "undeclared"}, TYPES},
