@@ -16,7 +16,7 @@ reports() {
         def median: sort | (.[length / 2 | floor] + .[(length - 1) / 2 | floor]) / 2;
         def near(x): (. - x | fabs) <= 1e-6 * x;
         def frames: [.passes[].samples_ms] | transpose | map(add);'"$1" bench.json >/dev/null ||
-        fail "not true: $1"$'\n'"$(cat out)"
+        fail "$(cat out)"$'\n'"not true: $1"
 }
 
 # Makes ./baseline, which plays CUDA: in its Nth round, all work takes N ms.

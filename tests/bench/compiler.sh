@@ -63,13 +63,15 @@ against_cpu() {
     time_case gpu "${@:2}"
     referee time >cpu.ms
     cpu=$(summary <cpu.ms | cut -d ' ' -f 1)
-    awk 'NR == FNR { copies += $2; next } { print $1 + copies }' transfers gpu.ms >whole.ms
+    awk -v OFMT=%.9g 'NR == FNR { copies += $2; next } { print $1 + copies }' \
+        transfers gpu.ms >whole.ms
     row "$1: CPU" ms <cpu.ms
     row "  device" ms <gpu.ms
-    awk -v cpu="$cpu" '{ print cpu / $1 }' gpu.ms | row "    speed over the CPU's" x
+    awk -v OFMT=%.9g -v cpu="$cpu" '{ print cpu / $1 }' gpu.ms | row "    speed over the CPU's" x
     row "  device, with transfers" ms <whole.ms
-    awk -v cpu="$cpu" '{ print cpu / $1 }' whole.ms | row "    speed over the CPU's" x
-    awk '{ bytes += $1 } END { print bytes / 2^20 }' transfers | row "    transferred" MiB
+    awk -v OFMT=%.9g -v cpu="$cpu" '{ print cpu / $1 }' whole.ms | row "    speed over the CPU's" x
+    awk -v OFMT=%.9g '{ bytes += $1 } END { print bytes / 2^20 }' transfers |
+        row "    transferred" MiB
 }
 
 # No function here is oversized, so the analyses record only one global round.
