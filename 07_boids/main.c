@@ -3253,8 +3253,8 @@ static bool header_parse(const Source *source, const Options *options,
 static bool resize_warn(const Header *header)
 {
     bool seeds = false;
-    for (uint32_t i = 0; i < header->pass_count; i++)
-        seeds |= header->passes[i].when & (WHEN_SEEDING | WHEN_LOADED);
+    for (const Pass *pass = header->passes; pass < header->passes + header->pass_count; pass++)
+        seeds |= pass->when == WHEN_SEEDING || (pass->when == WHEN_LOADED && pass->threads[0] > 1);
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
         const Binding *const binding = &header->bindings[b];
         if (!binding->follows_picture || binding->clear || !(seeds || binding->swaps)) continue;

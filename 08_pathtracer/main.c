@@ -405,8 +405,8 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlag
 static void validation_instrument(const Options *options, bool old_names)
 {
     const bool print = options->debug == DEBUG_PRINT;
-    static char settings[MAX_PATH_BYTES + 32] =
-        "VK_LAYER_SETTINGS_PATH="; // putenv keeps the pointer
+    // Static, because putenv keeps the pointer.
+    static char settings[MAX_PATH_BYTES + 32] = "VK_LAYER_SETTINGS_PATH=";
     shipped_path(options->program, STAGE "/debug_layer.txt", strchr(settings, '=') + 1);
     putenv(settings);
     if (old_names)
@@ -1068,8 +1068,8 @@ static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, Resource
     const VkMemoryPropertyFlags must = staging ? MAPPABLE : DEVICE_LOCAL;
     // The host reads uncached memory very slowly, so staging looks for a cached type first.
     const VkMemoryPropertyFlags wanted[] = {staging ? must | CACHED : must, must};
+    // A buffer has an address only if its memory asks for one.
     const VkMemoryAllocateFlagsInfo addressable = {
-        // a buffer's address needs this of its memory
         .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
         .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT,
     };
@@ -4102,8 +4102,8 @@ static bool header_parse(const Source *source, const Options *options,
 static bool resize_warn(const Header *header)
 {
     bool seeds = false;
-    for (uint32_t i = 0; i < header->pass_count; i++)
-        seeds |= header->passes[i].when & (WHEN_SEEDING | WHEN_LOADED);
+    for (const Pass *pass = header->passes; pass < header->passes + header->pass_count; pass++)
+        seeds |= pass->when == WHEN_SEEDING || (pass->when == WHEN_LOADED && pass->threads[0] > 1);
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
         const Binding *const binding = &header->bindings[b];
         if (!binding->follows_picture || binding->clear || !(seeds || binding->swaps)) continue;

@@ -27,6 +27,13 @@ sorts() {
 test_sum() { sums sum 1 4096 4098 1048583; }
 test_scan() { sums scan 1 4096 4098 1048583; }
 
+test_a_dump_of_the_sums_own_buffer_loads_and_changes_nothing() {
+    "$TOOLS/words" random 16385 >input
+    "$TOOLS/words" random 5 >scratch # a word for each tile
+    run_words sum 16385 --load 28=scratch --frames 1
+    "$TOOLS/words" sum input output
+}
+
 # More than 4,096 tiles: the tiles' own sums no longer fit in one tile.
 test_beyond_a_tile_of_tiles() {
     sums sum 16781313
