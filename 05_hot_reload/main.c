@@ -2500,8 +2500,8 @@ static bool binding_matches(const Ids *ids, const Instruction *variable)
 static bool check_binding(const Resource *resources, const char *path, const Ids *ids,
                           const Instruction *op)
 {
-    const Id *const variable = id_at(ids, op->variable.id), *const type =
-                                                                id_at(ids, op->variable.type);
+    const Id *const variable = id_at(ids, op->variable.id);
+    const Id *const type = id_at(ids, op->variable.type);
     const char *const name = *variable->name ? variable->name : type->name;
     const uint32_t b = variable->binding;
     if (variable->set != 0)

@@ -1389,7 +1389,8 @@ static void watch_report(const Gpu *gpu, Commands *frame, Watch *watch)
 static void pass_record(VkCommandBuffer cmd, const Job *job, uint32_t index, Push push)
 {
     const Pass *const pass = &job->header.passes[index];
-    const uint32_t *const threads = pass->threads, *const group = job->program.local_sizes[index];
+    const uint32_t *const threads = pass->threads;
+    const uint32_t *const group = job->program.local_sizes[index];
     vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, job->program.pipelines[index]);
     vkCmdPushConstants(cmd, job->program.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof push,
                        &push);
@@ -3073,8 +3074,8 @@ static bool binding_matches(const Resource *resources, uint32_t b, const Ids *id
 static bool check_binding(const Resource *resources, const char *path, const Ids *ids,
                           const Instruction *op)
 {
-    const Id *const variable = id_at(ids, op->variable.id), *const type =
-                                                                id_at(ids, op->variable.type);
+    const Id *const variable = id_at(ids, op->variable.id);
+    const Id *const type = id_at(ids, op->variable.type);
     const char *const name = *variable->name ? variable->name : type->name;
     const uint32_t b = variable->binding;
     if (variable->set != 0)

@@ -1194,9 +1194,8 @@ static bool check_dispatch_limits(const Gpu *gpu, const Source *source, const He
     return true;
 }
 
-// Now that a shader declares its own resources, it can ask for more than a device allows. The
-// limits count descriptors of each type; Vulkan promises only four storage buffers, and four
-// images.
+// A shader that declares its own resources can ask for more than a device allows. The limits count
+// descriptors of each type; Vulkan promises only four storage buffers, and four images.
 static bool check_binding_limits(const Gpu *gpu, const Source *source, const Header *header)
 {
     const VkPhysicalDeviceLimits *const limits = &gpu->about.limits;
@@ -1464,8 +1463,8 @@ static void pass_record(VkCommandBuffer cmd, const Job *job, uint32_t index, Pus
 {
     const Pass *const pass = &job->header.passes[index];
     const uint32_t compiled = pass->first_listed;
-    const uint32_t *const threads = pass->threads, *const group =
-                                                       job->program.local_sizes[compiled];
+    const uint32_t *const threads = pass->threads;
+    const uint32_t *const group = job->program.local_sizes[compiled];
     vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, job->program.pipelines[compiled]);
     for (uint32_t round = 0; round < pass->rounds; round++) {
         push.round = pass->first_round + round;
@@ -3556,8 +3555,8 @@ static bool binding_matches(const Resource *resources, uint32_t b, const Ids *id
 static bool check_binding(const Resource *resources, const char *path, const Ids *ids,
                           const Instruction *op)
 {
-    const Id *const variable = id_at(ids, op->variable.id), *const type =
-                                                                id_at(ids, op->variable.type);
+    const Id *const variable = id_at(ids, op->variable.id);
+    const Id *const type = id_at(ids, op->variable.type);
     const char *const name = *variable->name ? variable->name : type->name;
     const uint32_t b = variable->binding;
     if (variable->set != 0)

@@ -359,8 +359,7 @@ static bool spirv_specialize(const Options *options, const Spirv *spirv, Spirv *
                              uint64_t *found);
 // Whether every --constant was found.
 static bool check_constants(const Options *options, uint64_t found);
-// Prints what --debug has made the layer say, and counts a fault. It returns false for any other
-// message.
+// Prints what --debug has made the layer say, and counts a fault. Any other message gives false.
 static bool debug_report(const char *id, const char *message, uint32_t *errors);
 // If the source is a Shadertoy file, gives the pixels that one of its workgroups covers.
 static void shadertoy_tile(const Source *source, uint32_t size[3]);
@@ -1407,9 +1406,8 @@ static bool program_compile(const Gpu *gpu, const Options *options, const Source
 {
     Spirv spirv = {0};
     bool ok = shader_compile(gpu, options, source, header, pass, &spirv);
-    // A specialization constant is a blank in the SPIR-V that is filled in when the pipeline is
-    // made. The driver then optimises with its value. Each entry says which bytes of pData are
-    // whose.
+    // A specialization constant is a blank in the SPIR-V, filled in when the pipeline is made. The
+    // driver then optimises with its value. Each entry says which bytes of pData are whose.
     VkSpecializationMapEntry entries[MAX_SPECIALIZED];
     const uint32_t count = options->constants.count;
     for (uint32_t i = 0; i < count; i++)
@@ -1452,9 +1450,8 @@ static bool check_dispatch_limits(const Gpu *gpu, const Source *source, const He
     return true;
 }
 
-// Now that a shader declares its own resources, it can ask for more than a device allows. The
-// limits count descriptors of each type; Vulkan promises only four storage buffers, and four
-// images.
+// A shader that declares its own resources can ask for more than a device allows. The limits count
+// descriptors of each type; Vulkan promises only four storage buffers, and four images.
 static bool check_binding_limits(const Gpu *gpu, const Source *source, const Header *header)
 {
     const VkPhysicalDeviceLimits *const limits = &gpu->about.limits;
@@ -1761,8 +1758,8 @@ static void pass_record(VkCommandBuffer cmd, const Job *job, uint32_t index, Pus
 {
     const Pass *const pass = &job->header.passes[index];
     const uint32_t compiled = pass->first_listed;
-    const uint32_t *const threads = pass->threads, *const group =
-                                                       job->program.local_sizes[compiled];
+    const uint32_t *const threads = pass->threads;
+    const uint32_t *const group = job->program.local_sizes[compiled];
     vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, job->program.pipelines[compiled]);
     for (uint32_t round = 0; round < pass->rounds; round++) {
         push.round = pass->first_round + round;
@@ -4527,8 +4524,8 @@ static const char *binding_remedy(const Ids *ids, const Instruction *variable)
 static bool check_binding(const Resource *resources, const char *path, const Ids *ids,
                           const Instruction *op)
 {
-    const Id *const variable = id_at(ids, op->variable.id), *const type =
-                                                                id_at(ids, op->variable.type);
+    const Id *const variable = id_at(ids, op->variable.id);
+    const Id *const type = id_at(ids, op->variable.type);
     const char *const name = *variable->name ? variable->name : type->name;
     const uint32_t b = variable->binding;
     if (variable->set != 0)
@@ -4569,8 +4566,8 @@ static bool spirv_specialize(const Options *options, const Spirv *spirv, Spirv *
     for (size_t at = FIRST_INSTRUCTION; ok && spirv_next(spirv, &at, &op);) {
         reflect_note(&ids, &op);
         if (op.opcode < OP_SPEC_CONSTANT_TRUE || op.opcode > OP_SPEC_CONSTANT) continue;
-        const Id *const constant = id_at(&ids, op.constant.id), *const type =
-                                                                    id_at(&ids, op.constant.type);
+        const Id *const constant = id_at(&ids, op.constant.id);
+        const Id *const type = id_at(&ids, op.constant.type);
         for (uint32_t i = 0; constant->specialized && i < options->constants.count; i++) {
             if (options->constants.ids[i] != constant->spec_id) continue;
             *found |= UINT64_C(1) << i;
@@ -5192,8 +5189,8 @@ static long access_find(const Spirv *spirv, long index, uint32_t *line)
 // One report for each line, pass and binding: the other invocations would only repeat it.
 static bool bounds_report(const Job *job, const char *message)
 {
-    const char *const file = strstr(message, " @"), *const invocation =
-                                                        strstr(message, "(x, y, z) = (");
+    const char *const file = strstr(message, " @");
+    const char *const invocation = strstr(message, "(x, y, z) = (");
     if (!file || !invocation) return false;
     const unsigned long pass = strtoul(file + 2, NULL, 10);
     if (pass >= job->header.pass_count) return false;
