@@ -1,5 +1,5 @@
 // Stage 05: a shader that reloads as you save, and a host that survives any edit.
-// It builds a new pipeline beside the running one, and swaps them once the GPU is idle.
+// It checks each save against the device's features, and swaps pipelines once the GPU is idle.
 //
 // Contents. Start at Main, and follow its calls upward.
 //   Options           what the command line asks for
@@ -355,8 +355,8 @@ static void instance_destroy(const Instance *instance)
 // ---- Features -----------------------------------------------------------------------------------
 
 // A saved shader may use anything, and a device's features are fixed when it is created. So we
-// enable all of the table below that it has, and check each save against that. These four structs
-// hold one flag for each feature, and form a pNext chain.
+// enable each flag in the table below that it has, and check each save against those. These four
+// structs hold one flag for each feature, and form a pNext chain.
 typedef struct {
     VkPhysicalDeviceFeatures2 v10;
     VkPhysicalDeviceVulkan11Features v11;
@@ -375,6 +375,7 @@ typedef struct {
     bool never;                      // we do not enable it, and list it only to refuse it by name
 } Capability;
 
+// Each of these macros sets one field of a row. Skim the table: its rows are there to be looked up.
 #define ALWAYS .flag = 0
 #define FLAG(member) .flag = offsetof(Features, member)
 #define SUBGROUP(operations) .subgroup = VK_SUBGROUP_FEATURE_##operations##_BIT
@@ -444,7 +445,7 @@ static void features_enable(VkPhysicalDevice physical, Features *enabled)
 typedef struct {
     uint32_t size;
     VkSubgroupFeatureFlags operations;
-    bool pinned; // shaders are told the size, so where it could vary, pipelines require it
+    bool pinned; // the driver could pick another size, so we hold it to the one in the macro
 } Subgroup;
 
 static Subgroup subgroup_query(VkPhysicalDevice physical, const Features *enabled)
@@ -1419,7 +1420,7 @@ static void swapchain_present(const Gpu *gpu, Commands *commands, uint32_t slot,
     VkSemaphore ready = swapchain->ready[swapchain->current];
     swapchain_blit(commands->buffer, target, swapchain);
     commands_submit(gpu, commands, swapchain->acquired[slot], ready);
-    // An edit may loop forever, and a CPU driver's present would wait with no time-out.
+    // An edited shader may loop forever, and a CPU driver's present would wait with no time-out.
     if (gpu->about.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) commands_wait(gpu, commands);
     const VkPresentInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,

@@ -155,7 +155,7 @@ typedef struct {
     VkExtent2D extent;    // an image's
     bool follows_picture; // a resize makes it anew
     bool clear;           // it is zeroed before each frame
-    bool draw;            // and before paused frames too, because passes that draw use it
+    bool draw;            // it is zeroed while paused too, since passes that draw add to it
     bool swaps;           // set on the one of a pair that is read: see job_record
     uint32_t partner;     // the binding that it trades places with, which is written
 } Binding;
@@ -433,8 +433,8 @@ static void instance_destroy(const Instance *instance)
 // ---- Features -----------------------------------------------------------------------------------
 
 // A saved shader may use anything, and a device's features are fixed when it is created. So we
-// enable all of the table below that it has, and check each save against that. These four structs
-// hold one flag for each feature, and form a pNext chain.
+// enable each flag in the table below that it has, and check each save against those. These four
+// structs hold one flag for each feature, and form a pNext chain.
 typedef struct {
     VkPhysicalDeviceFeatures2 v10;
     VkPhysicalDeviceVulkan11Features v11;
@@ -453,6 +453,7 @@ typedef struct {
     bool never;                      // we do not enable it, and list it only to refuse it by name
 } Capability;
 
+// Each of these macros sets one field of a row. Skim the table: its rows are there to be looked up.
 #define ALWAYS .flag = 0
 #define FLAG(member) .flag = offsetof(Features, member)
 #define SUBGROUP(operations) .subgroup = VK_SUBGROUP_FEATURE_##operations##_BIT
@@ -522,7 +523,7 @@ static void features_enable(VkPhysicalDevice physical, Features *enabled)
 typedef struct {
     uint32_t size;
     VkSubgroupFeatureFlags operations;
-    bool pinned; // shaders are told the size, so where it could vary, pipelines require it
+    bool pinned; // the driver could pick another size, so we hold it to the one in the macro
 } Subgroup;
 
 static Subgroup subgroup_query(VkPhysicalDevice physical, const Features *enabled)
@@ -1321,7 +1322,7 @@ static bool job_load(const Gpu *gpu, const Options *options, const Source *sourc
     }
     if (!files_fit(options, &header)) return false;
     if (!job_replace(gpu, options, source, &header, state, true, job)) return false;
-    job->seeded &= kept;
+    if (!kept) job->seeded = false;
     return true;
 }
 
@@ -1434,7 +1435,7 @@ static bool job_fill_from_files(const Gpu *gpu, const Options *options, const Jo
 static bool job_prepare(const Gpu *gpu, const Options *options, const Moment *moment, Job *job)
 {
     if (job->seeded || job->header.pass_count == 0) return true;
-    // A run that continues another must seed as that one did, at frame 0.
+    // A continued run seeds what no file fills, and does so as the first run did, at frame 0.
     Push push = moment->push;
     if (push.frame == options->start_frame) {
         push.frame = 0;
@@ -1512,8 +1513,8 @@ static bool dumps_save(const Gpu *gpu, const Options *options, const Job *job)
     return ok;
 }
 
-// When the display goes away, Xlib calls exit() from inside GLFW. The device still works, so an
-// exit handler writes the dumps. It takes no arguments, which is why this is a global.
+// When an X11 display goes away, its library calls exit() from inside GLFW. The device still works,
+// so an exit handler writes the dumps. It takes no arguments, which is why this is a global.
 typedef struct {
     const Gpu *gpu;
     const Options *options;
@@ -1720,7 +1721,7 @@ static void swapchain_present(const Gpu *gpu, Commands *commands, uint32_t slot,
     VkSemaphore ready = swapchain->ready[swapchain->current];
     swapchain_blit(commands->buffer, target, swapchain);
     commands_submit(gpu, commands, swapchain->acquired[slot], ready);
-    // An edit may loop forever, and a CPU driver's present would wait with no time-out.
+    // An edited shader may loop forever, and a CPU driver's present would wait with no time-out.
     if (gpu->about.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) commands_wait(gpu, commands);
     const VkPresentInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,

@@ -6,6 +6,7 @@
 //!nbody 262144
 #include "flock/rules.glsl"
 #include "flock/grid.glsl"
+// `clear` zeroes a buffer before each frame, and `count` is the number of birds.
 //!buffer 5 4*CELLS clear
 //!buffer 6 4*count
 

@@ -84,7 +84,8 @@ void follow(uint edge, uint end)
     // Many edges may lead to a node. Compare-and-swap lets exactly one of them claim it.
     bool claimed = node < NODES && atomicCompSwap(hops[node], UNREACHED, next) == UNREACHED;
 
-    // One invocation reserves room for all of the subgroup's claims, and grows the next dispatch.
+    // The plain way is `slot = atomicAdd(rounds[next].queued, 1)` for each claim. Here one elected
+    // invocation reserves room for all of the subgroup's claims, and grows the next dispatch.
     uvec4 claims = subgroupBallot(claimed);
     uint total = subgroupBallotBitCount(claims), start = 0;
     if (subgroupElect() && total > 0) {
@@ -93,6 +94,7 @@ void follow(uint edge, uint end)
         atomicMax(rounds[next].x, (min(start + total, QUEUE) + GROUP - 1) / GROUP);
         if (next == ROUNDS) atomicOr(flags, UNFINISHED); // no round is left to take them
     }
+    // It tells the others where that room starts, and each counts the claims of those before it.
     uint slot = subgroupBroadcastFirst(start) + subgroupBallotExclusiveBitCount(claims);
 
     // Invariant queue-overflow: the counter runs past the queue's end, so a writer checks its slot

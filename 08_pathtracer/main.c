@@ -178,7 +178,7 @@ typedef struct {
     VkExtent2D extent;    // an image's
     bool follows_picture; // a resize makes it anew
     bool clear;           // it is zeroed before each frame
-    bool draw;            // and before paused frames too, because passes that draw use it
+    bool draw;            // it is zeroed while paused too, since passes that draw add to it
     bool swaps;           // set on the one of a pair that is read: see job_record
     uint32_t partner;     // the binding that it trades places with, which is written
     uint32_t line;        // the line that declares it, for messages
@@ -523,8 +523,8 @@ static void instance_destroy(const Instance *instance)
 // ---- Features -----------------------------------------------------------------------------------
 
 // A saved shader may use anything, and a device's features are fixed when it is created. So we
-// enable all of the table below that it has, and check each save against that. These four structs
-// hold one flag for each feature, and form a pNext chain.
+// enable each flag in the table below that it has, and check each save against those. These four
+// structs hold one flag for each feature, and form a pNext chain.
 typedef struct {
     VkPhysicalDeviceFeatures2 v10;
     VkPhysicalDeviceVulkan11Features v11;
@@ -557,6 +557,7 @@ typedef struct {
     } extension;
 } Capability;
 
+// Each of these macros sets one field of a row. Skim the table: its rows are there to be looked up.
 #define ALWAYS .flag = 0
 #define FLAG(member) .flag = offsetof(Features, member)
 #define SUBGROUP(operations) .subgroup = VK_SUBGROUP_FEATURE_##operations##_BIT
@@ -665,7 +666,7 @@ static uint32_t extensions_enable(VkPhysicalDevice physical, Features *enabled, 
 typedef struct {
     uint32_t size;
     VkSubgroupFeatureFlags operations;
-    bool pinned; // shaders are told the size, so where it could vary, pipelines require it
+    bool pinned; // the driver could pick another size, so we hold it to the one in the macro
 } Subgroup;
 
 static Subgroup subgroup_query(VkPhysicalDevice physical, const Features *enabled)
@@ -1245,7 +1246,7 @@ static bool format_blends(const Gpu *gpu, VkFormat format)
 // ---- Addresses ----------------------------------------------------------------------------------
 
 // A device address is a 64-bit pointer. A shader can follow one with no descriptor, and store it in
-// a list or a tree. Nothing checks it: robust access covers descriptors alone.
+// a list or a tree. A bad one can crash the run: robust access covers descriptors alone.
 // A buffer that swaps gets 0, because its address would belong to the other binding a frame later.
 static void addresses_record(const Gpu *gpu, VkCommandBuffer cmd, const Header *header,
                              const Resource resources[MAX_BINDINGS])
@@ -1279,7 +1280,7 @@ typedef struct {
     VkPipeline pipelines[MAX_PASSES];
     uint32_t local_sizes[MAX_PASSES][3];
     uint64_t constants_found;  // a bit for each --constant that some pass has
-    Spirv modules[MAX_PASSES]; // kept, because the layer points into them when it reports a fault
+    Spirv modules[MAX_PASSES]; // kept, to look up the instruction that the layer reports
 } Program;
 
 static const VkDescriptorType DESCRIPTOR_TYPES[] = {
@@ -1669,7 +1670,7 @@ static bool job_load(const Gpu *gpu, const Options *options, const Source *sourc
     }
     if (!files_fit(options, &header)) return false;
     if (!job_replace(gpu, options, source, &header, state, true, job)) return false;
-    job->seeded &= kept;
+    if (!kept) job->seeded = false;
     return true;
 }
 
@@ -1813,7 +1814,7 @@ static bool job_fill_from_files(const Gpu *gpu, const Options *options, const Jo
 static bool job_prepare(const Gpu *gpu, const Options *options, const Moment *moment, Job *job)
 {
     if ((job->seeded && job->set_up) || job->header.pass_count == 0) return true;
-    // A run that continues another must seed as that one did, at frame 0.
+    // A continued run seeds what no file fills, and does so as the first run did, at frame 0.
     Push push = moment->push;
     if (!job->seeded && push.frame == options->start_frame) {
         push.frame = 0;
@@ -1876,7 +1877,7 @@ static uint32_t sum_advance(const Options *options, const Moment *moment, Job *j
 {
     if (!job->header.accumulate) return job->samples = 0;
     // Invariant sum-survives: samples may be averaged as long as they are of the same picture. A
-    // new shader, size or viewpoint ends that. A new swapchain does not.
+    // new shader, size, viewpoint or seeding ends that. A new swapchain does not.
     const bool reloaded_or_resized = !job->set_up;
     job->sum_stale |= reloaded_or_resized || moment->moved;
     if (!job->seeded) {
@@ -1928,8 +1929,8 @@ static bool dumps_save(const Gpu *gpu, const Options *options, const Job *job)
     return ok;
 }
 
-// When the display goes away, Xlib calls exit() from inside GLFW. The device still works, so an
-// exit handler writes the dumps. It takes no arguments, which is why this is a global.
+// When an X11 display goes away, its library calls exit() from inside GLFW. The device still works,
+// so an exit handler writes the dumps. It takes no arguments, which is why this is a global.
 typedef struct {
     const Gpu *gpu;
     const Options *options;
@@ -2024,7 +2025,7 @@ static bool video_add(const Gpu *gpu, const Resource *target, Video *video)
     vkCmdDispatch(cmd, groups_for(target->extent.width, 16), groups_for(target->extent.height, 8),
                   1);
     barrier(cmd, SHADER_WRITE, TRANSFER_READ);
-    barrier(cmd, SHADER_WRITE, SHADER_ACCESS); // a later frame draws on the target that this read
+    barrier(cmd, SHADER_WRITE, SHADER_ACCESS); // later frames draw only once the target is read
     resource_copy(cmd, opaque, &video->staging[slot]);
     barrier(cmd, TRANSFER_WRITE, HOST_READ);
     commands_submit(gpu, commands, VK_NULL_HANDLE, VK_NULL_HANDLE);
@@ -2224,7 +2225,7 @@ static void swapchain_present(const Gpu *gpu, Commands *commands, uint32_t slot,
     VkSemaphore ready = swapchain->ready[swapchain->current];
     swapchain_blit(commands->buffer, target, swapchain);
     commands_submit(gpu, commands, swapchain->acquired[slot], ready);
-    // An edit may loop forever, and a CPU driver's present would wait with no time-out.
+    // An edited shader may loop forever, and a CPU driver's present would wait with no time-out.
     if (gpu->about.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) commands_wait(gpu, commands);
     const VkPresentInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
