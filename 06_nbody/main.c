@@ -1387,6 +1387,14 @@ static void watch_report(const Gpu *gpu, Commands *frame, Watch *watch)
 
 // ---- Passes -------------------------------------------------------------------------------------
 
+// Whether any pass runs at one of these times.
+static bool has_pass(const Header *header, uint32_t when)
+{
+    for (uint32_t i = 0; i < header->pass_count; i++)
+        if (header->passes[i].when & when) return true;
+    return false;
+}
+
 static void pass_record(VkCommandBuffer cmd, const Job *job, uint32_t index, Push push)
 {
     const Pass *const pass = &job->header.passes[index];
@@ -1458,9 +1466,7 @@ static void job_record(const Gpu *gpu, Commands *commands, Push push, bool pause
     VkCommandBuffer cmd = commands_begin(commands);
     const Header *const header = &job->header;
     const uint32_t due = paused ? WHEN_DRAWING : WHEN_DRAWING | WHEN_RUNNING;
-    uint32_t kinds = 0;
-    for (uint32_t i = 0; i < header->pass_count; i++) kinds |= header->passes[i].when;
-    if (!(kinds & due)) return; // the last picture stays
+    if (!has_pass(header, due)) return; // the last picture stays
     // Every particle reads all the others, so none may be moved in place: the last frame's output
     // becomes this frame's input.
     for (uint32_t b = 0; b < MAX_BINDINGS && !paused; b++)
@@ -2179,6 +2185,12 @@ static const char *screenshot_path(char path[32])
     return path;
 }
 
+static bool has_size(const char *path, VkDeviceSize size)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && (VkDeviceSize)about.st_size == size;
+}
+
 static bool files_fit(const Options *options, const Header *header)
 {
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
@@ -2675,8 +2687,7 @@ static uint32_t particles_cap(const Directive *directive, uint32_t count, bool a
     if (all_pairs && type == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU) most = INTEGRATED_PARTICLES;
     for (uint32_t b = 1; b <= 2; b++) {
         const char *const path = directive->options->loads[b];
-        struct stat about;
-        if (path && stat(path, &about) == 0 && about.st_size == 32 * (int64_t)count) return count;
+        if (path && has_size(path, 32 * (VkDeviceSize)count)) return count;
     }
     return directive->options->particles || count < most ? count : most;
 }

@@ -1460,6 +1460,14 @@ static void watch_report(const Gpu *gpu, Commands *frame, Watch *watch)
 
 // ---- Passes -------------------------------------------------------------------------------------
 
+// Whether any pass runs at one of these times.
+static bool has_pass(const Header *header, uint32_t when)
+{
+    for (uint32_t i = 0; i < header->pass_count; i++)
+        if (header->passes[i].when & when) return true;
+    return false;
+}
+
 static void pass_record(VkCommandBuffer cmd, const Job *job, uint32_t index, Push push)
 {
     const Pass *const pass = &job->header.passes[index];
@@ -1546,9 +1554,7 @@ static void job_record(const Gpu *gpu, Commands *commands, Push push, bool pause
     VkCommandBuffer cmd = commands_begin(commands);
     const Header *const header = &job->header;
     const uint32_t due = paused ? WHEN_DRAWING : WHEN_DRAWING | WHEN_RUNNING;
-    uint32_t kinds = 0;
-    for (uint32_t i = 0; i < header->pass_count; i++) kinds |= header->passes[i].when;
-    if (!(kinds & due)) return; // the last picture stays
+    if (!has_pass(header, due)) return; // the last picture stays
     // Every particle reads all the others, so none may be moved in place: the last frame's output
     // becomes this frame's input.
     // Invariant read-then-write: the same goes for any step that reads its neighbours.
@@ -2272,6 +2278,12 @@ static const char *screenshot_path(char path[32])
     return path;
 }
 
+static bool has_size(const char *path, VkDeviceSize size)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && (VkDeviceSize)about.st_size == size;
+}
+
 static bool files_fit(const Options *options, const Header *header)
 {
     const bool picture = header->bindings[0].kind == STORAGE_IMAGE;
@@ -2778,8 +2790,7 @@ static uint32_t particles_cap(const Directive *directive, uint32_t count, bool a
     if (all_pairs && type == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU) most = INTEGRATED_PARTICLES;
     for (uint32_t b = 1; b <= 2; b++) {
         const char *const path = directive->options->loads[b];
-        struct stat about;
-        if (path && stat(path, &about) == 0 && about.st_size == 32 * (int64_t)count) return count;
+        if (path && has_size(path, 32 * (VkDeviceSize)count)) return count;
     }
     return directive->options->particles || count < most ? count : most;
 }
@@ -3252,9 +3263,10 @@ static bool header_parse(const Source *source, const Options *options,
 
 static bool resize_warn(const Header *header)
 {
-    bool seeds = false;
+    // A `loaded` pass of one invocation, like the sum's, is taken to reset a counter, not to seed.
+    bool seeds = has_pass(header, WHEN_SEEDING);
     for (const Pass *pass = header->passes; pass < header->passes + header->pass_count; pass++)
-        seeds |= pass->when == WHEN_SEEDING || (pass->when == WHEN_LOADED && pass->threads[0] > 1);
+        seeds |= pass->when == WHEN_LOADED && pass->threads[0] > 1;
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
         const Binding *const binding = &header->bindings[b];
         if (!binding->follows_picture || binding->clear || !(seeds || binding->swaps)) continue;
@@ -4054,11 +4066,8 @@ static VkExtent2D controls_size(const Controls *controls, const Job *job, VkExte
 {
     bool held = !controls->window || controls->options->capture || job->header.fixed_size;
     // A pause holds it too, if nothing could draw the picture again at another size.
-    bool draws = false, runs = false;
-    for (uint32_t i = 0; i < job->header.pass_count; i++) {
-        draws |= job->header.passes[i].when == WHEN_DRAWING;
-        runs |= job->header.passes[i].when == WHEN_RUNNING;
-    }
+    const bool draws = has_pass(&job->header, WHEN_DRAWING);
+    const bool runs = has_pass(&job->header, WHEN_RUNNING);
     held |= controls->clock.paused && runs && !draws;
     return held ? job->state.size : window;
 }

@@ -1755,6 +1755,14 @@ static void watch_open(const Gpu *gpu, const Options *options, const char *dropp
 
 // ---- Passes -------------------------------------------------------------------------------------
 
+// Whether any pass runs at one of these times.
+static bool has_pass(const Header *header, uint32_t when)
+{
+    for (uint32_t i = 0; i < header->pass_count; i++)
+        if (header->passes[i].when & when) return true;
+    return false;
+}
+
 static void pass_record(VkCommandBuffer cmd, const Job *job, uint32_t index, Push push)
 {
     const Pass *const pass = &job->header.passes[index];
@@ -1843,9 +1851,7 @@ static void job_record(const Gpu *gpu, Commands *commands, Push push, bool pause
     VkCommandBuffer cmd = commands_begin(commands);
     const Header *const header = &job->header;
     const uint32_t due = paused ? WHEN_DRAWING : WHEN_DRAWING | WHEN_RUNNING;
-    uint32_t kinds = 0;
-    for (uint32_t i = 0; i < header->pass_count; i++) kinds |= header->passes[i].when;
-    if (!(kinds & due)) return; // the last picture stays
+    if (!has_pass(header, due)) return; // the last picture stays
     // Every particle reads all the others, so none may be moved in place: the last frame's output
     // becomes this frame's input.
     // Invariant read-then-write: the same goes for any step that reads its neighbours.
@@ -1885,8 +1891,8 @@ static uint32_t sum_advance(const Options *options, const Moment *moment, Job *j
         job->sum_stale = moment->away; // a loaded sum is of the view that the options give
     }
     // While a pause holds back the pass that adds, the others must go on showing the old sum.
-    for (uint32_t i = 0; moment->paused && i < job->header.pass_count; i++)
-        if (job->header.passes[i].when == WHEN_RUNNING) return job->samples ? job->samples - 1 : 0;
+    if (moment->paused && has_pass(&job->header, WHEN_RUNNING))
+        return job->samples ? job->samples - 1 : 0;
     if (job->sum_stale) job->samples = 0;
     job->sum_stale = false;
     return job->samples++;
@@ -2777,6 +2783,12 @@ static const char *screenshot_path(char path[32])
     return path;
 }
 
+static bool has_size(const char *path, VkDeviceSize size)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && (VkDeviceSize)about.st_size == size;
+}
+
 // A number in a PPM's header, after any white space and comments. 0 if there is none.
 static uint32_t ppm_number(FILE *file)
 {
@@ -2842,12 +2854,6 @@ static bool ppm_read(Ppm ppm, VkExtent2D size, uint8_t *rgba)
         rgba[4 * i + 3] = 255;
     }
     return whole;
-}
-
-static bool has_size(const char *path, VkDeviceSize size)
-{
-    struct stat about;
-    return stat(path, &about) == 0 && (VkDeviceSize)about.st_size == size;
 }
 
 // The size of the first PPM that is to fill a picture-sized image, if there is one. With no header
@@ -3316,6 +3322,14 @@ __attribute__((format(printf, 3, 4))) static void source_warn(const Source *sour
     SAY("%s", message);
 }
 
+// The end of the comment that opens the text, or NULL if none does.
+static const char *comment_end(const char *text)
+{
+    if (!strncmp(text, "//", 2)) return text + strcspn(text, "\n");
+    const char *const closing = !strncmp(text, "/*", 2) ? strstr(text + 2, "*/") : NULL;
+    return closing ? closing + 2 : NULL;
+}
+
 // Finds the next name that is not in a comment, and counts the lines that it passes.
 static const char *name_next(const char **cursor, uint32_t *line)
 {
@@ -3323,9 +3337,8 @@ static const char *name_next(const char **cursor, uint32_t *line)
         end = at + name_length(at);
         *cursor = end;
         if (end > at) return at;
-        if (!strncmp(at, "//", 2)) end = at + strcspn(at, "\n");
-        else if (!strncmp(at, "/*", 2) && strstr(at + 2, "*/")) end = strstr(at + 2, "*/") + 2;
-        else end = at + 1;
+        end = comment_end(at);
+        if (!end) end = at + 1;
         for (; at < end; at++) *line += *at == '\n';
     }
     return NULL;
@@ -3567,8 +3580,7 @@ static uint32_t particles_cap(const Directive *directive, uint32_t count, bool a
     if (all_pairs && type == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU) most = INTEGRATED_PARTICLES;
     for (uint32_t b = 1; b <= 2; b++) {
         const char *const path = directive->options->loads[b];
-        struct stat about;
-        if (path && stat(path, &about) == 0 && about.st_size == 32 * (int64_t)count) return count;
+        if (path && has_size(path, 32 * (VkDeviceSize)count)) return count;
     }
     return directive->options->particles || count < most ? count : most;
 }
@@ -4099,9 +4111,10 @@ static bool header_parse(const Source *source, const Options *options,
 
 static bool resize_warn(const Header *header)
 {
-    bool seeds = false;
+    // A `loaded` pass of one invocation, like the sum's, is taken to reset a counter, not to seed.
+    bool seeds = has_pass(header, WHEN_SEEDING);
     for (const Pass *pass = header->passes; pass < header->passes + header->pass_count; pass++)
-        seeds |= pass->when == WHEN_SEEDING || (pass->when == WHEN_LOADED && pass->threads[0] > 1);
+        seeds |= pass->when == WHEN_LOADED && pass->threads[0] > 1;
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
         const Binding *const binding = &header->bindings[b];
         if (!binding->follows_picture || binding->clear || !(seeds || binding->swaps)) continue;
@@ -4912,12 +4925,9 @@ static void hint_characters(const Source *source)
 {
     uint32_t line = 1;
     for (const char *at = source->text.bytes; *at; line += *at++ == '\n') {
-        const char *end = at;
-        if (!strncmp(at, "//", 2)) end = at + strcspn(at, "\n") - 1;
-        if (!strncmp(at, "/*", 2) && strstr(at + 2, "*/")) end = strstr(at + 2, "*/") + 1;
-        const bool comment = end > at;
-        for (; at < end; at++) line += *at == '\n';
-        if (comment || !(*at & 0x80)) continue;
+        const char *const end = comment_end(at);
+        for (; end && at + 1 < end; at++) line += *at == '\n';
+        if (end || !(*at & 0x80)) continue;
         const bool space = !strncmp(at, "\xC2\xA0", 2);
         source_warn(
             source, line, "hint: this line has %s",
@@ -5092,9 +5102,8 @@ static Text strings_mark(const char *glsl)
     Text marked = {0};
     uint32_t line = 1;
     for (const char *at = glsl, *end; *at; at = end) {
-        end = at + 1 + strcspn(at + 1, "/\"\n");
-        if (!strncmp(at, "//", 2)) end = at + strcspn(at, "\n");
-        if (!strncmp(at, "/*", 2) && strstr(at + 2, "*/")) end = strstr(at + 2, "*/") + 2;
+        end = comment_end(at);
+        if (!end) end = at + 1 + strcspn(at + 1, "/\"\n");
         if (*at == '"') {
             for (end = at + 1; *end && *end != '"' && *end != '\n'; end++)
                 end += *end == '\\' && end[1];
@@ -5831,11 +5840,8 @@ static VkExtent2D controls_size(const Controls *controls, const Job *job, VkExte
 {
     bool held = !controls->window || controls->options->capture || job->header.fixed_size;
     // A pause holds it too, if nothing could draw the picture again at another size.
-    bool draws = false, runs = false;
-    for (uint32_t i = 0; i < job->header.pass_count; i++) {
-        draws |= job->header.passes[i].when == WHEN_DRAWING;
-        runs |= job->header.passes[i].when == WHEN_RUNNING;
-    }
+    const bool draws = has_pass(&job->header, WHEN_DRAWING);
+    const bool runs = has_pass(&job->header, WHEN_RUNNING);
     held |= controls->clock.paused && runs && !draws;
     held |= controls->clock.paused && runs && job->header.accumulate;
     return held ? job->state.size : window;
