@@ -13,8 +13,23 @@ fail() {
     exit 1
 }
 
-# program NN: the path of a built stage.
-program() { printf '%s\n' "$BIN/$(basename "$ROOT/$1"_*)"; }
+# skip REASON: ends a test that cannot check its claim on this machine. It does not count as passed.
+skip() {
+    echo "skipped: $*" >&2
+    exit 77
+}
+
+# program NN: the path of a built stage. Wherever a helper takes NN, it also takes the word lab.
+program() {
+    if [ "$1" = lab ]; then echo "$BIN/vklab"; else echo "$BIN/$(basename "$ROOT/$1"_*)"; fi
+}
+
+# use_lavapipe: from here on the driver is lavapipe, even if the caller has chosen another.
+use_lavapipe() {
+    VK_ICD_FILENAMES=$("$ROOT/.make/lavapipe") || fail "lavapipe is not installed"
+    export VK_ICD_FILENAMES
+    unset VK_DRIVER_FILES
+}
 
 # exits STATUS COMMAND...: runs it with stdout in ./out and stderr in ./err, and expects STATUS.
 exits() {
@@ -30,18 +45,47 @@ stage() {
     lacks err '^validation'
 }
 
-# has FILE PATTERN, lacks FILE PATTERN: extended regular expressions.
-has() { grep -aqE -- "$2" "$1" || fail "no '$2' in $1:"$'\n'"$(tail -n 20 "$1")"; }
-lacks() {
-    [ -e "$1" ] || fail "$1 is missing"
-    if grep -aE -- "$2" "$1" >&2; then fail "'$2' in $1"; fi
+# lab ARGUMENTS...: the same, of the lab.
+lab() { stage lab "$@"; }
+
+# offers MACRO: is that macro of the lab's, such as HAS_ATOMIC_FLOAT, 1 on this device?
+offers() {
+    printf '%s\n' '#version 460' '//!buffer 0 4' '//!pass ask 1' \
+        "layout(binding = 0) buffer Answer { uint answer; }; void main() { answer = $1; }" >ask.comp
+    stage 08 ask.comp --headless --frames 1 --dump 0=answer
+    [ $(($(od -An -tu4 answer))) -eq 1 ]
 }
 
-# same A B, differ A B: the bytes of two files that both exist.
+# needs MACRO: skips the test unless it is. The newer lavapipe has all that the tests need.
+needs() {
+    if offers "$1"; then return; fi
+    [[ ${VK_ICD_FILENAMES:-} != */new-driver/* ]] || fail "$1 is 0 on the newer lavapipe"
+    skip "$1 is 0 on this device"
+}
+
+# has FILE PATTERN, lacks FILE PATTERN: extended regular expressions. grep finds nothing with a
+# pattern that is invalid, or in a file that it cannot read, so `lacks` also needs it to be silent.
+has() {
+    [ -n "$2" ] || fail "an empty pattern matches any line of $1"
+    grep -aqE -- "$2" "$1" || fail "no '$2' in $1:"$'\n'"$(tail -n 20 "$1")"
+}
+lacks() {
+    local said status=0
+    said=$(grep -aE -- "$2" "$1" 2>&1) || status=$?
+    if [ "$status" -eq 1 ] && [ -z "$said" ]; then return; fi
+    printf '%s\n' "$said" >&2
+    if [ "$status" -eq 0 ]; then fail "'$2' in $1"; fi
+    fail "cannot search $1 for '$2'"
+}
+
+# same A B, differ A B: the bytes of two files that can both be read.
 same() { cmp -- "$1" "$2" || fail "$1 and $2 differ"; }
 differ() {
+    local status=0
     if [ ! -s "$1" ] || [ ! -s "$2" ]; then fail "$1 or $2 is missing or empty"; fi
-    if cmp -s -- "$1" "$2"; then fail "$1 and $2 are the same"; fi
+    cmp -s -- "$1" "$2" || status=$?
+    if [ "$status" -eq 0 ]; then fail "$1 and $2 are the same"; fi
+    [ "$status" -eq 1 ] || fail "cannot compare $1 and $2"
 }
 
 # eventually COMMAND...: polls until it succeeds, for about a minute.

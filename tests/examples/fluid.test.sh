@@ -46,4 +46,4 @@ test_the_pointer_pours_ink_after_a_resize() {
     close_window
     lacks window.err 'resize zeroed'
 }
-inked() { grab after.png && ! "$TOOLS/picture" pixel after.png 8 120 0 0 0 200; }
+inked() { grab after.png && exits 1 "$TOOLS/picture" pixel after.png 8 120 0 0 0 200; }

@@ -32,20 +32,13 @@ test_fast() {
 # The patches that it chooses for a large product.
 test_fast_with_tall_patches() { multiplies fast 133 131 29 -D LARGE=1; }
 
-# Succeeds if stage 08 has cooperative matrices here. It has on the newer lavapipe.
-has_tensors() {
-    printf '%s\n' '#version 460' '#if !HAS_COOPERATIVE_MATRIX' '#error' '#endif' \
-        'void main() {}' >probe.comp
-    "$(program 08)" probe.comp --headless --frames 1 --size 1x1 2>/dev/null
-}
-
-test_tensor_is_right_or_names_what_is_missing() {
+test_tensor_names_what_is_missing() {
     exits 2 "$(program 08)" matmul_tensor --headless --frames 1 -D HAS_COOPERATIVE_MATRIX=0
     has err 'the device or the Vulkan headers or shaderc lacks VK_KHR_cooperative_matrix'
-    if ! has_tensors; then
-        [[ ${VK_ICD_FILENAMES:-} != */new-driver/* ]] || fail "the newer lavapipe has them"
-        return
-    fi
+}
+
+test_tensor() {
+    needs HAS_COOPERATIVE_MATRIX
     multiplies tensor 1 1 1
     multiplies tensor 128 256 192 # whole tiles
     multiplies tensor 144 48 72   # whole matrices in ragged tiles

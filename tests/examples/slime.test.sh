@@ -13,7 +13,11 @@ steps() {
     "$TOOLS/slime" step $SIZE
 }
 
-test_a_step_with_float_atomics_if_there_are_any() { steps; }
+test_a_step_with_float_atomics() {
+    needs HAS_ATOMIC_FLOAT
+    steps
+}
+
 test_a_step_with_compare_and_swap() { steps -D FLOAT_ATOMICS=0; }
 
 test_veins_grow_only_if_agents_turn() {

@@ -4,9 +4,7 @@
 # shellcheck source=tests/host/directives.sh
 . "$ROOT/tests/host/directives.sh"
 
-if [[ ${VK_ICD_FILENAMES:-}${VK_DRIVER_FILES:-} != *lvp_icd* ]]; then
-    unset VK_ICD_FILENAMES VK_DRIVER_FILES
-fi
+use_lavapipe
 CHECKED=(shader.comp --device llvmpipe --debug bounds)
 
 # reports PATTERN...: the run fails with exactly these messages, in any order.

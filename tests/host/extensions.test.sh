@@ -25,10 +25,10 @@ test_both_are_0_on_a_device_without_them() {
 test_a_cooperative_matrix_of_the_shape_that_is_offered() {
     stage 08 "$ROOT/tests/shaders/cooperative.comp" --headless --frames 1 --dump 0=shape \
         --dump 3=product
-    local has m n k
-    read -r has m n k < <(od -An -tu4 shape)
-    echo "HAS_COOPERATIVE_MATRIX is $has, with ${m}x${n}x$k"
-    if [ "$has" = 0 ]; then return; fi
+    needs HAS_COOPERATIVE_MATRIX
+    local m n k
+    read -r _ m n k < <(od -An -tu4 shape)
+    echo "the shape is ${m}x${n}x$k"
     [ $((m * n * k)) -gt 0 ] || fail "the macro is 1, but there is no shape"
     # shellcheck disable=SC2046 # many numbers
     near product 0 $(awk -v M="$m" -v N="$n" -v K="$k" 'BEGIN {

@@ -4,9 +4,7 @@
 # shellcheck source=tests/host/headless.sh
 . "$ROOT/tests/host/headless.sh"
 
-if [[ ${VK_ICD_FILENAMES:-}${VK_DRIVER_FILES:-} != *lvp_icd* ]]; then
-    unset VK_ICD_FILENAMES VK_DRIVER_FILES
-fi
+use_lavapipe
 ON_CPU=(--device llvmpipe)
 export LP_NUM_THREADS=1 # a long job is long on any machine
 

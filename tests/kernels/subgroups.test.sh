@@ -48,7 +48,8 @@ test_no_shader_broadcasts_from_a_variable_lane() {
     while IFS= read -r file; do
         if [[ $file == */matmul_tensor.comp ]]; then continue; fi # not every device loads it
         broadcasts_of "${file:0:2}" "$ROOT/$file"
-        if grep -q variable broadcasts; then fail "$file broadcasts from a variable lane"; fi
+        echo "$file"
+        lacks broadcasts variable
     done < <(cd "$ROOT" && find 0[2-8]_* -name '*.comp' -not -path '*/exercises/*')
 
     lines 'void mainImage(out vec4 c, vec2 p) { c = vec4(dFdx(p), dFdy(p)); }' >toy.frag

@@ -1,7 +1,8 @@
-// What the checkers of the compiler and lockfree examples share: arrays of words as --load and
-// --dump have them, random numbers, and a stopwatch.
+// What the checkers share: arrays of words as --load and --dump have them, and a stopwatch.
 #ifndef ARRAYS_H
 #define ARRAYS_H
+
+#include "random.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -42,8 +43,9 @@ static inline Array array_read(const char *path)
 {
     FILE *const file = fopen(path, "rb");
     require(file && fseek(file, 0, SEEK_END) == 0, path);
-    const Array array = array_create((size_t)ftell(file) / 4);
-    require(fseek(file, 0, SEEK_SET) == 0, path);
+    const long bytes = ftell(file);
+    require(bytes >= 0 && bytes % 4 == 0 && fseek(file, 0, SEEK_SET) == 0, path);
+    const Array array = array_create((size_t)bytes / 4);
     require(fread(array.at, 4, array.count, file) == array.count && fclose(file) == 0, path);
     return array;
 }
@@ -69,17 +71,6 @@ static inline size_t array_compare(const char *path, Array expected, size_t stri
     }
     free(found.at);
     return wrong;
-}
-
-static inline uint32_t random_word(uint64_t *state)
-{
-    *state = *state * 0xD1342543DE82EF95U + 1;
-    return (uint32_t)(*state >> 32);
-}
-
-static inline uint32_t random_below(uint64_t *state, uint32_t limit)
-{
-    return (uint32_t)((uint64_t)random_word(state) * limit >> 32);
 }
 
 // Runs `work` once to warm up, and then prints the milliseconds of each of seven runs.

@@ -3,6 +3,7 @@
 #include "../../common/output.h"
 #include "../../common/png_write.h"
 #include "picture.h"
+#include "random.h"
 
 #include <math.h>
 #include <string.h>
@@ -37,12 +38,6 @@ static uint32_t scramble(uint32_t value)
 {
     for (int round = 0; round < 3; round++) value = (value ^ value >> 15) * 0x2C1B3C6DU + 1;
     return value ^ value >> 16;
-}
-
-static uint32_t below(uint32_t *state, uint32_t limit)
-{
-    *state += 0x9E3779B9U;
-    return scramble(*state) % limit;
 }
 
 // ---- Pictures
@@ -104,12 +99,12 @@ static bool copy_picture(const char *from, const char *to)
     return written;
 }
 
-static void random_pictures(uint32_t state, uint32_t count)
+static void random_pictures(uint64_t state, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
-        const Kind kind = (Kind)below(&state, KINDS);
-        const uint32_t width = 1 + below(&state, 2U << below(&state, 9));
-        const uint32_t height = 1 + below(&state, 2U << below(&state, 7));
+        const Kind kind = (Kind)random_below(&state, KINDS);
+        const uint32_t width = 1 + random_below(&state, 2U << random_below(&state, 9));
+        const uint32_t height = 1 + random_below(&state, 2U << random_below(&state, 7));
         REQUIRE(write_picture(kind, width, height, "random.png"), "case %u", i);
         verify_picture(kind, width, height, "random.png");
     }
@@ -155,28 +150,31 @@ static void print_ratio(const char *path)
 
 // Stretches of noise, of very uneven bytes (whose Huffman tree is too deep for the format), and of
 // copies whose lengths and distances crowd the format's limits.
-static void random_bytes(uint32_t *state, uint8_t *bytes, uint32_t size)
+static void random_bytes(uint64_t *state, uint8_t *bytes, uint32_t size)
 {
-    const uint32_t copies_in_8 = below(state, 9), uneven = below(state, 2);
+    const uint32_t copies_in_8 = random_below(state, 9), uneven = random_below(state, 2);
     for (uint32_t i = 0; i < size;) {
-        uint32_t length = below(state, 4) ? 1 + below(state, 300) : 255 + below(state, 6);
-        const uint32_t distance =
-            below(state, 4) ? 1 + below(state, 1U << below(state, 16)) : 32766 + below(state, 5);
-        const bool copy = below(state, 8) < copies_in_8 && distance <= i;
+        uint32_t length =
+            random_below(state, 4) ? 1 + random_below(state, 300) : 255 + random_below(state, 6);
+        const uint32_t distance = random_below(state, 4)
+                                      ? 1 + random_below(state, 1U << random_below(state, 16))
+                                      : 32766 + random_below(state, 5);
+        const bool copy = random_below(state, 8) < copies_in_8 && distance <= i;
         for (; length && i < size; length--, i++) {
-            uint32_t value = below(state, 256);
+            uint32_t value = random_below(state, 256);
             if (uneven && i % 2)
-                for (value = 0; below(state, 2);) value++;
+                for (value = 0; random_below(state, 2);) value++;
             else if (uneven) value = 128 + value / 2;
             bytes[i] = copy ? bytes[i - distance] : (uint8_t)value;
         }
     }
 }
 
-static void random_streams(uint32_t state, uint32_t count)
+static void random_streams(uint64_t state, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t size = i < 8 ? i : below(&state, 1U << (4 + below(&state, 15)));
+        const uint32_t size =
+            i < 8 ? i : random_below(&state, 1U << (4 + random_below(&state, 15)));
         uint8_t *bytes = allocate(size), *back = allocate(size);
         random_bytes(&state, bytes, size);
         size_t stream_size = 0;

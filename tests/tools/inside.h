@@ -7,6 +7,8 @@
 #include "../../08_pathtracer/main.c"
 #undef main
 
+#include "random.h"
+
 enum { BUFFER_LIMIT = 1 << 27, SHARED_LIMIT = 16384, GROUP_LIMIT = 128, GROUP_Z_LIMIT = 64 };
 
 // About the least that Vulkan 1.3 allows, with no optional feature.
@@ -31,15 +33,6 @@ static inline void file_put(const char *path, const void *bytes, size_t size)
     FILE *const file = fopen(path, "wb");
     if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0)
         FAIL(EXIT_BAD_INPUT, "cannot write %s", path);
-}
-
-// A number below the bound, from a seeded sequence (SplitMix64).
-static inline uint32_t random_below(uint64_t *state, uint32_t bound)
-{
-    uint64_t bits = *state += 0x9E3779B97F4A7C15U;
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
-    return (uint32_t)((bits ^ bits >> 31) % bound);
 }
 
 #define RANDOM_OF(state, array) ((array)[random_below(state, LENGTH(array))])

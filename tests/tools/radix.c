@@ -1,36 +1,16 @@
 // The CPU's answer for radix_sort.glsl, on files of raw 32-bit words.
 // Exits 0 if the answer is exact, 1 if not, 2 on bad usage or a bad file.
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "arrays.h"
 
 static const char USAGE[] =
     "radix write KIND COUNT                   writes keys: random, sorted, reversed, equal or few\n"
     "radix check KEYS SORTED [VALUES MOVED]   compares with a stable sort on the CPU\n"
     "radix trace KEYS SORTED MOVED            the same in linear time, if the values counted up\n";
 
-typedef struct {
-    size_t count;
-    uint32_t *at;
-} Words;
-
 static _Noreturn void refuse(const char *message)
 {
     fputs(message, stderr);
     _Exit(2);
-}
-
-static Words words_read(const char *path)
-{
-    FILE *file = fopen(path, "rb");
-    const long bytes = file && !fseek(file, 0, SEEK_END) ? ftell(file) : 0;
-    if (bytes <= 0 || bytes % 4 || fseek(file, 0, SEEK_SET)) refuse("not a file of words\n");
-    const Words words = {(size_t)bytes / 4, malloc((size_t)bytes)};
-    if (!words.at || fread(words.at, 4, words.count, file) != words.count) refuse("read failed\n");
-    fclose(file);
-    return words;
 }
 
 // The equal keys are the largest there is, which the shader also pads its last tile with.
@@ -47,13 +27,11 @@ static uint32_t key_of(const char *kind, uint32_t rising, uint32_t random)
 
 static int write_keys(const char *kind, const char *text)
 {
-    char *end = NULL;
-    const uint64_t count = strtoull(text, &end, 10);
-    if (*end || count == 0 || count > UINT32_MAX) refuse(USAGE);
+    const uint64_t count = number(text);
+    if (count == 0) refuse(USAGE);
     uint64_t state = ~count;
     for (uint64_t i = 0; i < count; i++) {
-        state = state * 6364136223846793005U + 1442695040888963407U;
-        const uint32_t key = key_of(kind, (uint32_t)((i << 32) / count), (uint32_t)(state >> 32));
+        const uint32_t key = key_of(kind, (uint32_t)((i << 32) / count), random_word(&state));
         if (fwrite(&key, sizeof key, 1, stdout) != 1) return 2;
     }
     return 0;
@@ -78,7 +56,7 @@ static int compare_ranks(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static bool check(Words keys, Words sorted, Words values, Words moved)
+static bool check(Array keys, Array sorted, Array values, Array moved)
 {
     uint64_t *const ranks = calloc(keys.count, sizeof *ranks);
     if (!ranks) refuse("out of memory\n");
@@ -95,7 +73,7 @@ static bool check(Words keys, Words sorted, Words values, Words moved)
 }
 
 // Each value leads back to its key, and the ranks rise strictly. So no key came twice or was lost.
-static bool trace(Words keys, Words sorted, Words moved)
+static bool trace(Array keys, Array sorted, Array moved)
 {
     for (size_t i = 0; i < keys.count; i++) {
         const uint32_t key = sorted.at[i], place = moved.at[i];
@@ -112,10 +90,11 @@ int main(int argc, char **argv)
     const bool traces = argc == 5 && !strcmp(argv[1], "trace");
     if (!traces && ((argc != 4 && argc != 6) || strcmp(argv[1], "check") != 0)) refuse(USAGE);
 
-    Words files[4] = {0};
+    Array files[4] = {0};
     bool right = true;
     for (int i = 0; i + 2 < argc; i++) {
-        files[i] = words_read(argv[i + 2]);
+        files[i] = array_read(argv[i + 2]);
+        require(files[i].count > 0, argv[i + 2]);
         if (files[i].count != files[0].count) right = wrong("the length of file", (size_t)i + 1);
     }
     right = right && (traces ? trace(files[0], files[1], files[2])

@@ -2,54 +2,9 @@
 // in ./offsets.bin and ./targets.bin, and the answer in ./hops.bin.
 //   reach star|islands|random|chain NODES    writes a graph, and prints its number of edges
 //   reach check                              exits 1 if a hop count is wrong
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "arrays.h"
 
 #define UNREACHED UINT32_MAX
-
-typedef struct {
-    uint32_t count;
-    uint32_t *at;
-} Words;
-
-static void require(bool condition, const char *what)
-{
-    if (condition) return;
-    fprintf(stderr, "reach: bad %s\n", what);
-    _Exit(2);
-}
-
-static Words words_create(uint32_t count)
-{
-    const Words words = {count, calloc((size_t)count + 1, sizeof(uint32_t))};
-    require(words.at != NULL, "size");
-    return words;
-}
-
-static Words words_read(const char *path)
-{
-    FILE *file = fopen(path, "rb");
-    require(file && fseek(file, 0, SEEK_END) == 0, path);
-    const Words words = words_create((uint32_t)(ftell(file) / 4));
-    require(fseek(file, 0, SEEK_SET) == 0, path);
-    require(fread(words.at, 4, words.count, file) == words.count && fclose(file) == 0, path);
-    return words;
-}
-
-static void words_write(const char *path, const uint32_t *words, uint32_t count)
-{
-    FILE *file = fopen(path, "wb");
-    require(file && fwrite(words, 4, count, file) == count && fclose(file) == 0, path);
-}
-
-static uint32_t random_below(uint64_t *state, uint32_t limit)
-{
-    *state = *state * 0x9E3779B97F4A7C15U + 1;
-    return (uint32_t)((*state >> 32) * limit >> 32);
-}
 
 // Writes one node's edges from `edge` on, and returns their end. They average under eight a node.
 static uint32_t *add_row(const char *kind, uint32_t node, uint32_t nodes, uint32_t *edge,
@@ -80,14 +35,14 @@ static uint32_t *add_row(const char *kind, uint32_t node, uint32_t nodes, uint32
 static int generate(const char *kind, uint32_t nodes)
 {
     require(nodes > 0 && nodes < 1U << 26, "number of nodes");
-    const Words offsets = words_create(nodes + 1), targets = words_create(10 * nodes);
+    const Array offsets = array_create(nodes + 1), targets = array_create(10 * (size_t)nodes);
     uint64_t state = nodes;
     for (uint32_t node = 0; node < nodes; node++) {
         const uint32_t *end = add_row(kind, node, nodes, targets.at + offsets.at[node], &state);
         offsets.at[node + 1] = (uint32_t)(end - targets.at);
     }
-    words_write("offsets.bin", offsets.at, nodes + 1);
-    words_write("targets.bin", targets.at, offsets.at[nodes]);
+    array_write("offsets.bin", offsets.at, nodes + 1);
+    array_write("targets.bin", targets.at, offsets.at[nodes]);
     printf("%u\n", offsets.at[nodes]);
     free(offsets.at);
     free(targets.at);
@@ -96,11 +51,11 @@ static int generate(const char *kind, uint32_t nodes)
 
 static int check(void)
 {
-    const Words offsets = words_read("offsets.bin"), targets = words_read("targets.bin");
-    const Words answer = words_read("hops.bin");
-    const uint32_t nodes = answer.count;
+    const Array offsets = array_read("offsets.bin"), targets = array_read("targets.bin");
+    const Array answer = array_read("hops.bin");
+    const uint32_t nodes = (uint32_t)answer.count;
     require(nodes > 0 && offsets.count == nodes + 1, "number of offsets");
-    const Words hops = words_create(nodes), queue = words_create(nodes);
+    const Array hops = array_create(nodes), queue = array_create(nodes);
     for (uint32_t node = 1; node < nodes; node++) hops.at[node] = UNREACHED;
 
     uint32_t reached = 1, wrong = 0;
@@ -130,5 +85,5 @@ int main(int argc, char **argv)
 {
     if (argc == 2 && strcmp(argv[1], "check") == 0) return check();
     require(argc == 3, "usage: reach star|islands|random|chain NODES, or reach check");
-    return generate(argv[1], (uint32_t)strtoul(argv[2], NULL, 10));
+    return generate(argv[1], number(argv[2]));
 }

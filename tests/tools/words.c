@@ -1,9 +1,8 @@
 // The CPU's answers for sum.comp, scan.comp and sort.comp, on files of raw 32-bit words.
 // Exits 0 if the answer is exact, 1 if not, 2 on bad usage or a bad file.
+#include "arrays.h"
+
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 static const char USAGE[] =
     "words random COUNT [FACTOR]    writes COUNT random words, each times FACTOR (1)\n"
@@ -11,42 +10,17 @@ static const char USAGE[] =
     "words scan INPUT OUTPUT        checks that OUTPUT is its exclusive scan\n"
     "words sort INPUT OUTPUT KEYS   checks that OUTPUT is INPUT in order of word % KEYS\n";
 
-typedef struct {
-    size_t count;
-    uint32_t *at;
-} Words;
-
 static _Noreturn void refuse(const char *message)
 {
     fputs(message, stderr);
     _Exit(2);
 }
 
-static uint32_t number(const char *text)
-{
-    char *end = NULL;
-    const unsigned long long value = strtoull(text, &end, 10);
-    if (end == text || *end || value > UINT32_MAX) refuse(USAGE);
-    return (uint32_t)value;
-}
-
-static Words words_read(const char *path)
-{
-    FILE *file = fopen(path, "rb");
-    const long bytes = file && !fseek(file, 0, SEEK_END) ? ftell(file) : 0;
-    if (bytes <= 0 || bytes % 4 || fseek(file, 0, SEEK_SET)) refuse("not a file of words\n");
-    const Words words = {(size_t)bytes / 4, malloc((size_t)bytes)};
-    if (!words.at || fread(words.at, 4, words.count, file) != words.count) refuse("read failed\n");
-    fclose(file);
-    return words;
-}
-
 static int write_random(uint32_t count, uint32_t factor)
 {
     uint64_t state = count;
     for (uint32_t i = 0; i < count; i++) {
-        state = state * 6364136223846793005U + 1442695040888963407U;
-        const uint32_t word = (uint32_t)(state >> 32) * factor;
+        const uint32_t word = random_word(&state) * factor;
         if (fwrite(&word, sizeof word, 1, stdout) != 1) return 2;
     }
     return 0;
@@ -58,14 +32,14 @@ static int wrong(size_t index, uint32_t found, uint32_t expected)
     return 1;
 }
 
-static int check_sum(Words input, Words output)
+static int check_sum(Array input, Array output)
 {
     uint32_t sum = 0;
     for (size_t i = 0; i < input.count; i++) sum += input.at[i];
     return output.at[0] == sum ? 0 : wrong(0, output.at[0], sum);
 }
 
-static int check_scan(Words input, Words output)
+static int check_scan(Array input, Array output)
 {
     uint32_t sum = 0;
     for (size_t i = 0; i < input.count; i++) {
@@ -83,7 +57,7 @@ static int compare_words(const void *left, const void *right)
 }
 
 // Any order within a key is right, so the check is: keys never fall, and the words are the same.
-static int check_sort(Words input, Words output, uint32_t keys)
+static int check_sort(Array input, Array output, uint32_t keys)
 {
     if (!keys) refuse(USAGE);
     for (size_t i = 1; i < output.count; i++) {
@@ -106,8 +80,9 @@ int main(int argc, char **argv)
     const int scan = argc == 4 && !strcmp(argv[1], "scan");
     if (!sum && !scan && (argc != 5 || strcmp(argv[1], "sort") != 0)) refuse(USAGE);
 
-    const Words input = words_read(argv[2]);
-    const Words output = words_read(argv[3]);
+    const Array input = array_read(argv[2]);
+    const Array output = array_read(argv[3]);
+    require(input.count > 0, argv[2]);
     int status = 1;
     if (output.count != (sum ? 1 : input.count)) fputs("the output's length is wrong\n", stderr);
     else if (sum) status = check_sum(input, output);
