@@ -15,7 +15,12 @@ CHECKERS := $(patsubst tests/tools/%.c,$(BUILD)/tests/%,$(wildcard tests/tools/*
 SHIMS := $(patsubst tests/shims/%.c,$(BUILD)/tests/%.so,$(wildcard tests/shims/*.c))
 EXERCISE_TOOLS := $(BUILD)/tests/exercise_check $(BUILD)/tests/exercise_spy.o
 
-all: .libraries $(PROGRAMS)
+# The lab is optional: without its folder, stage 08 is main.c alone.
+LAB := 08_pathtracer/lab
+LAB_SOURCES := $(filter-out $(LAB)/main.c,$(sort $(wildcard $(LAB)/*.c $(LAB)/*/*.c)))
+LAB_OBJECTS := $(LAB_SOURCES:$(LAB)/%.c=$(BUILD)/lab/%.o)
+
+all: .libraries $(PROGRAMS) $(if $(LAB_SOURCES),$(BUILD)/vklab)
 $(STAGES): %: $(BUILD)/%
 tools: $(CHECKERS) $(SHIMS) $(EXERCISE_TOOLS)
 
@@ -81,9 +86,9 @@ $(BUILD)/shaderc.libs: .make/shaderc-libs .make/shaderc-probe.c $(BUILD)/flags
 
 # ---- Stages --------------------------------------------------------------------------------------
 
-# What each layer brings. Tools named inside_* include stage 08's main.c, and are built like it.
+# What each layer brings. Tools named inside_* call the lab's functions, and link as it does.
 INSIDE := $(filter $(BUILD)/tests/inside_%,$(CHECKERS))
-FROM_08 := $(BUILD)/08_pathtracer $(BUILD)/vklab $(INSIDE)
+FROM_08 := $(BUILD)/08_pathtracer $(BUILD)/vklab $(BUILD)/installed/vklab $(INSIDE)
 FROM_04 := $(filter-out $(BUILD)/01_% $(BUILD)/02_% $(BUILD)/03_%,$(PROGRAMS)) $(FROM_08)
 FROM_03 := $(BUILD)/03_compute_image $(FROM_04)
 FROM_02 := $(BUILD)/02_device $(FROM_03)
@@ -92,7 +97,7 @@ FROM_01 := $(BUILD)/01_instance $(FROM_02)
 $(sort $(FROM_01)): $(wildcard common/*.h) $(BUILD)/flags $(BUILD)/root
 $(sort $(FROM_02)): $(BUILD)/shaderc.libs
 $(sort $(FROM_03)): $(PNG_WRITER)
-$(FROM_08): 08_pathtracer/main.c $(if $(filter Windows_NT,$(OS)),$(BUILD)/common/utf8.o)
+$(FROM_08): $(if $(filter Windows_NT,$(OS)),$(BUILD)/common/utf8.o)
 
 $(CHECKERS): NEEDS = libpng
 $(BUILD)/tests/hash: NEEDS = xxhash
@@ -110,13 +115,18 @@ $(if $V,,@)$(LINK) $2 -o $@ $1 $(filter %.o,$^) $(LIBS)
 endef
 
 $(PROGRAMS): $(BUILD)/%: %/main.c
-	$(call program,$<,$(ROOT_MACRO))
+	$(call program,$<,$(ROOT_MACRO) $(if $(filter $(LAB_OBJECTS),$^),-DWITH_LAB))
+
+# $(call object,FLAGS) compiles the first prerequisite.
+define object
+@mkdir -p $(@D)
+@echo "$(CC) $< -> $@"
+$(if $V,,@)$(COMPILE) $(SANITIZERS) $1 -c -o $@ $<
+endef
 
 $(BUILD)/common/%.o: common/%.c $(wildcard common/*.h) $(BUILD)/flags
 	@$(REQUIRE)
-	@mkdir -p $(@D)
-	@echo "$(CC) $< -> $@"
-	$(if $V,,@)$(COMPILE) $(SANITIZERS) -c -o $@ $<
+	$(call object)
 
 $(BUILD)/common/utf8.o: common/utf8.rc
 	@mkdir -p $(@D)
@@ -124,7 +134,7 @@ $(BUILD)/common/utf8.o: common/utf8.rc
 
 run:
 	@.make/packages install run
-	@$(MAKE) 08_pathtracer
+	@$(MAKE) $(PARALLEL) $(BUILD)/vklab
 	@.make/galaxy $(BUILD) $(ARGS)
 
 run-%: FORCE
@@ -137,6 +147,21 @@ diff-%: FORCE
 carry-%: FORCE
 	@.make/carry $(call stage,$*)
 
+# ---- The lab -------------------------------------------------------------------------------------
+
+# Each file is compiled once, for all these programs. They follow the list too, which may shrink.
+$(BUILD)/08_pathtracer $(BUILD)/vklab $(INSIDE): $(LAB_OBJECTS) $(BUILD)/lab/sources
+$(BUILD)/lab/sources: FORCE
+	@$(call record,$(LAB_SOURCES))
+
+$(BUILD)/vklab: $(LAB)/main.c
+	$(call program,$<)
+
+$(BUILD)/lab/%.o: $(LAB)/%.c $(BUILD)/flags | .libraries
+	$(call object,-MMD -MP -MT '$$(BUILD)/lab/$*.o' $(ROOT_MACRO))
+$(BUILD)/lab/base/shipped.o: $(BUILD)/root
+-include $(LAB_OBJECTS:.o=.d)
+
 # ---- Tests ---------------------------------------------------------------------------------------
 
 PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
@@ -144,7 +169,7 @@ BUILD_PATH = $(if $(filter /%,$(BUILD)),,$(CURDIR)/)$(BUILD)
 BUILT = BIN=$(call quote,$(BUILD_PATH)) TOOLS=$(call quote,$(BUILD_PATH)/tests)
 
 $(CHECKERS): $(BUILD)/tests/%: tests/tools/%.c $(wildcard tests/tools/*.h) $(BUILD)/flags
-	$(call program,$<,$(if $(filter $@,$(INSIDE)),$(ROOT_MACRO)))
+	$(call program,$<)
 
 $(BUILD)/tests/encoder: $(PNG_WRITER)
 
@@ -183,11 +208,11 @@ break-%: FORCE
 
 lint:
 	@.make/packages install lint
-	@.make/lint $(WARNINGS) $(INCLUDES) -DSHADER_ROOT='"."'
+	@.make/lint $(WARNINGS) $(INCLUDES) -DSHADER_ROOT='"."' -DWITH_LAB
 
 windows:
 	@.make/packages install windows
-	@.make/windows $(BUILD)/windows $(WINDOWS_CC) $(WARNINGS) -DSHADER_ROOT='"."'
+	@.make/windows $(BUILD)/windows $(WINDOWS_CC) $(WARNINGS) -DSHADER_ROOT='"."' -DWITH_LAB
 
 # ---- Exercises -----------------------------------------------------------------------------------
 
@@ -242,11 +267,16 @@ endif
 $(BUILD)/prefix: FORCE
 	@$(call record,$(PREFIX))
 
-$(BUILD)/vklab: $(BUILD)/prefix
-	$(call program,08_pathtracer/main.c,-DSHADER_ROOT=$(call string,$(PREFIX)/share/vklab) \
+# The installed lab differs in one object, which says where the shipped files lie.
+$(BUILD)/installed/shipped.o: $(LAB)/base/shipped.c $(BUILD)/lab/base/shipped.o $(BUILD)/prefix
+	$(call object,-DSHADER_ROOT=$(call string,$(PREFIX)/share/vklab) \
 	    -DSHADER_ROOT_NEAR='"../share/vklab"')
 
-install: $(BUILD)/vklab
+$(BUILD)/installed/vklab: $(LAB)/main.c $(BUILD)/installed/shipped.o $(BUILD)/lab/sources \
+    $(filter-out %/base/shipped.o,$(LAB_OBJECTS))
+	$(call program,$<)
+
+install: $(BUILD)/installed/vklab
 	@.make/install $< $(call quote,$(DESTDIR)$(PREFIX))
 
 dist:

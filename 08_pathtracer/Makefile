@@ -6,6 +6,12 @@ SOURCES = main.c $(wildcard ../common/*.c)
 HEADERS = $(wildcard ../common/*.h)
 CFLAGS ?= -O2 -g
 
+# The lab is linked in if its folder is here. Delete that, and main.c is the whole program.
+LAB = $(filter-out lab/main.c,$(wildcard lab/*.c lab/*/*.c))
+SOURCES += $(LAB)
+HEADERS += $(wildcard lab/*.h lab/*/*.h)
+DEFINES = $(if $(LAB),-DWITH_LAB)
+
 # pkg-config knows where each library lies. Without it, the compiler looks in its usual places.
 INCLUDES := $(shell pkg-config --cflags vulkan glfw3 shaderc)
 LIBS := $(shell pkg-config --libs vulkan || echo -lvulkan)
@@ -29,7 +35,7 @@ SOURCES += utf8.o
 endif
 
 $(PROGRAM): $(SOURCES) $(HEADERS) Makefile
-	$(CC) -std=c11 -Wall -Wextra $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -o $@ $(SOURCES) \
+	$(CC) -std=c11 -Wall -Wextra $(INCLUDES) $(DEFINES) $(CPPFLAGS) $(CFLAGS) -o $@ $(SOURCES) \
 	    $(LDFLAGS) $(LIBS) -lm -pthread
 
 utf8.o: ../common/utf8.rc

@@ -55,10 +55,6 @@ static inline void check_result(VkResult result, const char *call, const char *f
 {
     int name_length = 0;
     while (call[name_length] && call[name_length] != '(') name_length++;
-    if (result == VK_ERROR_SURFACE_LOST_KHR) { // the GPU still answers, so exit handlers may run
-        SAY("%.*s: %s", name_length, call, result_text(result));
-        exit(EXIT_RUN_FAILED);
-    }
     if (result < VK_SUCCESS)
         FAIL(EXIT_RUN_FAILED, "%s:%d: %.*s: %s", file, line, name_length, call,
              result_text(result));

@@ -69,9 +69,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Source *const source = source_read("", "main.comp");
     assert(source->error.size || source->text.bytes);
     source_fingerprint(source);
-    if (!source->error.size) directives_warn(source);
+    if (!source->error.size) source_check(source);
     for (uint32_t i = 0; i < LENGTH(options) && !source->error.size; i++) {
-        Gpu gpu = paper_gpu();
+        Profile gpu = paper_gpu();
         if (i == 0) gpu.about.deviceType = VK_PHYSICAL_DEVICE_TYPE_CPU;
         Header header;
         if (header_parse(source, &options[i], &gpu.about, sizes[i], &header))

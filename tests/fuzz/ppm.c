@@ -15,8 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     header = header_blank(own);
     if (!files_fit(&options, &header)) return 0;
 
-    const Resource image = {STORAGE_IMAGE, header.bindings[0].size, VK_FORMAT_R8G8B8A8_UNORM,
-                            .extent = own};
+    const Binding image = header.bindings[0];
     assert(size >= image.size / 4 * 3);
     uint8_t *const rgba = MEMORY_CHECK(calloc(image.size, 1));
     const bool loaded = load_read(options.loads[0], &image, rgba);

@@ -12,15 +12,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     // The table of ids is as long as the module claims. Millions of them only slow the search.
     if (spirv.count > 3 && spirv.words[3] <= 1 << 22) spirv.words[3] %= 1 << 13;
 
-    Resource resources[MAX_BINDINGS] = {{.format = VK_FORMAT_R8G8B8A8_UNORM}};
-    if (spirv.count % 2) resources[1].format = VK_FORMAT_R32G32B32A32_SFLOAT;
-    else resources[3].format = VK_FORMAT_R32_UINT;
+    Binding bindings[MAX_BINDINGS] = {{.format = VK_FORMAT_R8G8B8A8_UNORM}};
+    if (spirv.count % 2) bindings[1].format = VK_FORMAT_R32G32B32A32_SFLOAT;
+    else bindings[3].format = VK_FORMAT_R32_UINT;
     for (uint32_t b = 0; b < MAX_BINDINGS - 1; b++)
-        resources[b].kind = resources[b].format ? STORAGE_IMAGE : STORAGE_BUFFER;
-    resources[4] = (Resource){UNIFORM_BUFFER, .source = 2};
-    resources[5] = (Resource){SAMPLED_IMAGE, .source = spirv.count % 2 ? 1 : 3};
-    resources[2].size = 64;
-    Gpu gpu = paper_gpu();
+        bindings[b].kind = bindings[b].format ? STORAGE_IMAGE : STORAGE_BUFFER;
+    bindings[4] = (Binding){UNIFORM_BUFFER, .source = 2};
+    bindings[5] = (Binding){SAMPLED_IMAGE, .source = spirv.count % 2 ? 1 : 3};
+    bindings[2].size = 64;
+    Profile gpu = paper_gpu();
     gpu.subgroup.operations = UINT32_MAX;
     gpu.features.v12.bufferDeviceAddress = VK_TRUE;
 
@@ -33,7 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     uint32_t group[3];
     spirv_local_size(module, group);
-    if (spirv_check(&gpu, resources, &(Source){.names.bytes = "module"}, module)) {
+    if (spirv_check(&gpu, bindings, &(Source){.names.bytes = "module"}, module)) {
         for (uint32_t axis = 0; axis < 3; axis++)
             assert(group[axis] >= 1 && group[axis] <= GROUP_LIMIT);
         assert(group[0] * group[1] * group[2] <= GROUP_LIMIT && group[2] <= GROUP_Z_LIMIT);

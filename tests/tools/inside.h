@@ -1,20 +1,27 @@
-// Stage 08's own functions, for tests that call them directly, with a device that exists only on
-// paper. Include this header first.
+// For tests that call the lab's functions directly, with a device that exists only on paper.
 #ifndef INSIDE_H
 #define INSIDE_H
 
-#define main stage_main
-#include "../../08_pathtracer/main.c"
-#undef main
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "../../08_pathtracer/lab/shader/compile.h"
+#include "../../08_pathtracer/lab/shader/constants.h"
+#include "../../08_pathtracer/lab/shader/fit.h"
+#include "../../08_pathtracer/lab/shader/includes.h"
+#include "../../08_pathtracer/lab/shader/load.h"
+#include "../../08_pathtracer/lab/shader/parse.h"
+#include "../../common/check.h"
 
 #include "random.h"
 
 enum { BUFFER_LIMIT = 1 << 27, SHARED_LIMIT = 16384, GROUP_LIMIT = 128, GROUP_Z_LIMIT = 64 };
 
 // About the least that Vulkan 1.3 allows, with no optional feature.
-static inline Gpu paper_gpu(void)
+static inline Profile paper_gpu(void)
 {
-    Gpu gpu = {.subgroup = {.size = 32, .operations = VK_SUBGROUP_FEATURE_BASIC_BIT}};
+    Profile gpu = {.subgroup = {.size = 32, .operations = VK_SUBGROUP_FEATURE_BASIC_BIT}};
     gpu.about.deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
     gpu.about.limits = (VkPhysicalDeviceLimits){
         .maxStorageBufferRange = BUFFER_LIMIT,
@@ -37,7 +44,7 @@ static inline void file_put(const char *path, const void *bytes, size_t size)
 
 #define RANDOM_OF(state, array) ((array)[random_below(state, LENGTH(array))])
 
-// Sends the stage's messages to a file, from which messages_take returns those since its last call.
+// Sends the lab's messages to a file, from which messages_take returns those since its last call.
 static inline void messages_capture(void)
 {
     if (!freopen("messages", "w+", stderr)) _Exit(EXIT_BAD_INPUT);

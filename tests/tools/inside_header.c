@@ -564,7 +564,7 @@ static bool case_check(uint64_t seed)
 {
     Case c = {.random = seed};
     case_draw(&c, seed % 2);
-    const Gpu gpu = paper_gpu();
+    const Profile gpu = paper_gpu();
     Source *const source = source_read("", c.files[0].path);
     Header found;
     const VkExtent2D offered = c.expected.fixed_size ? (VkExtent2D){900, 1} : c.expected.size;

@@ -20,9 +20,7 @@ static bool load(const Text *file, VkExtent2D size, uint8_t *rgba)
     static const Options options = {.loads[0] = PATH};
     file_put(PATH, file->bytes, file->size);
     const Header header = header_blank(size);
-    const Resource image = {STORAGE_IMAGE, header.bindings[0].size, VK_FORMAT_R8G8B8A8_UNORM,
-                            .extent = size};
-    return files_fit(&options, &header) && load_read(PATH, &image, rgba);
+    return files_fit(&options, &header) && load_read(PATH, &header.bindings[0], rgba);
 }
 
 // Returns what is wrong, or NULL.

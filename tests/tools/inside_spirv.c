@@ -147,7 +147,7 @@ static void workgroup_draw(Case *c)
 
 // The first bindings are provided, and KINDS[b] is what fits binding b.
 enum { PROVIDED_COUNT = 9 };
-static const Resource PROVIDED[MAX_BINDINGS] = {
+static const Binding PROVIDED[MAX_BINDINGS] = {
     {STORAGE_IMAGE, .size = 4, .format = VK_FORMAT_R8G8B8A8_UNORM},
     {STORAGE_IMAGE, .size = 16, .format = VK_FORMAT_R32G32B32A32_SFLOAT},
     {STORAGE_IMAGE, .size = 4, .format = VK_FORMAT_R32_UINT},
@@ -190,7 +190,7 @@ static void binding_draw(Case *c)
 }
 
 // Each copy is an allocation of its exact size, so a sanitizer sees any read past the end.
-static void damage(Case *c, const Gpu *gpu, const Spirv *spirv)
+static void damage(Case *c, const Profile *gpu, const Spirv *spirv)
 {
     static const uint32_t extremes[] = {0, 1, 0xFFFF, 0x10000, 0xFFFF0000, UINT32_MAX};
     static const Source named = {.names.bytes = "copy"};
@@ -212,7 +212,7 @@ static void damage(Case *c, const Gpu *gpu, const Spirv *spirv)
     messages_take();
 }
 
-static bool case_check(const Gpu *gpu, uint64_t seed, uint64_t *accepted)
+static bool case_check(const Compiler *compiler, uint64_t seed, uint64_t *accepted)
 {
     static void (*const subjects[])(Case *) = {push_draw, shared_draw, workgroup_draw, binding_draw,
                                                specialized_draw};
@@ -226,19 +226,19 @@ static bool case_check(const Gpu *gpu, uint64_t seed, uint64_t *accepted)
         .text = c.glsl, .names.bytes = "case", .warnings = &warnings, .span_count = 1};
     const Header header = {.bindings[0].kind = STORAGE_IMAGE, .passes[0].axes = 3};
     Spirv spirv = {0};
-    const bool compiled = shader_compile(gpu, &(Options){0}, &source, &header, 0, &spirv);
+    const bool compiled = shader_compile(compiler, &(Options){0}, &source, &header, 0, &spirv);
     if (compiled) messages_take(); // hints, since the push block is not the host's
     Spirv filled = {0};
     uint64_t found = 0;
     const bool fits = compiled && spirv_specialize(&c.options, &spirv, &filled, &found) &&
-                      spirv_check(gpu, PROVIDED, &source, &filled);
+                      spirv_check(compiler->profile, PROVIDED, &source, &filled);
     const char *const said = messages_take();
     uint32_t size[3] = {0};
     if (compiled) spirv_local_size(&filled, size);
     const bool ok = compiled && found + 1 == UINT64_C(1) << c.options.constants.count &&
                     fits == !*c.cause && fits == !*said && strstr(said, c.cause) &&
                     memcmp(size, c.local_size, sizeof size) == 0;
-    if (ok) damage(&c, gpu, &spirv);
+    if (ok) damage(&c, compiler->profile, &spirv);
     else
         printf("seed %" PRIu64 ": expected '%s', read %ux%ux%u and '%s' from\n%s", seed, c.cause,
                size[0], size[1], size[2], said, c.glsl.bytes);
@@ -254,12 +254,12 @@ int main(int argc, char **argv)
 {
     if (argc != 3) FAIL(EXIT_BAD_INPUT, "usage: inside_spirv SEED CASES");
     const uint64_t first = strtoull(argv[1], NULL, 10), cases = strtoull(argv[2], NULL, 10);
-    Gpu gpu = paper_gpu();
-    gpu.compiler = MEMORY_CHECK(shaderc_compiler_initialize());
+    const Profile gpu = paper_gpu();
+    const Compiler compiler = compiler_create(&gpu);
     messages_capture();
     uint64_t done = 0, accepted = 0;
-    while (done < cases && case_check(&gpu, first + done, &accepted)) done++;
-    shaderc_compiler_release(gpu.compiler);
+    while (done < cases && case_check(&compiler, first + done, &accepted)) done++;
+    compiler_destroy(&compiler);
     printf("%" PRIu64 " modules agree, of which %" PRIu64 " fit\n", done, accepted);
     return done == cases ? EXIT_SUCCESS : EXIT_RUN_FAILED;
 }

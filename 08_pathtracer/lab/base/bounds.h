@@ -1,0 +1,17 @@
+// The lab's own limits, and the folder that its shipped files lie in.
+#ifndef LAB_BOUNDS_H
+#define LAB_BOUNDS_H
+
+#define STAGE "08_pathtracer"
+
+enum { MAX_PATH_BYTES = 4096, MAX_BINDINGS = 32 };
+enum { MAX_STAMPS = 65 }; // enough timestamps to time 64 dispatches
+enum { FRAMES_IN_FLIGHT = 2, MAX_SWAPCHAIN_IMAGES = 16 };
+enum { MAX_DEFINES = 128, MAX_NAME_BYTES = 64 };
+enum { MAX_PASSES = MAX_STAMPS - 1 };
+enum { MAX_CONSTANTS = 128 };
+enum { MAX_SPECIALIZED = 64, MAX_CAPABILITIES = 64 };
+
+enum { MAX_SIDE = 16384, MAX_SOURCE_BYTES = 4 << 20, MAX_ROUNDS = 65536 };
+
+#endif

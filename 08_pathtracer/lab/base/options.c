@@ -1,0 +1,306 @@
+#define _XOPEN_SOURCE 700
+#include "options.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../../../common/check.h"
+#include "text.h"
+
+typedef enum {
+    DEVICE,
+    SIZE,
+    TIMEOUT,
+    CAPTURE,
+    CENTER,
+    ZOOM,
+    FRAMES,
+    EXIT_AFTER_CAPTURE,
+    HEADLESS,
+    MAX_ZOOM,
+    DEFINE,
+    PARTICLES,
+    CAMERA,
+    LOAD,
+    DUMP,
+    START_FRAME,
+    BENCH,
+    RAW,
+    CONSTANT,
+    DEBUGGING,
+    VALIDATE,
+    NO_VALIDATE,
+    HELP,
+} Option;
+
+// Who knows an option. A row that does not say is the lab's alone.
+typedef enum { LAB_ONLY, STAGE_TOO } Owner;
+
+static const struct {
+    const char *flag;
+    const char *values; // a word for each value that follows the flag
+    const char *help;
+    Owner owner;
+} OPTIONS[] = {
+    [DEVICE] = {"--device", "INDEX|NAME", "which device (discrete, then integrated, then CPU)",
+                STAGE_TOO},
+    [SIZE] = {"--size", "WxH", "the picture (1280x720)", STAGE_TOO},
+    [TIMEOUT] = {"--timeout", "S", "give up on a submission after S seconds (60)", STAGE_TOO},
+    [CAPTURE] = {"--capture", "FILE", "write the picture as a PNG", STAGE_TOO},
+    [CENTER] = {"--center", "X Y", "the middle of the view, in picture heights (0 0)", STAGE_TOO},
+    [ZOOM] = {"--zoom", "Z", "the magnification (1)", STAGE_TOO},
+    [FRAMES] = {"--frames", "N", "capture the Nth frame (60); time steps by 1/60 s", STAGE_TOO},
+    [EXIT_AFTER_CAPTURE] = {"--exit-after-capture", "", "close the window after that frame",
+                            STAGE_TOO},
+    [HEADLESS] = {"--headless", "", "run that many frames with no window, and exit", STAGE_TOO},
+    [MAX_ZOOM] = {"--max-zoom", "Z", "how far scrolling zooms; -1 for no ceiling", STAGE_TOO},
+    [DEFINE] = {"-D", "NAME=VALUE", "define a macro", STAGE_TOO},
+    [PARTICLES] = {"--particles", "N", "override the shader's count", STAGE_TOO},
+    [CAMERA] = {"--camera", "X Y Z YAW PITCH", "the start pose, in radians", STAGE_TOO},
+    [LOAD] = {"--load", "B=FILE", "fill binding B from a file after every seeding", STAGE_TOO},
+    [DUMP] = {"--dump", "B=FILE", "write binding B to a file after the last frame", STAGE_TOO},
+    [START_FRAME] = {"--start-frame", "N", "start the clock at frame N, to continue from dumps",
+                     STAGE_TOO},
+    [BENCH] = {"--bench", "FILE", "time every pass, headless, and write JSON", STAGE_TOO},
+    [RAW] = {"--raw", "", .help = "write every frame to stdout as RGBA8, headless"},
+    [CONSTANT] = {"--constant", "ID=VALUE",
+                  .help = "set a specialization constant; a float if VALUE has a point"},
+    [DEBUGGING] = {"--debug", "print|bounds",
+                   .help = "show debugPrintfEXT, or report accesses outside a buffer"},
+    [VALIDATE] = {"--validate", "", "fail if the validation layer is not installed", STAGE_TOO},
+    [NO_VALIDATE] = {"--no-validate", "", "run without the validation layer", STAGE_TOO},
+    [HELP] = {"--help", "", .help = "print this"},
+};
+
+static const char KEYS[] =
+    "keys:\n"
+    "  drag, scroll              pan, zoom\n"
+    "  drag, scroll (in 3D)      look around, set the speed\n"
+    "  W A S D, Q E, Shift       fly, sink and rise, go faster\n"
+    "  Home                      reset the view\n"
+    "  R                         reload the shader\n"
+    "  Space                     reseed, and restart the clock\n"
+    "  P                         pause\n"
+    "  F12                       save a screenshot\n"
+    "  V                         print the view as options\n"
+    "  drop a file               open it\n"
+    "  Esc                       quit\n";
+
+static const char *as_text(const char *flag, const char *value)
+{
+    if (value && *value && strncmp(value, "--", 2) != 0) return value;
+    FAIL(EXIT_BAD_INPUT, "%s needs a value (see --help)", flag);
+}
+
+static double as_number(const char *flag, const char *value, double low, double high)
+{
+    char *end;
+    const double number = strtod(as_text(flag, value), &end);
+    if (!*end && number >= low && number <= high) return number; // NaN fails both comparisons
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected a number from %.10g to %.10g", flag, value, low, high);
+}
+
+static VkExtent2D as_size(const char *flag, const char *value)
+{
+    char *end;
+    const long width = strtol(as_text(flag, value), &end, 10);
+    const long height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE)
+        FAIL(EXIT_BAD_INPUT, "%s %s: expected WxH, each from 1 to %d", flag, value, MAX_SIDE);
+    return (VkExtent2D){(uint32_t)width, (uint32_t)height};
+}
+
+static uint32_t as_whole(const char *flag, const char *value, uint32_t least)
+{
+    const double number = as_number(flag, value, least, UINT32_MAX);
+    if (number == floor(number)) return (uint32_t)number;
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected a whole number", flag, value);
+}
+
+static double as_max_zoom(const char *flag, const char *value)
+{
+    const double zoom = as_number(flag, value, -1, 1e30);
+    if (zoom > 0 || zoom == -1) return zoom > 0 ? zoom : 1e30;
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected a zoom above 0, or -1", flag, value);
+}
+
+static void add_define(const char *text, const char *defines[MAX_DEFINES + 1])
+{
+    const size_t length = name_length(text);
+    if (length == 0 || length >= MAX_NAME_BYTES || text[length] != '=' || !text[length + 1] ||
+        strpbrk(text, "\\\r\n"))
+        FAIL(EXIT_BAD_INPUT, "-D %s: expected NAME=VALUE, on one line", text);
+    if (defines[MAX_DEFINES - 1]) FAIL(EXIT_BAD_INPUT, "-D: more than %d", MAX_DEFINES);
+    while (*defines) defines++;
+    *defines = text;
+}
+
+static void add_file(const char *flag, const char *value, const char *paths[MAX_BINDINGS])
+{
+    char *end;
+    const long binding = strtol(as_text(flag, value), &end, 10);
+    if (!isdigit((unsigned char)*value) || binding >= MAX_BINDINGS || *end != '=' || !end[1])
+        FAIL(EXIT_BAD_INPUT, "%s %s: expected B=FILE, with B below %d", flag, value, MAX_BINDINGS);
+    if (paths[binding]) FAIL(EXIT_BAD_INPUT, "%s names binding %ld twice", flag, binding);
+    paths[binding] = end + 1;
+}
+
+// A later value for one ID replaces an earlier one.
+static void add_constant(const char *text, Options *options)
+{
+    char *end;
+    const unsigned long long id = strtoull(text, &end, 10);
+    const char *const value = *end == '=' ? end + 1 : "";
+    const bool is_float = strchr(value, '.');
+    const float real = is_float ? strtof(value, &end) : 0;
+    const long long whole = is_float ? 0 : strtoll(value, &end, strpbrk(value, "xX") ? 16 : 10);
+    if (!isdigit((unsigned char)*text) || id > UINT32_MAX || !*value || *end || !isfinite(real) ||
+        whole < INT32_MIN || whole > UINT32_MAX)
+        FAIL(EXIT_BAD_INPUT,
+             "--constant %s: expected ID=VALUE, a 32-bit integer or a float with a point", text);
+    uint32_t at = 0;
+    while (at < options->constants.count && options->constants.ids[at] != id) at++;
+    if (at == MAX_SPECIALIZED) FAIL(EXIT_BAD_INPUT, "--constant: more than %d", MAX_SPECIALIZED);
+    if (at == options->constants.count) options->constants.count++;
+    options->constants.ids[at] = (uint32_t)id;
+    options->constants.is_float[at] = is_float;
+    options->constants.bits[at] = (uint32_t)whole;
+    if (is_float) memcpy(&options->constants.bits[at], &real, sizeof real);
+}
+
+static void add_debug(const char *mode, Options *options)
+{
+    const bool print = !strcmp(mode, "print");
+    if (!print && strcmp(mode, "bounds") != 0)
+        FAIL(EXIT_BAD_INPUT, "--debug %s: expected print or bounds", mode);
+    if (options->debug == (print ? DEBUG_BOUNDS : DEBUG_PRINT))
+        FAIL(EXIT_BAD_INPUT,
+             "--debug: choose print or bounds; not every layer can do both at once");
+    options->debug = print ? DEBUG_PRINT : DEBUG_BOUNDS;
+}
+
+static _Noreturn void help(void)
+{
+    puts("usage: " STAGE " [SHADER] [options]");
+    for (uint32_t i = 0; i < LENGTH(OPTIONS); i++)
+        printf("  %s %-*s %s\n", OPTIONS[i].flag, 24 - (int)strlen(OPTIONS[i].flag),
+               OPTIONS[i].values, OPTIONS[i].help);
+    fputs(KEYS, stdout);
+    exit(EXIT_SUCCESS);
+}
+
+// One option, as the command line gives it.
+typedef struct {
+    Option option;
+    const char *values[5]; // null where the command line ends too soon
+} Given;
+
+// Reads the option at the cursor, and steps over it and its values. Any other word gives false.
+static bool option_next(char ***cursor, Given *given)
+{
+    const char *const word = *(*cursor)++;
+    if (!strncmp(word, "-D", 2) && word[2]) { // its value may be joined to it
+        *given = (Given){DEFINE, {word + 2}};
+        return true;
+    }
+    for (uint32_t i = 0; i < LENGTH(OPTIONS); i++) {
+        if (strcmp(word, OPTIONS[i].flag) != 0) continue;
+        *given = (Given){.option = (Option)i};
+        const char *name = *OPTIONS[i].values ? OPTIONS[i].values : NULL;
+        for (uint32_t n = 0; name && **cursor; name = strchr(name + 1, ' '))
+            given->values[n++] = *(*cursor)++;
+        return true;
+    }
+    return false;
+}
+
+static void option_apply(const Given *given, Options *options)
+{
+    const char *const flag = OPTIONS[given->option].flag, *const value = given->values[0];
+    switch (given->option) {
+    case DEVICE: options->device = as_text(flag, value); break;
+    case SIZE:
+        options->size = as_size(flag, value);
+        options->size_given = true;
+        break;
+    case TIMEOUT: options->timeout = as_number(flag, value, 1e-3, 1e9); break;
+    case CAPTURE: options->capture = as_text(flag, value); break;
+    case CENTER:
+        for (int i = 0; i < 2; i++)
+            options->center[i] = as_number(flag, given->values[i], -1e30, 1e30);
+        break;
+    case ZOOM: options->zoom = as_number(flag, value, 1e-30, 1e30); break;
+    case FRAMES: options->frames = as_whole(flag, value, 1); break;
+    case EXIT_AFTER_CAPTURE: options->stop_at_last_frame = true; break;
+    case HEADLESS: options->headless = true; break;
+    case MAX_ZOOM: options->max_zoom = as_max_zoom(flag, value); break;
+    case DEFINE: add_define(as_text(flag, value), options->defines); break;
+    case PARTICLES: options->particles = as_whole(flag, value, 1); break;
+    case CAMERA:
+        for (int i = 0; i < 5; i++)
+            options->camera[i] = as_number(flag, given->values[i], -1e30, 1e30);
+        break;
+    case LOAD: add_file(flag, value, options->loads); break;
+    case DUMP: add_file(flag, value, options->dumps); break;
+    case START_FRAME: options->start_frame = as_whole(flag, value, 0); break;
+    case BENCH: options->bench = as_text(flag, value); break;
+    case RAW: options->raw = options->headless = true; break;
+    case CONSTANT: add_constant(as_text(flag, value), options); break;
+    case DEBUGGING: add_debug(as_text(flag, value), options); break;
+    case VALIDATE: options->validation = VALIDATE_ALWAYS; break;
+    case NO_VALIDATE: options->validation = VALIDATE_NEVER; break;
+    case HELP: help();
+    }
+}
+
+bool options_need_lab(char **argv)
+{
+    Given given;
+    for (char **at = argv + 1; *at;)
+        if (!option_next(&at, &given) || OPTIONS[given.option].owner == LAB_ONLY) return true;
+    return false;
+}
+
+Options options_parse(char **argv)
+{
+    Options options = {.program = argv[0], .size = {1280, 720}, .timeout = 60, .zoom = 1};
+    memcpy(options.camera, (double[]){0, -0.95, 0.42, M_PI / 2, -0.42}, sizeof options.camera);
+    for (char **at = argv + 1; *at;) {
+        const char *const word = *at;
+        Given given;
+        if (option_next(&at, &given)) option_apply(&given, &options);
+        else if (word[0] != '-' && !options.shader) options.shader = word;
+        else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", word);
+    }
+    if (options.bench) options.headless = true;
+    if (options.bench) options.validation = VALIDATE_NEVER;
+    if (options.bench && options.raw) FAIL(EXIT_BAD_INPUT, "--raw and --bench exclude each other");
+    if (options.debug && options.validation == VALIDATE_NEVER)
+        FAIL(EXIT_BAD_INPUT,
+             "--debug needs the validation layer, which --no-validate and --bench turn off");
+    if (options.debug) options.validation = VALIDATE_ALWAYS;
+    options.fixed_clock = options.capture || options.headless || options.frames;
+    if (options.headless) options.stop_at_last_frame = true;
+    if (!options.frames) options.frames = 60;
+    return options;
+}
+
+const char *define_find(const Options *options, const char *name)
+{
+    const char *value = NULL;
+    for (const char *const *at = options->defines; *at; at++)
+        if (name_length(*at) == strlen(name) && !strncmp(*at, name, strlen(name)))
+            value = strchr(*at, '=') + 1;
+    return value;
+}
+
+bool any_file(const char *const paths[MAX_BINDINGS])
+{
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++)
+        if (paths[b]) return true;
+    return false;
+}

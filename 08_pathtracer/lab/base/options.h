@@ -1,0 +1,49 @@
+// The command line.
+#ifndef LAB_OPTIONS_H
+#define LAB_OPTIONS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include <vulkan/vulkan.h>
+
+#include "bounds.h"
+
+typedef struct {
+    enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } validation;
+    const char *program, *shader, *device;
+    VkExtent2D size;
+    double timeout;
+    const char *capture;
+    double center[2], zoom;
+    uint32_t frames;
+    bool fixed_clock, headless, stop_at_last_frame;
+    double max_zoom; // 0: derived from float precision
+    // Each is NAME=VALUE, up to a null pointer.
+    const char *defines[MAX_DEFINES + 1];
+    uint32_t particles; // 0: as the shader says
+    double camera[5];   // x, y, z, yaw and pitch
+    const char *loads[MAX_BINDINGS], *dumps[MAX_BINDINGS], *bench;
+    uint32_t start_frame;
+    bool size_given;
+    bool raw; // stream the frames to stdout
+    enum { DEBUG_OFF, DEBUG_PRINT, DEBUG_BOUNDS } debug;
+    struct {
+        uint32_t count, ids[MAX_SPECIALIZED], bits[MAX_SPECIALIZED];
+        bool is_float[MAX_SPECIALIZED];
+    } constants; // specialization constants
+} Options;
+
+// Whether the command line has any word that the stage's own main.c does not know.
+bool options_need_lab(char **argv);
+
+// Reads the command line, or exits.
+Options options_parse(char **argv);
+
+// The value that -D gives a name, or NULL. The last one counts.
+const char *define_find(const Options *options, const char *name);
+
+// Whether --load, or --dump, names any binding.
+bool any_file(const char *const paths[MAX_BINDINGS]);
+
+#endif

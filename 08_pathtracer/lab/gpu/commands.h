@@ -1,0 +1,47 @@
+// Recording commands, submitting them, and waiting for them.
+#ifndef LAB_COMMANDS_H
+#define LAB_COMMANDS_H
+
+#include <stdint.h>
+
+#include <vulkan/vulkan.h>
+
+#include "../base/bounds.h"
+#include "device.h"
+
+// The GPU does nothing when we call vkCmd...: the work is recorded, submitted, and then awaited.
+// This is all that one submission needs, and none of it may be touched until the fence signals.
+typedef struct {
+    VkCommandPool pool;
+    VkCommandBuffer buffer;
+    VkFence done;
+    VkDescriptorPool descriptors;
+    VkQueryPool stamps;
+    uint32_t stamp_count;
+    double ms[MAX_STAMPS]; // from each timestamp to the next, as of the last wait
+} Commands;
+
+Commands commands_create(const Gpu *gpu);
+
+void commands_destroy(const Gpu *gpu, const Commands *commands);
+
+// Starts the recording afresh.
+VkCommandBuffer commands_begin(Commands *commands);
+
+// Reads the GPU's clock once all earlier work is done. Not every queue has one.
+void commands_stamp(const Gpu *gpu, Commands *commands);
+
+// A fence tells the host that work is done; a semaphore tells other work. Semaphores may be null.
+void commands_submit(const Gpu *gpu, const Commands *commands, VkSemaphore before_transfers,
+                     VkSemaphore when_done);
+
+// Waits for the last submission, up to --timeout, and reads its timestamps.
+void commands_wait(const Gpu *gpu, Commands *commands);
+
+// For work that happens once: submits it, waits for it and all before it, and destroys it.
+void commands_finish(const Gpu *gpu, Commands *commands);
+
+// Waits for all work on the queue, up to --timeout.
+void gpu_idle(const Gpu *gpu);
+
+#endif

@@ -1,0 +1,219 @@
+#include "program.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../../../common/check.h"
+#include "../base/text.h"
+#include "../shader/compile.h"
+#include "../shader/constants.h"
+#include "../shader/fit.h"
+#include "../shader/shadertoy.h"
+#include "../shader/uniforms.h"
+#include "samplers.h"
+
+static const VkDescriptorType DESCRIPTOR_TYPES[] = {
+    [STORAGE_BUFFER] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+    [STORAGE_IMAGE] = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
+    [ADDRESS_TABLE] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+    [SAMPLED_IMAGE] = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+    [UNIFORM_BUFFER] = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+};
+
+Program program_create(const Gpu *gpu, const Resource resources[MAX_BINDINGS])
+{
+    VkDescriptorSetLayoutBinding slots[MAX_BINDINGS];
+    uint32_t count = 0;
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++)
+        if (resources[b].kind != UNUSED)
+            slots[count++] = (VkDescriptorSetLayoutBinding){b, DESCRIPTOR_TYPES[resources[b].kind],
+                                                            1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+    Program program = {0};
+    VK_CHECK(vkCreateDescriptorSetLayout(gpu->device, &(VkDescriptorSetLayoutCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = count,
+        .pBindings = slots,
+    }, NULL, &program.set_layout));
+    VK_CHECK(vkCreatePipelineLayout(gpu->device, &(VkPipelineLayoutCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+        .setLayoutCount = 1,
+        .pSetLayouts = &program.set_layout,
+        .pushConstantRangeCount = 1, // values sent with the commands: 128 bytes fit on any device
+        .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_COMPUTE_BIT, 0, 128},
+    }, NULL, &program.layout));
+    return program;
+}
+
+void program_destroy(const Gpu *gpu, const Program *program)
+{
+    for (uint32_t i = 0; i < MAX_PASSES; i++)
+        vkDestroyPipeline(gpu->device, program->pipelines[i], NULL);
+    for (uint32_t i = 0; i < MAX_PASSES; i++) free(program->modules[i].words);
+    vkDestroyPipelineLayout(gpu->device, program->layout, NULL);
+    vkDestroyDescriptorSetLayout(gpu->device, program->set_layout, NULL);
+}
+
+void program_bind(const Gpu *gpu, const Commands *commands, const Program *program,
+                  const Resource resources[MAX_BINDINGS])
+{
+    VK_CHECK(vkResetDescriptorPool(gpu->device, commands->descriptors, 0)); // frees the last set
+    VkDescriptorSet set;
+    VK_CHECK(vkAllocateDescriptorSets(gpu->device, &(VkDescriptorSetAllocateInfo){
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+        .descriptorPool = commands->descriptors,
+        .descriptorSetCount = 1,
+        .pSetLayouts = &program->set_layout,
+    }, &set));
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
+        // These two own no memory: each is a second descriptor on another binding's data.
+        const bool borrows =
+            resources[b].kind == SAMPLED_IMAGE || resources[b].kind == UNIFORM_BUFFER;
+        const Resource *const data = &resources[borrows ? resources[b].source : b];
+        const VkWriteDescriptorSet write = {
+            .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+            .dstSet = set,
+            .dstBinding = b,
+            .descriptorCount = 1,
+            .descriptorType = DESCRIPTOR_TYPES[resources[b].kind],
+            .pImageInfo =
+                &(VkDescriptorImageInfo){resources[b].sampler, data->view, VK_IMAGE_LAYOUT_GENERAL},
+            .pBufferInfo = &(VkDescriptorBufferInfo){data->buffer, 0, VK_WHOLE_SIZE},
+        };
+        if (resources[b].kind != UNUSED) vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
+    }
+    vkCmdBindDescriptorSets(commands->buffer, VK_PIPELINE_BIND_POINT_COMPUTE, program->layout, 0, 1,
+                            &set, 0, NULL);
+}
+
+bool pipeline_create(const Gpu *gpu, VkPipelineLayout layout, const Spirv *spirv,
+                     const VkSpecializationInfo *constants, bool pin_subgroup, VkPipeline *pipeline)
+{
+    const VkShaderModuleCreateInfo code = {
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+        .codeSize = 4 * spirv->count,
+        .pCode = spirv->words,
+    };
+    VkShaderModule module;
+    VkResult result = vkCreateShaderModule(gpu->device, &code, NULL, &module);
+    if (result != VK_SUCCESS)
+        return REFUSE("the driver refused the SPIR-V: %s", result_text(result));
+    const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroup = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+        .requiredSubgroupSize = gpu->profile.subgroup.size,
+    };
+    const VkPipelineRobustnessCreateInfoEXT robust = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT,
+        .storageBuffers = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_EXT,
+        .uniformBuffers = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_EXT,
+    };
+    const VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .pNext = gpu->robust_pipelines ? &robust : NULL,
+        .stage.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+        .stage.pNext = pin_subgroup && gpu->profile.subgroup.pinnable ? &subgroup : NULL,
+        .stage.stage = VK_SHADER_STAGE_COMPUTE_BIT,
+        .stage.module = module,
+        .stage.pName = "main",
+        .stage.pSpecializationInfo = constants,
+        .layout = layout,
+    };
+    result = vkCreateComputePipelines(gpu->device, VK_NULL_HANDLE, 1, &info, NULL, pipeline);
+    vkDestroyShaderModule(gpu->device, module, NULL);
+    return result == VK_SUCCESS || REFUSE("the driver refused the shader: %s", result_text(result));
+}
+
+// Only a shader that counts on SUBGROUP_SIZE is held to it. Any other leaves the driver free to
+// choose narrower subgroups, which on Intel keeps a large kernel's variables in registers.
+static bool subgroup_size_mentioned(const Options *options, const Source *source)
+{
+    static const char name[] = "SUBGROUP_SIZE";
+    for (const char *const *at = options->defines; *at; at++)
+        if (text_mentions(*at, name, strlen(name))) return true;
+    return text_mentions(source->text.bytes, name, strlen(name));
+}
+
+// The source is compiled once for each pass, and a macro tells it which.
+bool program_compile(const Gpu *gpu, const Options *options, const Source *source,
+                     const Header *header, uint32_t pass, Program *program)
+{
+    Spirv spirv = {0};
+    bool ok = shader_compile(&gpu->compiler, options, source, header, pass, &spirv);
+    VkSpecializationMapEntry entries[MAX_SPECIALIZED];
+    const VkSpecializationInfo constants = constants_describe(options, entries);
+    // Invariant specialized-size: a constant may be the workgroup's size, which the host divides
+    // by. So the host must read the module as the driver will, with the values filled in.
+    Spirv filled = {0};
+    ok = ok && spirv_specialize(options, &spirv, &filled, &program->constants_found);
+    // A driver trusts us, and may crash on a shader that asks for what is not there.
+    ok = ok && spirv_check(&gpu->profile, header->bindings, source, &filled);
+    const bool pin = subgroup_size_mentioned(options, source);
+    ok = ok &&
+         pipeline_create(gpu, program->layout, &spirv, &constants, pin, &program->pipelines[pass]);
+    spirv_local_size(&filled, program->local_sizes[pass]);
+    shadertoy_tile(source, program->local_sizes[pass]);
+    program->modules[pass] = filled;
+    const char *const name = header->passes[pass].name;
+    gpu_label(gpu, VK_OBJECT_TYPE_PIPELINE, (uint64_t)program->pipelines[pass], name);
+    if (!ok && header->pass_count > 1) SAY("  (in the pass %s)", name);
+    free(spirv.words);
+    return ok;
+}
+
+// A dispatch has only so many workgroups along an axis, on some devices 65,535.
+bool check_dispatch_limits(const Gpu *gpu, const Source *source, const Header *header,
+                           const Program *program)
+{
+    for (uint32_t i = 0; i < header->pass_count; i++) {
+        const Pass *const pass = &header->passes[i];
+        const uint32_t *const group = program->local_sizes[pass->first_listed];
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            const uint32_t groups = groups_for(pass->threads[axis], group[axis]);
+            const uint32_t limit = gpu->profile.about.limits.maxComputeWorkGroupCount[axis];
+            if (groups <= limit) continue;
+            return REFUSE_LINE(source, pass->line,
+                               "the pass %s needs %u workgroups; the device's limit is %u",
+                               pass->name, groups, limit);
+        }
+    }
+    return true;
+}
+
+// A shader that declares its own resources can ask for more than a device allows. The limits count
+// descriptors of each type; Vulkan promises only four storage buffers, and four images.
+bool check_binding_limits(const Gpu *gpu, const Source *source, const Header *header)
+{
+    const VkPhysicalDeviceLimits *const limits = &gpu->profile.about.limits;
+    struct {
+        uint32_t used, most;
+        const char *name;
+    } counts[] = {
+        [VK_DESCRIPTOR_TYPE_STORAGE_BUFFER] = {0, limits->maxPerStageDescriptorStorageBuffers,
+                                               "storage buffers"},
+        [VK_DESCRIPTOR_TYPE_STORAGE_IMAGE] = {0, limits->maxPerStageDescriptorStorageImages,
+                                              "storage images"},
+        [VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER] = {0, limits->maxPerStageDescriptorUniformBuffers,
+                                               "uniform buffers"},
+        [VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER] =
+            {0,
+             (uint32_t)fmin(limits->maxPerStageDescriptorSamplers,
+                            limits->maxPerStageDescriptorSampledImages),
+             "samplers"},
+    };
+    for (const Binding *at = header->bindings; at < header->bindings + MAX_BINDINGS; at++) {
+        if (at->kind == UNUSED) continue;
+        const VkDescriptorType type = DESCRIPTOR_TYPES[at->kind];
+        if (++counts[type].used > counts[type].most)
+            return REFUSE_LINE(source, at->line, "the device's limit is %u %s", counts[type].most,
+                               counts[type].name);
+        if (at->extent.width > limits->maxImageDimension2D ||
+            at->extent.height > limits->maxImageDimension2D)
+            return REFUSE_LINE(source, at->line, "the device's limit for an image is %u a side",
+                               limits->maxImageDimension2D);
+        if (at->kind == UNIFORM_BUFFER && !uniform_check_range(limits, source, header, at))
+            return false;
+        if (at->kind == SAMPLED_IMAGE && !sampler_check_filter(gpu, source, header, at))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,17 @@
+// Reading results back into files: pictures and dumps.
+#ifndef LAB_RESULTS_H
+#define LAB_RESULTS_H
+
+#include <stdbool.h>
+
+#include "../base/options.h"
+#include "device.h"
+#include "job.h"
+
+// Writes the target as a PNG.
+bool picture_save(const Gpu *gpu, const Job *job, const char *path);
+
+// Writes the bindings that --dump names. Of a pair that swaps, the partner was filled last.
+bool dumps_save(const Gpu *gpu, const Options *options, const Job *job);
+
+#endif

@@ -1,0 +1,162 @@
+// A driver may crash on a shader that does not fit it. So read what the module asks for, first.
+#include "fit.h"
+
+#include <math.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <vulkan/vulkan.h>
+
+#include "../../../common/check.h"
+#include "../base/bounds.h"
+#include "reflect.h"
+#include "uniforms.h"
+
+static bool check_capability(const Profile *profile, const char *path, uint32_t number)
+{
+    for (const Capability *row = CAPABILITIES; row < CAPABILITIES + CAPABILITY_COUNT; row++)
+        if (row->name && row->number == number)
+            return capability_enabled(profile, row) ||
+                   REFUSE("%s: needs the capability %s, which is not available here", path,
+                          row->name);
+    return REFUSE("%s: needs SPIR-V capability %u, which is not available here", path, number);
+}
+
+// Whether a type is a plain two-dimensional image.
+static bool is_plain_image(const Instruction *type)
+{
+    enum { TWO_DIMENSIONS = 1 };
+    return type->opcode == OP_TYPE_IMAGE && type->image.dimensions == TWO_DIMENSIONS &&
+           !type->image.arrayed && !type->image.multisampled;
+}
+
+enum { FOR_STORAGE = 2 }; // an image's use
+
+static bool texels_match(const Ids *ids, const Instruction *image, const Format *format)
+{
+    const Instruction *const texel = &id_at(ids, image->image.texel)->type;
+    return format->integer ? texel->opcode == OP_TYPE_INT && !texel->number.is_signed
+                           : texel->opcode == OP_TYPE_FLOAT;
+}
+
+// Whether a variable is what its binding holds. `wanted` gets words for that.
+static bool binding_matches(const Binding *bindings, uint32_t b, const Ids *ids,
+                            const Instruction *variable, char wanted[64])
+{
+    const Instruction *const type = &id_at(ids, variable->variable.type)->type;
+    const bool block = type->opcode == OP_TYPE_STRUCT;
+    const Format *const format = format_of(bindings[b].format);
+    switch (bindings[b].kind) {
+    case STORAGE_IMAGE:
+        snprintf(wanted, 64, "an %s %simage2D", format->name, format->integer ? "u" : "");
+        return is_plain_image(type) && type->image.use == FOR_STORAGE &&
+               texels_match(ids, type, format) &&
+               (!type->image.format || type->image.format == format->in_spirv);
+    case SAMPLED_IMAGE: {
+        const Instruction *const image = &id_at(ids, type->composite.element)->type;
+        const Format *const sampled = format_of(bindings[bindings[b].source].format);
+        snprintf(wanted, 64, "a %ssampler2D", sampled->integer ? "u" : "");
+        return type->opcode == OP_TYPE_SAMPLED_IMAGE && is_plain_image(image) &&
+               !image->image.depth && texels_match(ids, image, sampled);
+    }
+    case UNIFORM_BUFFER:
+        snprintf(wanted, 64, "a uniform block");
+        return block && variable->variable.storage == IN_UNIFORM;
+    default:
+        snprintf(wanted, 64, "a storage buffer");
+        return block && variable->variable.storage == IN_BUFFER;
+    }
+}
+
+// How the header can give a variable what it asks for.
+static const char *binding_remedy(const Ids *ids, const Instruction *variable)
+{
+    if (variable->variable.storage == IN_BUFFER) return "a buffer block needs //!buffer B SIZE";
+    if (variable->variable.storage == IN_UNIFORM)
+        return "a uniform block needs a binding of its own, //!uniform B BUFFER, or else write "
+               "`buffer` for `uniform`";
+    if (id_at(ids, variable->variable.type)->type.opcode == OP_TYPE_SAMPLED_IMAGE)
+        return "a sampler2D needs a binding of its own, //!sampler B IMAGE";
+    return "declare the format that the binding has, or add an image with //!image B FORMAT";
+}
+
+static bool check_binding(const Binding *bindings, const char *path, const Ids *ids,
+                          const Instruction *op)
+{
+    const Id *const variable = id_at(ids, op->variable.id);
+    const Id *const type = id_at(ids, op->variable.type);
+    const char *const name = *variable->name ? variable->name : type->name;
+    const uint32_t b = variable->binding;
+    if (variable->set != 0)
+        return REFUSE("%s: '%s' is in set %u; only set 0 exists", path, name, variable->set);
+    if (b >= MAX_BINDINGS || bindings[b].kind == UNUSED)
+        return REFUSE("%s: '%s' uses binding %u, which nothing provides; %s", path, name, b,
+                      binding_remedy(ids, op));
+    char wanted[64];
+    if (!binding_matches(bindings, b, ids, op, wanted))
+        return REFUSE("%s: '%s' is of the wrong kind: binding %u is %s; %s", path, name, b, wanted,
+                      binding_remedy(ids, op));
+    return bindings[b].kind != UNIFORM_BUFFER ||
+           uniform_check_block(path, name, type->bytes, &bindings[bindings[b].source]);
+}
+
+static bool check_workgroup(const VkPhysicalDeviceLimits *limits, const char *path,
+                            const Spirv *spirv, double shared)
+{
+    uint32_t size[3];
+    spirv_local_size(spirv, size);
+    const uint32_t *const most = limits->maxComputeWorkGroupSize;
+    const double invocations = (double)size[0] * size[1] * size[2];
+    if (size[0] > most[0] || size[1] > most[1] || size[2] > most[2] || invocations == 0 ||
+        invocations > limits->maxComputeWorkGroupInvocations)
+        return REFUSE(
+            "%s: a workgroup of %ux%ux%u is past the device's limit of %u invocations, at most "
+            "%ux%ux%u",
+            path, size[0], size[1], size[2], limits->maxComputeWorkGroupInvocations, most[0],
+            most[1], most[2]);
+    if (isnan((float)shared))
+        return REFUSE(
+            "%s: cannot work out the size of shared memory: make its arrays' lengths plain "
+            "constants",
+            path);
+    return shared <= limits->maxComputeSharedMemorySize ||
+           REFUSE("%s: %.0f bytes of shared memory are past the device's limit of %u", path, shared,
+                  limits->maxComputeSharedMemorySize);
+}
+
+bool spirv_check(const Profile *profile, const Binding *bindings, const Source *source,
+                 const Spirv *spirv)
+{
+    enum { MAGIC = 0x07230203 }; // a module's first word
+    const char *const path = source_path(source);
+    if (spirv->count < FIRST_INSTRUCTION || *spirv->words != MAGIC ||
+        spirv->words[ID_COUNT] > 1 << 22)
+        return REFUSE("%s: the compiler's output is not SPIR-V of a usable size", path);
+    const Ids ids = ids_create(spirv);
+    bool ok = true;
+    double shared = 0;
+    Instruction op;
+    for (size_t at = FIRST_INSTRUCTION; ok && spirv_next(spirv, &at, &op);) {
+        reflect_note(&ids, &op);
+        if (op.opcode == OP_CAPABILITY) ok = check_capability(profile, path, op.capability);
+        if (op.opcode != OP_VARIABLE) continue;
+        const Id *const type = id_at(&ids, op.variable.type);
+        const uint32_t storage = op.variable.storage;
+        if (storage == IN_SHARED) shared = round_up(shared, type->align) + type->bytes;
+        if (type->empty)
+            ok = REFUSE("%s: '%s' has a length of 0 with these constants", path,
+                        id_at(&ids, op.variable.id)->name);
+        // A huge variable stalls a driver.
+        if ((storage == IN_GLOBAL || storage == IN_LOCAL) && type->bytes > 512 * 1024)
+            ok = REFUSE("%s: '%s' takes %.0f bytes an invocation; the limit is 512 KiB", path,
+                        id_at(&ids, op.variable.id)->name, type->bytes);
+        if (storage == IN_PUSH && !(type->bytes <= 128)) // NaN if its size is specialised
+            ok = REFUSE("%s: the push block takes %.0f bytes; the limit is 128", path, type->bytes);
+        if (storage == IN_IMAGE || storage == IN_UNIFORM || storage == IN_BUFFER)
+            ok = check_binding(bindings, path, &ids, &op);
+    }
+    free(ids.ids);
+    return ok && check_workgroup(&profile->about.limits, path, spirv, shared);
+}

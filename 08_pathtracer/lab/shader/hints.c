@@ -1,0 +1,232 @@
+// Shaders that were written for other tools go wrong here in a few known ways. These name the way
+// out. What would run all the same gets a warning.
+#define _XOPEN_SOURCE 700
+#include "hints.h"
+
+#include <ctype.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "../../../common/check.h"
+#include "../base/bounds.h"
+#include "../base/text.h"
+#include "lexer.h"
+#include "push.h"
+#include "reflect.h"
+
+// A test of PASS_NAME that can never be true is nearly always a misspelling.
+static void hint_pass_names(const Options *options, const Source *source, const Header *header)
+{
+    uint32_t line = 1;
+    for (const char *cursor = source->text.bytes, *at; (at = name_next(&cursor, &line));) {
+        if (strncmp(at, "PASS_", 5) != 0) continue;
+        const char *start = at;
+        while (start > source->text.bytes && start[-1] != '\n') start--;
+        start += strspn(start, " \t");
+        char name[2 * MAX_NAME_BYTES];
+        snprintf(name, sizeof name, "%.*s", (int)name_length(at), at);
+        bool known = !(opens_branch(start) || turns_branch(start)) || define_find(options, name);
+        for (uint32_t i = 0; i < header->pass_count; i++)
+            known |= !strcasecmp(header->passes[i].name, name + 5) &&
+                     !strpbrk(name, "abcdefghijklmnopqrstuvwxyz");
+        for (uint32_t i = 0; i < header->constant_count; i++)
+            known |= !strcmp(header->constants[i].name, name);
+        if (!known && !source_mentions(source, "define", name))
+            source_warn(
+                source, line,
+                "warning: no pass defines %s; a pass's macro is its //!pass name in capitals",
+                name);
+    }
+}
+
+void hints_for_source(const Options *options, const Source *source, const Header *header)
+{
+    if (header->bindings[0].kind != STORAGE_IMAGE && !header->nbody && !header->passes[0].line)
+        source_warn(source, 0,
+                    "warning: with no //!pass this runs once for each of %ux%u pixels, though it "
+                    "has no picture; add a line such as //!pass main 1024",
+                    header->size.width, header->size.height);
+    for (const char *const *at = options->defines; *at; at++) {
+        bool used = text_mentions(source->text.bytes, *at, name_length(*at));
+        for (const char *const *other = options->defines; *other; other++)
+            used |= text_mentions(strchr(*other, '='), *at, name_length(*at));
+        if (!used)
+            source_warn(source, 0,
+                        "warning: -D %s has no effect, since the source never mentions that name",
+                        *at);
+    }
+    hint_pass_names(options, source, header);
+}
+
+// The first character outside the comments that GLSL does not have. Web pages are full of them.
+static void hint_characters(const Source *source)
+{
+    uint32_t line = 1;
+    for (const char *at = source->text.bytes; *at; line += *at++ == '\n') {
+        const char *const end = comment_end(at);
+        for (; end && at + 1 < end; at++) line += *at == '\n';
+        if (end || !(*at & 0x80)) continue;
+        const bool space = !strncmp(at, "\xC2\xA0", 2);
+        source_warn(
+            source, line, "hint: this line has %s",
+            space ? "a no-break space (U+00A0), which GLSL forbids; replace it with a plain space"
+                  : "a character that is not ASCII, which GLSL allows only in comments; type it "
+                    "again");
+        return;
+    }
+}
+
+void hints_for_errors(const Source *source)
+{
+    static const char AS_SHADERTOY[] =
+        "this is a fragment shader; turn main into `void mainImage(out vec4 color, vec2 pixel)`, "
+        "use iResolution and iTime for its uniforms, and remove any #version line";
+    static const struct {
+        bool shadertoy;
+        const char *before, *name, *hint;
+    } known[] = {
+        {true, "void", "main",
+         "a Shadertoy file gets its main() from us; remove this one, and keep mainImage"},
+        {true, NULL, "binding",
+         "a Shadertoy file can have no bindings; write it as a compute shader, with a #version "
+         "line and a main()"},
+        {true, "vec3", "iResolution",
+         "iResolution and the other inputs are declared for you; remove this declaration"},
+        {true, "float", "iTime",
+         "iTime and the other inputs are declared for you; remove this declaration"},
+        {true, "vec4", "iMouse",
+         "iMouse and the other inputs are declared for you; remove this declaration"},
+        {true, "sampler2D", "iChannel0",
+         "iChannel0 and the other inputs are declared for you; remove this declaration"},
+        {false, "void", "mainImage", "to run this as a Shadertoy file, remove its #version line"},
+        {false, NULL, "gl_FragCoord", AS_SHADERTOY},
+        {false, NULL, "gl_FragColor", AS_SHADERTOY},
+    };
+    hint_characters(source);
+    for (uint32_t i = 0; i < LENGTH(known); i++) {
+        const uint32_t line = source_mentions(source, known[i].before, known[i].name);
+        if (!line || known[i].shadertoy != source->shadertoy) continue;
+        source_warn(source, line, "hint: %s", known[i].hint);
+        return;
+    }
+}
+
+// A workgroup's further axes multiply the invocations of a pass that has none along them.
+static void hint_workgroup(const Source *source, const Pass *pass, const Spirv *spirv)
+{
+    uint32_t size[3];
+    spirv_local_size(spirv, size);
+    const uint32_t axes = pass->axes, extra = size[2] * (axes < 2 ? size[1] : 1);
+    if (!pass->indirect && axes < 3 && extra > 1)
+        source_warn(source, pass->line,
+                    "warning: the pass %s is %uD but its workgroup is %ux%ux%u, so each thread "
+                    "runs %u times; set the extra local_size to 1, or give the pass sizes X,Y,Z",
+                    pass->name, axes, size[0], size[1], size[2], extra);
+}
+
+// The push block, as the reference names it.
+static const struct {
+    const char *name;
+    uint32_t offset, bytes;
+} FIELDS[] =
+    {
+        {"resolution", 0, 8}, {"mouse", 8, 8},          {"center", 16, 8},
+        {"zoom", 24, 4},      {"time", 28, 4},          {"deltaTime", 32, 4},
+        {"frame", 36, 4},     {"particleCount", 40, 4}, {"fovScale", 44, 4},
+        {"camPos", 48, 64}, // the four rows of the camera may be read as one array or matrix
+        {"buttons", 60, 4},   {"camRight", 64, 16},     {"keys", 76, 4},
+        {"camUp", 80, 16},    {"camForward", 96, 16},   {"sampleIndex", 112, 4},
+        {"round", 116, 4},    {"centerLow", 120, 8},
+};
+
+// Whether the code reads a member of the push block, and what the member is called.
+static bool member_is_read(const Ids *ids, const Instruction *variable, uint32_t index,
+                           char name[32])
+{
+    const uint32_t block = id_at(ids, variable->variable.type)->type.composite.id;
+    Instruction op;
+    for (size_t at = FIRST_INSTRUCTION; spirv_next(ids->spirv, &at, &op);) {
+        if (op.opcode == OP_MEMBER_NAME && op.member_name.id == block &&
+            op.member_name.index == index)
+            memcpy(name, op.member_name.text, sizeof op.member_name.text);
+        if (op.opcode == OP_ACCESS_CHAIN && op.chain.base == variable->variable.id &&
+            id_at(ids, op.chain.index)->value == index)
+            return true;
+    }
+    return false;
+}
+
+// So that delta_time is deltaTime.
+static bool spelt_alike(const char *field, const char *name)
+{
+    for (; *name; name++)
+        if (*name != '_' && tolower(*field++) != tolower((unsigned char)*name)) return false;
+    return !*field;
+}
+
+// Returns whether the code reads sampleIndex.
+static bool hint_push_block(const Source *source, const Ids *ids, const Instruction *variable)
+{
+    const Instruction *const block = &id_at(ids, variable->variable.type)->type;
+    bool reads_index = false;
+    for (uint32_t m = 0, offset; m + 1 < block->operand_count; m++) {
+        char name[32] = "";
+        const bool read = member_is_read(ids, variable, m, name);
+        if (!member_note(ids->spirv, block->composite.id, m, OFFSET, &offset)) continue;
+        const double end = offset + member_bytes(ids, block, m);
+        reads_index |=
+            read && offset <= offsetof(Push, sample_index) && end > offsetof(Push, sample_index);
+        uint32_t first = 0, named = LENGTH(FIELDS);
+        bool inside = false;
+        for (uint32_t i = 0; i < LENGTH(FIELDS); i++) {
+            if (FIELDS[i].offset <= offset) first = i;
+            if (spelt_alike(FIELDS[i].name, name)) named = i;
+            inside |= offset >= FIELDS[i].offset && end <= FIELDS[i].offset + FIELDS[i].bytes;
+        }
+        if (named < LENGTH(FIELDS) && FIELDS[named].offset != offset)
+            source_warn(source, 0,
+                        "warning: the push member '%s' is at offset %u, where the host sends %s; "
+                        "write layout(offset = %u) before it",
+                        name, offset, FIELDS[first].name, FIELDS[named].offset);
+        else if (read && !inside && end <= sizeof(Push))
+            source_warn(
+                source, 0,
+                "warning: the push member '%s' spans %s and the field after it. The host fills the "
+                "block its own way (#include <push.glsl>); pass your values with -D or in a buffer",
+                name, FIELDS[first].name);
+    }
+    return reads_index;
+}
+
+// Fails only if the shader would throw away a loaded sum.
+bool hints_for_module(const Options *options, const Source *source, const Header *header,
+                      uint32_t pass, const Spirv *spirv)
+{
+    const uint32_t uniform = source->shadertoy ? source_mentions(source, NULL, "uniform") : 0;
+    if (uniform)
+        source_warn(source, uniform,
+                    "warning: nothing sets a uniform here, so it reads as zero; use iTime, "
+                    "iResolution and iMouse, which need no declaration");
+    hint_workgroup(source, &header->passes[pass], spirv);
+    const Ids ids = ids_create(spirv);
+    Instruction op, push = {0};
+    for (size_t at = FIRST_INSTRUCTION; spirv_next(spirv, &at, &op);) {
+        reflect_note(&ids, &op);
+        if (op.opcode == OP_VARIABLE && op.variable.storage == IN_PUSH) push = op;
+        const bool prints = op.opcode == OP_EXT_INST_IMPORT &&
+                            !strncmp(op.name.text, "NonSemantic.DebugPrintf", sizeof op.name.text);
+        if (prints && options->debug != DEBUG_PRINT)
+            source_warn(source, 0,
+                        "note: this shader prints; run it with --debug print to see that");
+    }
+    const bool counts = push.opcode && !source->shadertoy && hint_push_block(source, &ids, &push);
+    free(ids.ids);
+    return !(counts && header->accumulate && options->loads[1] && options->start_frame == 0) ||
+           REFUSE(
+               "--load %s: the first frame would start the sum again; add --start-frame N, with "
+               "the N that the run which dumped it printed",
+               options->loads[1]);
+}

@@ -1,0 +1,127 @@
+#define _XOPEN_SOURCE 700
+#include "load.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "../../../common/check.h"
+#include "../base/bounds.h"
+#include "../base/files.h"
+#include "ppm.h"
+
+void ppm_find_size(const Options *options, const Header *header, VkExtent2D *size)
+{
+    const VkDeviceSize raw = 4 * (VkDeviceSize)size->width * size->height;
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
+        if (!options->loads[b] || has_size(options->loads[b], raw)) continue;
+        const Binding *const image = header ? &header->bindings[b] : NULL;
+        if (image && (image->format != VK_FORMAT_R8G8B8A8_UNORM || !image->follows_picture ||
+                      !same_size(image->extent, header->size)))
+            continue;
+        const Ppm ppm = ppm_open(options->loads[b]);
+        if (!ppm.file) continue;
+        fclose(ppm.file);
+        *size = ppm.size;
+        return;
+    }
+}
+
+static bool ppm_fits(const char *path, Ppm ppm, uint32_t b, const Binding *binding)
+{
+    if (ppm.problem) return REFUSE("--load %s: cannot read this PPM: %s", path, ppm.problem);
+    fclose(ppm.file);
+    if (binding->format != VK_FORMAT_R8G8B8A8_UNORM)
+        return REFUSE(
+            "--load %s: a PPM fills an rgba8 image, and binding %u is none; declare one with "
+            "//!image",
+            path, b);
+    return same_size(ppm.size, binding->extent) ||
+           REFUSE(
+               "--load %s: the PPM is %ux%u, but binding %u is %ux%u; scale it, or give the image "
+               "its size",
+               path, ppm.size.width, ppm.size.height, b, binding->extent.width,
+               binding->extent.height);
+}
+
+// Refuses a file in a format that we know and do not read, and says how to convert it.
+static bool load_explain(const char *path)
+{
+    char start[8] = {0};
+    FILE *const file = fopen(path, "rb");
+    const bool opened = file && fread(start, 1, sizeof start, file) > 0;
+    if (file) fclose(file);
+    const char *const kind =
+        !memcmp(start, "\x89PNG", 4)        ? "PNG"
+        : !memcmp(start, "\xFF\xD8\xFF", 3) ? "JPEG"
+        : *start == 'P' && start[1] >= '1' && start[1] <= '7' && isspace((unsigned char)start[2])
+            ? "Netpbm picture, but no binary PPM"
+            : NULL;
+    if (opened && kind)
+        return REFUSE(
+            "--load %s: is a %s; convert it with `ffmpeg -i FILE -pix_fmt rgb24 picture.ppm`, and "
+            "load that into an rgba8 image",
+            path, kind);
+    return memcmp(start, "\x93NUMPY", 6) != 0 ||
+           REFUSE(
+               "--load %s: is a .npy file, which has a header; convert it to raw bytes with "
+               "numpy.load(FILE).tofile('raw.bin')",
+               path);
+}
+
+bool files_fit(const Options *options, const Header *header)
+{
+    const bool picture = header->bindings[0].kind == STORAGE_IMAGE;
+    if (options->capture && !picture)
+        return REFUSE("--capture: this shader has no picture; binding 0 is a buffer");
+    if (options->raw && !picture)
+        return REFUSE("--raw: this shader has no picture; binding 0 is a buffer");
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
+        const char *const path = options->loads[b];
+        const uint64_t size = header->bindings[b].size;
+        const Kind kind = header->bindings[b].kind;
+        if ((path || options->dumps[b]) && (kind == SAMPLED_IMAGE || kind == UNIFORM_BUFFER))
+            return REFUSE("%s: binding %u only reads binding %u; name that one",
+                          path ? "--load" : "--dump", b, header->bindings[b].source);
+        if (path && kind == ADDRESS_TABLE)
+            return REFUSE("--load %s: binding %u holds addresses, which last for one run only",
+                          path, b);
+        if ((path || options->dumps[b]) && !size)
+            return REFUSE("%s: this shader has no binding %u", path ? "--load" : "--dump", b);
+        if (!path) continue;
+        struct stat about;
+        if (stat(path, &about) != 0 || access(path, R_OK) != 0)
+            return REFUSE("--load %s: %s", path, strerror(errno));
+        if (!S_ISREG(about.st_mode)) return REFUSE("--load %s: is not a plain file", path);
+        if ((uint64_t)about.st_size == size) continue;
+        const Ppm ppm = ppm_open(path);
+        if (ppm.file || ppm.problem) {
+            if (!ppm_fits(path, ppm, b, &header->bindings[b])) return false;
+            continue;
+        }
+        if (!load_explain(path)) return false;
+        return REFUSE("--load %s: the file has %" PRIu64 " bytes, but binding %u has %" PRIu64,
+                      path, (uint64_t)about.st_size, b, size);
+    }
+    return true;
+}
+
+bool load_read(const char *path, const Binding *binding, void *bytes)
+{
+    const size_t size = binding->size;
+    const bool raw = binding->format != VK_FORMAT_R8G8B8A8_UNORM || has_size(path, size);
+    const Ppm ppm = raw ? (Ppm){0} : ppm_open(path);
+    if (ppm.file && ppm_read(ppm, binding->extent, bytes)) return true;
+    FILE *const file = fopen(path, "rb");
+    if (!file) return REFUSE("--load %s: %s", path, strerror(errno));
+    const bool whole = fread(bytes, 1, size, file) == size && fgetc(file) == EOF;
+    fclose(file);
+    return whole || REFUSE("--load %s: no longer matches the binding's %" PRIu64 " bytes", path,
+                           (uint64_t)size);
+}

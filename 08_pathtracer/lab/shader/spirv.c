@@ -1,0 +1,32 @@
+#include "spirv.h"
+
+#include "../../../common/check.h"
+
+bool spirv_next(const Spirv *spirv, size_t *at, Instruction *op)
+{
+    const uint32_t length = *at < spirv->count ? spirv->words[*at] >> 16 : 0;
+    if (length == 0 || length > spirv->count - *at) return false;
+    *op = (Instruction){spirv->words[*at] & 0xFFFF, length - 1, .operands = spirv->words + *at + 1};
+    for (uint32_t i = 0; i < op->operand_count && i < LENGTH(op->first); i++)
+        op->first[i] = op->operands[i];
+    *at += length;
+    return true;
+}
+
+// The workgroup size stands either as three numbers or as the ids of three constants.
+void spirv_local_size(const Spirv *spirv, uint32_t size[3])
+{
+    uint32_t ids[3] = {0};
+    size[0] = size[1] = size[2] = 1;
+    Instruction op;
+    for (size_t at = FIRST_INSTRUCTION; spirv_next(spirv, &at, &op);) {
+        const bool constant = op.opcode == OP_CONSTANT || op.opcode == OP_SPEC_CONSTANT;
+        for (uint32_t i = 0; i < 3; i++) {
+            if (op.opcode == OP_EXECUTION_MODE && op.execution.mode == LOCAL_SIZE)
+                size[i] = op.execution.size[i];
+            if (op.opcode == OP_EXECUTION_MODE_ID && op.execution.mode == LOCAL_SIZE_ID)
+                ids[i] = op.execution.size[i];
+            if (constant && op.constant.id == ids[i]) size[i] = op.constant.value;
+        }
+    }
+}
