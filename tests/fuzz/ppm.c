@@ -6,13 +6,15 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const Options options = {.loads[0] = "picture.ppm"};
+    static const Options options = {.size = {3, 2}, .loads[0] = "picture.ppm"};
     file_put(options.loads[0], data, size);
-    Header header = header_blank((VkExtent2D){3, 2});
-    VkExtent2D own = header.size;
-    ppm_find_size(&options, &header, &own);
+    static const Source plain = {.text.bytes = ""};
+    const Profile gpu = paper_gpu();
+    Header header;
+    const bool parsed = header_parse(&plain, &options, &gpu.about, options.size, &header);
+    assert(parsed);
+    const VkExtent2D own = header.size;
     assert(own.width >= 1 && own.width <= MAX_SIDE && own.height >= 1 && own.height <= MAX_SIDE);
-    header = header_blank(own);
     if (!files_fit(&options, &header)) return 0;
 
     const Binding image = header.bindings[0];

@@ -17,13 +17,29 @@ typedef struct {
     bool follows_picture;
 } Expression;
 
+// The shader's own constants come first, and then the names that every shader has.
+static bool name_find(const Header *header, const char *name, Constant *found)
+{
+    const Constant given[] = {
+        {"count", header->particle_count, false},
+        {"pixels", (uint64_t)header->size.width * header->size.height, true},
+        {"width", header->size.width, true},
+        {"height", header->size.height, true},
+    };
+    for (uint32_t i = 0; i < header->constant_count + LENGTH(given); i++) {
+        *found =
+            i < header->constant_count ? header->constants[i] : given[i - header->constant_count];
+        if (!strcmp(found->name, name)) return true;
+    }
+    return false;
+}
+
 static bool size_sum(Expression *size, int64_t *sum);
 
 // A whole number, a name, or a sum in brackets.
 static bool size_operand(Expression *size, int64_t *value)
 {
     const Directive *const directive = size->directive;
-    const Header *const header = size->header;
     if (*size->at == '(') {
         size->at++;
         if (++size->depth > 64) return REFUSE_AT(directive, "brackets nest more than 64 deep");
@@ -39,20 +55,11 @@ static bool size_operand(Expression *size, int64_t *value)
         *value = strtoll(word, NULL, 10);
         return *value <= MAX_SIZE || REFUSE_AT(directive, "%s is too large", word);
     }
-    const Constant given[] = {
-        {"count", header->particle_count, false},
-        {"pixels", (uint64_t)header->size.width * header->size.height, true},
-        {"width", header->size.width, true},
-        {"height", header->size.height, true},
-    };
-    // The shader's own constants come first.
-    for (uint32_t i = 0; i < header->constant_count + LENGTH(given); i++) {
-        const Constant *const known =
-            i < header->constant_count ? &header->constants[i] : &given[i - header->constant_count];
-        if (strcmp(known->name, word) != 0) continue;
-        *value = (int64_t)known->value;
-        size->follows_picture |= known->follows_picture;
-        return known != given || *value ||
+    Constant known;
+    if (name_find(size->header, word, &known)) {
+        *value = (int64_t)known.value;
+        size->follows_picture |= known.follows_picture;
+        return *value || strcmp(word, "count") != 0 ||
                REFUSE_AT(directive, "count needs //!nbody or --particles");
     }
     return REFUSE_AT(
@@ -118,4 +125,16 @@ uint32_t sizes_evaluate(const Directive *directive, const Header *header, const 
         if (!*text++) return count + 1;
     }
     return REFUSE_AT(directive, "expected at most %u sizes between the commas", most);
+}
+
+bool size_follows_picture(const Header *header, const char *text)
+{
+    for (size_t length; *text; text += length ? length : 1) {
+        length = strcspn(text, "+-*/(),");
+        char name[MAX_NAME_BYTES + 1];
+        snprintf(name, sizeof name, "%.*s", (int)length, text);
+        Constant known;
+        if (name_find(header, name, &known) && known.follows_picture) return true;
+    }
+    return false;
 }

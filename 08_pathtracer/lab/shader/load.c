@@ -16,23 +16,6 @@
 #include "../base/files.h"
 #include "ppm.h"
 
-void ppm_find_size(const Options *options, const Header *header, VkExtent2D *size)
-{
-    const VkDeviceSize raw = 4 * (VkDeviceSize)size->width * size->height;
-    for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
-        if (!options->loads[b] || has_size(options->loads[b], raw)) continue;
-        const Binding *const image = header ? &header->bindings[b] : NULL;
-        if (image && (image->format != VK_FORMAT_R8G8B8A8_UNORM || !image->follows_picture ||
-                      !same_size(image->extent, header->size)))
-            continue;
-        const Ppm ppm = ppm_open(options->loads[b]);
-        if (!ppm.file) continue;
-        fclose(ppm.file);
-        *size = ppm.size;
-        return;
-    }
-}
-
 static bool ppm_fits(const char *path, Ppm ppm, uint32_t b, const Binding *binding)
 {
     if (ppm.problem) return REFUSE("--load %s: cannot read this PPM: %s", path, ppm.problem);

@@ -9,10 +9,6 @@
 #include "../base/options.h"
 #include "header.h"
 
-// The size of the first PPM that is to fill a picture-sized image, if there is one. With no header
-// yet, it guesses that any PPM is.
-void ppm_find_size(const Options *options, const Header *header, VkExtent2D *size);
-
 // Whether the header has the bindings that --load and --dump name, at the sizes of the files.
 bool files_fit(const Options *options, const Header *header);
 

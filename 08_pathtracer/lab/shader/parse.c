@@ -1,7 +1,6 @@
 #define _XOPEN_SOURCE 700
 #include "parse.h"
 
-#include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,14 +8,12 @@
 
 #include "../../../common/check.h"
 #include "../base/bounds.h"
-#include "../base/files.h"
 #include "../base/text.h"
 #include "bindings.h"
 #include "directive.h"
 #include "expression.h"
-#include "load.h"
-
-enum { CPU_PARTICLES = 4096, INTEGRATED_PARTICLES = 32768 };
+#include "nbody.h"
+#include "picture.h"
 
 static void header_default_passes(Header *header)
 {
@@ -54,47 +51,6 @@ static bool directive_camera3d(const Directive *directive, Header *header)
            REFUSE_AT(directive, "//!%s takes no value", directive->words[0]);
 }
 
-// A slow device gets fewer particles, unless the user has chosen a count or loads the whole one.
-static uint32_t particles_cap(const Directive *directive, uint32_t count, bool all_pairs)
-{
-    const VkPhysicalDeviceType type = directive->device->deviceType;
-    uint32_t most = type == VK_PHYSICAL_DEVICE_TYPE_CPU ? CPU_PARTICLES : count;
-    if (all_pairs && type == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU) most = INTEGRATED_PARTICLES;
-    for (uint32_t b = 1; b <= 2; b++) {
-        const char *const path = directive->options->loads[b];
-        if (path && has_size(path, 32 * (VkDeviceSize)count)) return count;
-    }
-    return directive->options->particles || count < most ? count : most;
-}
-
-static bool directive_nbody(const Directive *directive, Header *header)
-{
-    const bool all_pairs = !strcmp(directive->words[2], "allpairs");
-    uint32_t count;
-    if (directive->count != 2u + all_pairs ||
-        !whole_number(directive->words[1], UINT32_MAX, &count) || count == 0)
-        return REFUSE_AT(
-            directive,
-            "expected //!nbody COUNT [allpairs], with COUNT in plain digits, from 1 to %u",
-            UINT32_MAX);
-    if (directive->options->particles) count = directive->options->particles;
-    // The count is judged before it is capped, so that a mistake shows on every device.
-    const Binding particles = {STORAGE_BUFFER, .size = 32 * (VkDeviceSize)count};
-    Binding splats = picture_sized(header->size, VK_FORMAT_R32_UINT);
-    splats.clear = splats.draw = true;
-    if (!directive_bind(directive, 1, particles, header) ||
-        !directive_bind(directive, 2, particles, header) ||
-        !directive_bind(directive, 3, splats, header))
-        return directive->options->particles && REFUSE("  (with --particles %u)", count);
-    header->particle_count = particles_cap(directive, count, all_pairs);
-    header->capped = header->particle_count < count;
-    header->bindings[1].size = header->bindings[2].size = 32 * (VkDeviceSize)header->particle_count;
-    header->bindings[1].swaps = true;
-    header->bindings[1].partner = 2;
-    header->nbody = header->camera3d = true;
-    return true;
-}
-
 static bool directive_const(const Directive *directive, Header *header)
 {
     const char *const name = directive->words[1];
@@ -114,38 +70,6 @@ static bool directive_const(const Directive *directive, Header *header)
     memcpy(constant->name, name, strlen(name));
     header->constant_count++;
     return true;
-}
-
-static bool directive_size(const Directive *directive, Header *header)
-{
-    if (directive->count != 3) return REFUSE_AT(directive, "expected //!size W H");
-    if (header->size_line && header->size_line != directive->line)
-        return REFUSE_AT(directive, "the picture's size is already given");
-    const uint32_t most = (uint32_t)fmin(MAX_SIDE, directive->device->limits.maxImageDimension2D);
-    Constant sides[2];
-    for (uint32_t i = 0; i < 2; i++) {
-        if (!size_evaluate(directive, header, directive->words[1 + i], most, &sides[i]))
-            return false;
-        if (sides[i].value == 0 || sides[i].follows_picture)
-            return REFUSE_AT(
-                directive, "each side of //!size is at least 1, and cannot depend on the picture");
-    }
-    header->size_line = directive->line;
-    header->fixed_size = true;
-    if (directive->size_settled) return true;
-    header->size = (VkExtent2D){(uint32_t)sides[0].value, (uint32_t)sides[1].value};
-    if (header->bindings[0].kind == STORAGE_IMAGE)
-        header->bindings[0] = picture_sized(header->size, VK_FORMAT_R8G8B8A8_UNORM);
-    return true;
-}
-
-// A size in plain digits holds from the first line on, so nothing above it is judged at another.
-static bool directive_size_early(const Directive *directive, Header *header)
-{
-    uint32_t side;
-    return !whole_number(directive->words[1], UINT32_MAX, &side) ||
-           !whole_number(directive->words[2], UINT32_MAX, &side) ||
-           directive_size(directive, header);
 }
 
 static bool pass_read_threads(const Directive *directive, const Header *header, Pass *pass)
@@ -226,43 +150,52 @@ static bool directive_accumulate(const Directive *directive, Header *header)
     return directive_camera3d(directive, header) && directive_bind(directive, 1, sum, header);
 }
 
-// Most directives are read in order. Some come before all those, or after, wherever they stand.
-typedef enum { EARLY = -1, IN_ORDER, LATE } Phase;
-
-static const struct {
+typedef struct {
     const char *name;
     bool (*apply)(const Directive *, Header *);
-    Phase phase;
-} DIRECTIVES[] = {
+    bool links; // it refers to a binding, which may be declared below it
+} Rule;
+
+static const Rule DIRECTIVES[] = {
     {.name = "maxzoom", .apply = directive_maxzoom},
     {.name = "camera3d", .apply = directive_camera3d},
-    {.name = "nbody", .apply = directive_nbody, .phase = EARLY},
-    {.name = "size", .apply = directive_size_early, .phase = EARLY},
+    {.name = "nbody", .apply = directive_nbody},
     {.name = "size", .apply = directive_size},
     {.name = "image", .apply = directive_image},
-    {.name = "swap", .apply = directive_swap, .phase = LATE},
+    {.name = "swap", .apply = directive_swap, .links = true},
     {.name = "const", .apply = directive_const},
     {.name = "buffer", .apply = directive_buffer},
     {.name = "pass", .apply = directive_pass},
     {.name = "accumulate", .apply = directive_accumulate},
-    {.name = "sampler", .apply = directive_sampler, .phase = LATE},
-    {.name = "uniform", .apply = directive_uniform, .phase = LATE},
+    {.name = "sampler", .apply = directive_sampler, .links = true},
+    {.name = "uniform", .apply = directive_uniform, .links = true},
     {.name = "addresses", .apply = directive_addresses},
 };
 
-static bool directives_apply(Directive directive, Phase phase, Header *header)
+static const Rule *rule_find(const Directive *directive)
 {
+    for (const Rule *rule = DIRECTIVES; rule < DIRECTIVES + LENGTH(DIRECTIVES); rule++)
+        if (!strcmp(rule->name, directive->words[0])) return rule;
+    return NULL;
+}
+
+// Applies the directives in order. Those that link bindings wait until all are declared.
+static bool directives_apply(Directive directive, Header *header)
+{
+    // Each link uses up a binding, so if there are more, one of those kept here is refused.
+    Directive links[MAX_BINDINGS + 1];
+    uint32_t link_count = 0;
     bool in_comment = false;
     for (const char *at = directive.source->text.bytes;
          directive_next(&at, &in_comment, &directive);) {
-        for (uint32_t i = 0; i < LENGTH(DIRECTIVES); i++) {
-            if (DIRECTIVES[i].phase != phase) continue;
-            if (strcmp(DIRECTIVES[i].name, directive.words[0]) != 0) continue;
-            if (directive.too_long)
-                return REFUSE_AT(&directive, "//!%s is too long", directive.words[0]);
-            if (!DIRECTIVES[i].apply(&directive, header)) return false;
-        }
+        const Rule *const rule = rule_find(&directive);
+        if (!rule) continue;
+        if (!directive_check_length(&directive)) return false;
+        if (!rule->links && !rule->apply(&directive, header)) return false;
+        if (rule->links && link_count < LENGTH(links)) links[link_count++] = directive;
     }
+    for (uint32_t i = 0; i < link_count; i++)
+        if (!rule_find(&links[i])->apply(&links[i], header)) return false;
     return true;
 }
 
@@ -271,10 +204,7 @@ static void directives_warn(const Source *source)
     Directive directive = {.source = source};
     bool in_comment = false;
     for (const char *at = source->text.bytes; directive_next(&at, &in_comment, &directive);) {
-        bool known = false;
-        for (uint32_t i = 0; i < LENGTH(DIRECTIVES); i++)
-            known |= !strcmp(DIRECTIVES[i].name, directive.words[0]);
-        if (known) continue;
+        if (rule_find(&directive)) continue;
         source_blame(source, directive.line);
         SAY("warning: unknown directive //!%s is ignored", directive.words[0]);
     }
@@ -287,34 +217,18 @@ bool source_check(const Source *source)
     return true;
 }
 
-static bool header_read(Directive context, VkExtent2D size, Header *header)
-{
-    *header = header_blank(size);
-    header->particle_count = context.options->particles;
-    for (Phase phase = EARLY; phase <= LATE; phase++)
-        if (!directives_apply(context, phase, header)) return false;
-    if (header->pass_count == 0) header_default_passes(header);
-    // A file has one size, so a picture that one depends on must keep its own.
-    for (uint32_t b = 0; b < MAX_BINDINGS; b++)
-        if (context.options->loads[b] || context.options->dumps[b])
-            header->fixed_size |= header->bindings[b].follows_picture;
-    return header_check_records(context.source, header);
-}
-
 bool header_parse(const Source *source, const Options *options,
-                  const VkPhysicalDeviceProperties *device, VkExtent2D size, Header *header)
+                  const VkPhysicalDeviceProperties *device, VkExtent2D window, Header *header)
 {
-    Directive context = {source, options, device, .size_settled = options->size_given};
-    const VkExtent2D window = size;
-    if (!options->size_given) ppm_find_size(options, NULL, &size);
-    if (!header_read(context, size, header)) return false;
-    if (!header->fixed_size) return same_size(size, window) || header_read(context, window, header);
-    // The picture may have followed the window until this shader came. If its size turns out to be
-    // another, everything is worked out again.
-    const bool chooses = header->size_line && !options->size_given;
-    VkExtent2D own = chooses ? header->size : options->size;
-    if (!options->size_given) ppm_find_size(options, header, &own);
-    context.size_settled = true;
-    return (same_size(size, own) && same_size(header->size, own)) ||
-           header_read(context, own, header);
+    // Any size may use the number of particles and the picture's size, so those are settled first.
+    const Directive context = {source, options, .device = device};
+    uint32_t particle_count;
+    if (!particles_settle(context, &particle_count)) return false;
+    const Picture picture = picture_settle(context, particle_count, window);
+    *header = header_blank(picture.size);
+    header->fixed_size = picture.fixed;
+    header->particle_count = particle_count;
+    if (!directives_apply(context, header)) return false;
+    if (header->pass_count == 0) header_default_passes(header);
+    return header_check_records(source, header);
 }

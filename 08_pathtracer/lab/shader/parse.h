@@ -10,11 +10,11 @@
 #include "header.h"
 #include "source.h"
 
-// Whether every file could be read.
+// Whether every file could be read. It also warns of unknown directives.
 bool source_check(const Source *source);
 
-// Reads the directives.
+// Reads the directives. The picture gets the window's size, unless something fixes its own.
 bool header_parse(const Source *source, const Options *options,
-                  const VkPhysicalDeviceProperties *device, VkExtent2D size, Header *header);
+                  const VkPhysicalDeviceProperties *device, VkExtent2D window, Header *header);
 
 #endif
