@@ -31,7 +31,7 @@ case_create() {
         ;;
     esac
     read -ra sizes <<<"$sizes"
-    JOB=(08_pathtracer "$COMPILER/$1.comp" "${sizes[@]}" "${JOB[@]}")
+    JOB=(vklab "$COMPILER/$1.comp" "${sizes[@]}" "${JOB[@]}")
 }
 
 referee() { "$TOOLS/${REFEREE[0]}" "$1" "${REFEREE[@]:1}"; }

@@ -8,7 +8,7 @@ full_picture() { if [ -n "$SMALL" ]; then echo 118x58; else echo 1920x1080; fi; 
 
 # flows FRAMES OPTIONS...
 flows() {
-    untimed 08_pathtracer "$FLUID" --frames "$@" --dump 1=1.bin --dump 7=7.bin --dump 8=8.bin
+    untimed vklab "$FLUID" --frames "$@" --dump 1=1.bin --dump 7=7.bin --dump 8=8.bin
 }
 
 check_ripples() {
@@ -31,7 +31,7 @@ bench_fluid() {
     check check_ripples
     check check_stirred
     checks_hold
-    timed whole 08_pathtracer "$FLUID" --frames "$FRAMES"
+    timed whole vklab "$FLUID" --frames "$FRAMES"
     samples whole | row fluid.comp ms '<=' 2
     samples whole only=advect | row "  advect" ms
     samples whole only=relax | row "  relax" ms
@@ -41,8 +41,8 @@ bench_fluid() {
 # Three frames, so that a staging buffer is used twice. A dump reads a frame back in another way.
 check_video() {
     local frame
-    untimed 08_pathtracer "$WARP" --frames 3 --raw >video
-    for frame in 1 2 3; do untimed 08_pathtracer "$WARP" --frames $frame --dump 0=$frame; done
+    untimed vklab "$WARP" --frames 3 --raw >video
+    for frame in 1 2 3; do untimed vklab "$WARP" --frames $frame --dump 0=$frame; done
     cat 1 2 3 | cmp - video
     ! cmp -s 1 3
 }
@@ -50,7 +50,7 @@ check_video() {
 # video_seconds FRAMES: from start to exit.
 video_seconds() {
     local TIMEFORMAT=%R
-    { time untimed 08_pathtracer "$WARP" --frames "$1" --raw >/dev/null 2>&3; } 3>&2 2>&1
+    { time untimed vklab "$WARP" --frames "$1" --raw >/dev/null 2>&3; } 3>&2 2>&1
 }
 
 bench_video() {

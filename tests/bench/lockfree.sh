@@ -5,7 +5,7 @@ APPEND=$ROOT/08_pathtracer/examples/lockfree/append.comp
 
 # check_append LENGTH KEEP
 check_append() {
-    untimed 08_pathtracer "$APPEND" -D LENGTH="$1" -D KEEP="$2" --frames 1 --dump 0=0.bin \
+    untimed vklab "$APPEND" -D LENGTH="$1" -D KEEP="$2" --frames 1 --dump 0=0.bin \
         --dump 1=1.bin
     "$TOOLS/lockfree" append "$2"
 }
@@ -17,7 +17,7 @@ bench_append() {
     for keep in 100 25; do check check_append $length $keep; done
     checks_hold
     for keep in 100 25; do
-        timed append 08_pathtracer "$APPEND" -D LENGTH=$length -D KEEP=$keep --frames 31
+        timed append vklab "$APPEND" -D LENGTH=$length -D KEEP=$keep --frames 31
         samples append only=plain >plain
         samples append only=coalesced >coalesced
         row "plain, $keep% append" ms <plain

@@ -6,7 +6,7 @@
 
 # product RUNG SIDE: sets PRODUCT to the stage and its arguments.
 product() {
-    PRODUCT=(08_pathtracer "$ROOT/08_pathtracer/examples/matmul/matmul_$1.comp"
+    PRODUCT=(vklab "$ROOT/08_pathtracer/examples/matmul/matmul_$1.comp"
         -D M="$2" -D N="$2" -D K="$2")
 }
 
@@ -70,7 +70,7 @@ bench_matmul() {
 
 # radix VALUES LENGTH: sets RADIX to the stage and its arguments.
 radix() {
-    RADIX=(08_pathtracer "$ROOT/08_pathtracer/examples/radix_sort/radix_sort.comp"
+    RADIX=(vklab "$ROOT/08_pathtracer/examples/radix_sort/radix_sort.comp"
         -D VALUES="$1" -D LENGTH="$2")
 }
 

@@ -50,7 +50,7 @@ note_cuda() { if [ -n "$CUDA" ]; then median_ms cuda only="$1" >>"cuda.$1"; fi; 
 # these limits on the error of the force.
 check_gravity() {
     "$TOOLS/gravity" cloud count="$3" >before
-    untimed "$1" "$ROOT/$1/$2" --particles "$3" -D DT=0.25 -D SOFTENING="$4" -D HALO=0 "${@:7}" \
+    untimed vklab "$ROOT/$1/$2" --particles "$3" -D DT=0.25 -D SOFTENING="$4" -D HALO=0 "${@:7}" \
         --load 1=before --frames 1 --dump 1=after
     "$TOOLS/gravity" forces before after dt=0.25 softening="$4" sample=32 median="$5" worst="$6"
 }
@@ -65,9 +65,9 @@ bench_pairs() {
     checks_hold
     for ROUND in $(rounds); do
         for count in "${PAIRS[@]}"; do
-            timed tiled 06_nbody "$ROOT/06_nbody/galaxy.comp" --particles "$count" --frames 7
+            timed tiled vklab "$ROOT/06_nbody/galaxy.comp" --particles "$count" --frames 7
             median_ms tiled before=render >>"tiled.$count"
-            timed fast 07_boids "$ROOT/07_boids/galaxy_fast.comp" --particles "$count" --frames 7
+            timed fast vklab "$ROOT/07_boids/galaxy_fast.comp" --particles "$count" --frames 7
             median_ms fast before=render >>"fast.$count"
         done
         time_cuda "${PAIRS[@]/#/gravity:}" "${PAIRS[@]/#/gravity_once:}"
@@ -129,12 +129,12 @@ bench_transpose() {
 
 # check_words sum|scan LENGTH
 check_words() {
-    untimed 07_boids "$ROOT/07_boids/$1.comp" -D LENGTH="$2" --frames 1 --dump 0=in --dump 1=out
+    untimed vklab "$ROOT/07_boids/$1.comp" -D LENGTH="$2" --frames 1 --dump 0=in --dump 1=out
     "$TOOLS/words" "$1" in out
 }
 
 # time_words NAME sum|scan LENGTH
-time_words() { timed "$1" 07_boids "$ROOT/07_boids/$2.comp" -D LENGTH="$3" --frames 101; }
+time_words() { timed "$1" vklab "$ROOT/07_boids/$2.comp" -D LENGTH="$3" --frames 101; }
 
 bench_words() {
     local work
@@ -166,7 +166,7 @@ bench_words() {
 # whole_frames SHADER NOUN 'COUNT:MILLISECONDS...' [OPTIONS...]: the last count is also held against
 # its tenth.
 whole_frames() {
-    local size count options=(07_boids "$ROOT/07_boids/$1" --frames "$FRAMES" "${@:4}")
+    local size count options=(vklab "$ROOT/07_boids/$1" --frames "$FRAMES" "${@:4}")
     for size in $3; do
         count=${size%:*}
         timed whole "${options[@]}" --particles "$count"
@@ -179,7 +179,7 @@ whole_frames() {
 
 # check_flock COUNT: one step on from where the timed frames end, after --bench's 10 to warm up.
 check_flock() {
-    local flock=(07_boids "$ROOT/07_boids/flock_sorted.comp" --particles "$1")
+    local flock=(vklab "$ROOT/07_boids/flock_sorted.comp" --particles "$1")
     untimed "${flock[@]}" --frames $((10 + FRAMES)) --dump 1=before
     "$TOOLS/flock" measure before SAMPLE=64 >measured &
     untimed "${flock[@]}" --load 1=before --frames 1 --dump 1=after
@@ -216,13 +216,13 @@ bench_mesh() {
 check_lamp() {
     cp -R "$ROOT"/08_pathtracer/{pathtracer.comp,random.glsl,pathtracer} .
     cp "$ROOT/tests/shaders/bare_scene.glsl" pathtracer/scene.glsl
-    untimed 08_pathtracer pathtracer.comp -D LIGHT_SAMPLING="$1" --frames 256 --dump 1=sum
+    untimed vklab pathtracer.comp -D LIGHT_SAMPLING="$1" --frames 256 --dump 1=sum
     "$TOOLS/sums" lamp sum "${PICTURE%x*}" 0.015
 }
 
 # trace NAME LIGHT_SAMPLING SAMPLES: leaves the sum in ../NAME.
 trace() {
-    untimed 08_pathtracer "$ROOT/08_pathtracer/pathtracer.comp" -D LIGHT_SAMPLING="$2" \
+    untimed vklab "$ROOT/08_pathtracer/pathtracer.comp" -D LIGHT_SAMPLING="$2" \
         --frames "$3" --dump 1="../$1"
 }
 
@@ -236,7 +236,7 @@ check_agreement() {
 # The error falls as the root of the samples. So the times to any one error are as the times of a
 # sample, each multiplied by the square of the error after equally many.
 bench_tracer() {
-    local tracer=(08_pathtracer "$ROOT/08_pathtracer/pathtracer.comp" --frames "$FRAMES")
+    local tracer=(vklab "$ROOT/08_pathtracer/pathtracer.comp" --frames "$FRAMES")
     local aimed plain cost
     heading "Path tracer at $PICTURE, against plain bounce sampling"
     check check_lamp 1
@@ -261,7 +261,7 @@ bench_tracer() {
 # overhead SHADER [OPTIONS...]: what a frame takes on the host's clock beyond its passes.
 overhead() {
     local gap
-    timed frames 08_pathtracer "$ROOT/$1" --frames $((2 * FRAMES)) "${@:2}"
+    timed frames vklab "$ROOT/$1" --frames $((2 * FRAMES)) "${@:2}"
     gap="$(sed -n 's/.*"frame_ms": \([^,]*\),.*/\1/p' frames.json) - $(median_ms frames)"
     calculate "sqrt(($gap)^2)" | row "frame_ms to passes, ${1#*/}" ms '<=' 0.1
 }
@@ -303,7 +303,7 @@ save_to_pixels() {
 }
 
 bench_harness() {
-    local tracer=(08_pathtracer --headless --frames 1)
+    local tracer=(vklab --headless --frames 1)
     heading "Harness, on the host's clock"
     overhead 05_hot_reload/warp.comp
     overhead 06_nbody/galaxy.comp ${SMALL:+--particles 1024}
@@ -312,7 +312,7 @@ bench_harness() {
     first_picture 03_compute_image "${OPTIONS[@]}" >seconds
     row "start to first PNG, stage 03" s '<=' 0.6 <seconds
     first_picture "${tracer[@]}" "${OPTIONS[@]}" >seconds
-    row "start to first PNG, stage 08" s '<=' 0.6 <seconds
+    row "start to first PNG, the lab" s '<=' 0.6 <seconds
     first_picture "${tracer[@]}" "${OPTIONS[@]:1}" >seconds
     row "  without --no-validate" s <seconds
     save_to_pixels >saves
