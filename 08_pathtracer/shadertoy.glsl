@@ -1,11 +1,11 @@
 #version 460
-// What stage 08 puts before a Shadertoy file, which by then has been preprocessed and rewritten
-// (see the Shadertoy section of main.c). Our own names all begin with vklab_.
+// What the lab puts before a Shadertoy file, which by then has been preprocessed and rewritten
+// (see lab/shader/shadertoy.c). Our own names all begin with vklab_.
 #extension GL_EXT_null_initializer : require
 #extension GL_KHR_shader_subgroup_basic : require
 #extension GL_KHR_shader_subgroup_quad : enable
 
-layout(local_size_x = 128) in; // a tile of 16x8 pixels: see shadertoy_tile in main.c
+layout(local_size_x = 128) in; // a tile of 16x8 pixels: see shadertoy_tile in the lab
 layout(binding = 0, rgba8) uniform writeonly image2D vklab_target;
 layout(push_constant) uniform vklab_Push {
     vec2 resolution;
