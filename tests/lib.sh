@@ -20,8 +20,43 @@ skip() {
 }
 
 # program NN: the path of a built stage. Wherever a helper takes NN, it also takes the word lab.
+# A break builds one stage only, and names it in ONLY_STAGE. Stage 08 has the lab inside it.
 program() {
-    if [ "$1" = lab ]; then echo "$BIN/vklab"; else echo "$BIN/$(basename "$ROOT/$1"_*)"; fi
+    if [ "$1" != lab ]; then
+        printf '%s\n' "$BIN/$(basename "$ROOT/$1"_*)"
+    elif [ "${ONLY_STAGE:-}" = 08 ]; then
+        program 08
+    else
+        printf '%s\n' "$BIN/vklab"
+    fi
+}
+
+# in_stages FUNCTION NN...: calls it with each number, in a shell and an empty folder of its own.
+in_stages() {
+    local number
+    for number in ${ONLY_STAGE:-${*:2}}; do
+        echo "stage $number"
+        mkdir "$number"
+        (
+            EXIT_COMMANDS=
+            trap 'eval "$EXIT_COMMANDS"' EXIT
+            cd "$number" || exit
+            "$1" "$number"
+        )
+    done
+}
+
+# choose_shader NN FILE: sets CHOSEN to the arguments with which that program runs the file. Stage
+# 08 would hand a SHADER to the lab. It looks for its path tracer beside its build folder, so a copy
+# of the program is made to find the file there, and its main.c runs it.
+# shellcheck disable=SC2034 # the suites use it
+choose_shader() {
+    CHOSEN=("$2")
+    if [ "$1" != 08 ]; then return; fi
+    mkdir build 08_pathtracer
+    cp "$(program 08)" build
+    ln -s "$PWD/$2" 08_pathtracer/pathtracer.comp
+    BIN=$PWD/build CHOSEN=()
 }
 
 # use_lavapipe: from here on the driver is lavapipe, even if the caller has chosen another.
@@ -52,7 +87,7 @@ lab() { stage lab "$@"; }
 offers() {
     printf '%s\n' '#version 460' '//!buffer 0 4' '//!pass ask 1' \
         "layout(binding = 0) buffer Answer { uint answer; }; void main() { answer = $1; }" >ask.comp
-    stage 08 ask.comp --headless --frames 1 --dump 0=answer
+    lab ask.comp --headless --frames 1 --dump 0=answer
     [ $(($(od -An -tu4 answer))) -eq 1 ]
 }
 

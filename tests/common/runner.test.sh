@@ -21,6 +21,23 @@ test_a_failure_never_passes_for_a_skip() {
     has out '^0 passed, 3 failed, 0 skipped$'
 }
 
+test_a_minus_leaves_tests_out() {
+    mkdir -p tests/other
+    echo 'test_a() { true; }' >tests/other/second.test.sh
+    runs 1 'test_good() { true; }' 'test_bad() { false; }'
+    exits 0 tests/run -made:ba
+    has out '^2 passed, 0 failed, 0 skipped$'
+    local choice
+    for choice in -made -made/; do
+        exits 0 tests/run --all "$choice"
+        has out '^1 passed, 0 failed, 0 skipped$'
+    done
+    for choice in -misspelt -misspelt/; do
+        exits 2 tests/run "$choice"
+        has err 'no misspelt'
+    done
+}
+
 # An assertion that fails ends its shell.
 apart() { ("$@"); }
 

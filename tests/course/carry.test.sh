@@ -145,72 +145,32 @@ test_an_edit_of_the_real_stage_01_reaches_stage_08() {
     done
 }
 
-test_diff_names_each_hunks_function_then_the_new_files() {
-    small_course
-    exits 0 make diff-03
-    grep '^@@' out | sed 's/.*@@ //' >names
-    printf '%s\n' 'in_c()' 'second()' | same - names
-    lacks out $'\e'
-    exits 0 make diff-02
-    [ "$(tail -n 1 out)" = 'new file: 02_b/own.comp' ] || fail "it ends with $(tail -n 1 out)"
-    lacks out 'shared.comp|README'
-    exits 0 make diff-01
-    has out '^@@ .* first\(\), second\(\), last\(\)$'
-}
-
 test_diff_is_coloured_and_paged_on_a_terminal() {
     small_course
     PAGER='cat >paged' script -qec 'make diff-03' /dev/null
     has paged $'^\e\\[32m\\+    return 20;'
     has paged $'^\e\\[31m-    return 2;'
+    NO_COLOR=1 PAGER='cat >paged' script -qec 'make diff-03' /dev/null
+    lacks paged $'\e'
 }
 
-test_a_dropped_section_goes_in_one_piece() {
-    exits 0 make -C "$ROOT" diff-03
-    sed -n '/^-.. ---- The transpose/,/^-    return status;/p' out >section
-    has section '^-static bool transpose_check'
-    lacks section '^[ +]'
-}
-
-test_diff_shows_the_lesson_then_shaders_then_the_plumbing() {
-    copy_machinery .
-    mkdir -p 05_hot_reload 06_nbody/parts
-    local divider='// ==== Plumbing ===='
-    { definition lesson 1 && echo "$divider" && definition parse 2; } >05_hot_reload/main.c
-    { definition added 3 && sed 's/return 2/return 20/' 05_hot_reload/main.c; } >06_nbody/main.c
-    echo 'the step' >06_nbody/galaxy.comp
-    echo 'the bodies' >06_nbody/bodies.glsl
-    echo 'not shown' >06_nbody/parts/part.glsl
-    exits 0 make diff-06
-    grep -E '^(@@|[-+].*return|the |not |==== The rest|new file)' out | cut -d : -f 1 >order
-    printf '%s\n' '@@ -1,3 +1,9 @@ added()' '+    return 3;' 'the step' 'the bodies' \
-        '==== The rest is plumbing' '@@ -8,6 +14,6 @@ parse()' '-    return 2;' '+    return 20;' \
-        'new file' | same - order
-    has out '^new file: 06_nbody/parts/part.glsl$'
-}
-
-test_each_real_diff_shows_one_or_two_shaders_in_full() {
-    local shaders shader
-    for stage in "$ROOT"/0[2-8]_*; do
+# The first two lines of a diff hold the files' times.
+test_each_real_diff_is_the_plain_one_and_then_new_shaders_in_full() {
+    local stage title shader earlier before=/dev/null
+    for stage in "$ROOT"/0[1-8]_*; do
         stage=${stage##*/}
-        exits 0 make -C "$ROOT" "diff-${stage%%_*}"
-        shaders=$(sed -n "/^==== The rest/q; s|^==== \($stage/[^:]*\):.*|\1|p" out)
-        [[ $(wc -w <<<"$shaders") -eq 1 || $(wc -w <<<"$shaders") -eq 2 ]] || fail "$shaders"
-        for shader in $shaders; do
-            [[ $(cat out) == *"$(cat "$ROOT/$shader")"* ]] || fail "$shader is not whole"
-        done
-    done
-}
-
-# The two halves make one patch, whose hunks have no context from across the divider.
-test_each_real_diff_turns_a_stage_into_the_next() {
-    copy_checkout .
-    cp 01_instance/main.c grown.c
-    for stage in 0[2-8]_*; do
-        exits 0 make "diff-${stage%%_*}"
-        awk '/^@@/ { inside = 1 } $0 == "" { inside = 0 } inside' out >hunks
-        exits 0 patch --fuzz=3 grown.c hunks
-        lacks out offset
-        same grown.c "$stage/main.c"
+        exits 1 diff -u "$before" "$ROOT/$stage/main.c"
+        tail -n +3 out >expected
+        exits 0 make -s -C "$ROOT" "diff-${stage%%_*}"
+        grep '^==== ' out >titles || [[ $stage == 0[145]_* ]] || fail "$stage shows no shader"
+        while IFS= read -r title; do
+            shader=${title#==== } shader=$ROOT/${shader%%:*}
+            { printf '\n%s\n\n' "$title" && cat "$shader"; } >>expected
+            for earlier in "$ROOT"/0[1-8]_*/"${shader##*/}"; do
+                if [[ $earlier < $shader ]]; then differ "$earlier" "$shader"; fi
+            done
+        done <titles
+        tail -n +3 out | same - expected
+        before=$ROOT/$stage/main.c
     done
 }

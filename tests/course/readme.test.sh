@@ -3,13 +3,14 @@
 # the reference is complete.
 
 REFERENCE=$ROOT/08_pathtracer/REFERENCE.md
-PAGES=("$ROOT"/{.,0[1-8]_*,08_pathtracer/examples/*,tests/{bench,exercises}}/README.md "$REFERENCE")
+PAGES=("$ROOT"/{.,0[1-8]_*,08_pathtracer/{lab,examples/*},tests/{bench,exercises}}/README.md
+    "$REFERENCE")
 
 # commands PAGE...: the lines of sh blocks, and the commands quoted in the prose.
 # shellcheck disable=SC2016 # the backquotes are Markdown's
 commands() {
     sed -n '/^```sh$/,/^```$/{/^```/!p}' "$@"
-    { grep -ohE '`(make|build/0[1-8]_[a-z_]+) [^`]*`' "$@" || true; } | tr -d '`'
+    { grep -ohE '`(make|build/0[1-8]_[a-z_]+|build/vklab) [^`]*`' "$@" || true; } | tr -d '`'
 }
 
 # small NN ARGUMENTS...: the stage, at a size that a CPU can afford. A later option wins.
@@ -19,7 +20,7 @@ small() {
     02) options=(--size 64x64) ;;
     03) options=(--size 32x18) ;;
     0[45]) options=(--size 32x18 --headless --frames 2) ;;
-    0[678]) options=(--size 32x18 --headless --frames 2 --particles 256) ;;
+    0[678] | lab) options=(--size 32x18 --headless --frames 2 --particles 256) ;;
     esac
     "$(program "$1")" "${@:2}" "${options[@]}"
 }
@@ -34,12 +35,13 @@ run_page() {
     while read -r line; do
         echo "\$ $line"
         line=$(sed -E "s/^make run-(0[1-8])( ARGS='?([^']*)'?)?\$/small \\1 \\3/
-            s/^build\\/(0[1-8])_[a-z_]+/small \\1/; s/^vklab/small 08/
+            s/^build\\/(0[1-8])_[a-z_]+/small \\1/; s/^(build\/)?vklab/small lab/
             s/-video_size [0-9x]+/-video_size 32x18/" <<<"$line")
         case $line in
         'make break-'*) has "$ROOT/tests/breaks/${line#make break-}.patch" '^Rule:' ;;
         'make exercise-'* | 'make hint-'* | 'make solution-'*)
             has "$ROOT/tests/exercises/catalog.txt" "^(${line#*-}) " ;;
+        make) ;;
         make*) has "$ROOT/Makefile" "^$(cut -d ' ' -f 2 <<<"$line" | sed -E 's/-0[1-8]$/-%/'):" ;;
         small*) eval "$line" </dev/null >/dev/null || fail "that command failed" ;;
         *) fail "this test cannot run that command" ;;
@@ -85,7 +87,7 @@ test_every_invariant_cites_the_specification_or_says_that_it_cannot() {
     done
     grep -rhoE '// Invariant [a-z0-9-]+:' "$ROOT"/0[1-8]_* | cut -d ' ' -f 3 | sort -u >names
     has names '^children-first:$'
-    cat "$ROOT"/{0[1-8]_*,08_pathtracer/examples/*}/README.md >pages
+    cat "$ROOT"/{0[1-8]_*,08_pathtracer/{lab,examples/*}}/README.md >pages
     while IFS=: read -r name _; do
         has pages "^\| \*\*$name\.\*\* [^|]+\|[^|]+\| (None: |[^|]*\]\[[a-z]+\])"
     done <names
@@ -134,7 +136,7 @@ test_excerpts_equal_the_source() {
         excerpts "$stage/README.md" >quoted
         has quoted '/main\.c$'
     done
-    for page in "$ROOT"/08_pathtracer/examples/*/README.md; do excerpts "$page"; done
+    for page in "$ROOT"/08_pathtracer/{lab,examples/*}/README.md; do excerpts "$page"; done
 }
 
 # shellcheck disable=SC2016
@@ -176,11 +178,13 @@ test_functions_to_read_exist() {
 
 test_the_reference_has_every_option_and_directive() {
     local word
-    stage 08 --help
+    lab --help
     grep -oE '^  -[-A-Za-z]+' out >words
-    grep -oE '\.name = "[a-z0-9]+", \.apply' "$ROOT/08_pathtracer/main.c" |
+    grep -rhoE '\.name = "[a-z0-9]+", \.apply' "$ROOT/08_pathtracer/lab" |
         sed 's|.*"\(.*\)".*|//!\1|' >>words
     has words '--raw'
     has words '//!accumulate'
-    while read -r word; do has "$REFERENCE" "^\\| 0[1-8] \\|.*\`${word}[ \`]"; done <words
+    while read -r word; do
+        has "$REFERENCE" "^\\| (0[1-8]|lab) \\|.*\`${word}[ \`]"
+    done <words
 }

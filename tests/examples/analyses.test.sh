@@ -13,7 +13,7 @@ SHAPES=(loops:70 irreducible:33 islands:32 selves:31 chain:1 selves:1 chain:0 ra
 
 # run NAME OPTIONS...: two frames, so that the second must start afresh from what the first left.
 run() {
-    stage 08 "$ROOT/08_pathtracer/examples/compiler/$1.comp" --headless --frames 2 --size 96x54 \
+    lab "$ROOT/08_pathtracer/examples/compiler/$1.comp" --headless --frames 2 --size 96x54 \
         --capture nodes.png --dump 3=rows.bin --dump 7=status.bin "${@:2}"
     lacks err warning
 }

@@ -7,7 +7,7 @@ SIZE=118x58 # twice the longest ripple, and no whole number of workgroups
 
 # flows FRAMES OPTIONS...
 flows() {
-    stage 08 fluid --headless --size $SIZE --frames "$@" --dump 1=1.bin --dump 3=3.bin \
+    lab fluid --headless --size $SIZE --frames "$@" --dump 1=1.bin --dump 3=3.bin \
         --dump 7=7.bin --dump 8=8.bin
     lacks err warning
 }
@@ -35,7 +35,7 @@ test_it_stirs_itself_and_the_solve_keeps_up() {
 
 # The only spoon's own path keeps away from the corners.
 test_the_pointer_pours_ink_after_a_resize() {
-    trace_window 08 fluid --size 64x64 -D SPOONS=1 -D ROUNDS=2
+    trace_window lab fluid --size 64x64 -D SPOONS=1 -D ROUNDS=2
     resize 128 128
     next_frames
     point_at 8 120

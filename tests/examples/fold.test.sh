@@ -6,7 +6,7 @@
 FOLD=$ROOT/08_pathtracer/examples/compiler/fold.comp
 
 folds() {
-    stage 08 "$FOLD" --headless --frames 1 --dump 1=results.bin "$@"
+    lab "$FOLD" --headless --frames 1 --dump 1=results.bin "$@"
     lacks err warning
     "$TOOLS/fold" check | tee report
 }
@@ -42,6 +42,6 @@ test_operations_worked_by_hand() {
 }
 
 test_a_device_without_64_bit_integers_is_told() {
-    exits 2 "$(program 08)" "$FOLD" --headless -D HAS_INT64=0
+    exits 2 "$(program lab)" "$FOLD" --headless -D HAS_INT64=0
     has err 'device has no 64-bit integers'
 }

@@ -4,7 +4,7 @@
 . "$ROOT/tests/examples/binary.sh"
 
 run() {
-    stage 08 "$ROOT/08_pathtracer/examples/compiler/hash.comp" --headless --frames 2 \
+    lab "$ROOT/08_pathtracer/examples/compiler/hash.comp" --headless --frames 2 \
         --dump 2=hashes.bin --dump 3=status.bin "$@"
     lacks err warning
 }

@@ -4,8 +4,8 @@
 cells() { od -An -v -tu4 -w4 "$1" | tr -d ' '; }
 
 test_five_generations_follow_the_rules() {
-    stage 08 life --headless --size 21x13 --frames 1 --dump 1=first.bin
-    stage 08 life --headless --size 21x13 --frames 6 --dump 1=last.bin
+    lab life --headless --size 21x13 --frames 1 --dump 1=first.bin
+    lab life --headless --size 21x13 --frames 6 --dump 1=last.bin
     cells first.bin | awk -v w=21 -v h=13 '
         { now[NR - 1] = $1 }
         END {
@@ -29,7 +29,7 @@ test_the_left_button_paints_on_the_scaled_board() {
     # shellcheck source=tests/window/window.sh
     . "$ROOT/tests/window/window.sh"
     head -c $((4 * 64 * 32)) /dev/zero >empty.bin
-    trace_window 08 life --size 64x32 --start-frame 1 --load 1=empty.bin --dump 1=painted.bin
+    trace_window lab life --size 64x32 --start-frame 1 --load 1=empty.bin --dump 1=painted.bin
     resize 256 256 # the board lies from y = 64 to 192, at four pixels a cell
     next_frames
     point_at 192 96

@@ -9,7 +9,7 @@ LOCKFREE=$ROOT/08_pathtracer/examples/lockfree
 run() {
     local binding dumps=()
     for binding in $2; do dumps+=(--dump "$binding=$binding.bin"); done
-    stage 08 "$LOCKFREE/$1.comp" --headless "${dumps[@]}" "${@:3}"
+    lab "$LOCKFREE/$1.comp" --headless "${dumps[@]}" "${@:3}"
     lacks err warning
 }
 
@@ -69,7 +69,7 @@ test_the_counters_of_the_ring_overflow() {
 }
 
 test_a_ring_of_another_size_is_refused() {
-    exits 2 "$(program 08)" "$LOCKFREE/ring.comp" --headless -D CAPACITY=1000
+    exits 2 "$(program lab)" "$LOCKFREE/ring.comp" --headless -D CAPACITY=1000
     has err 'CAPACITY must be a power of two'
 }
 
@@ -126,10 +126,10 @@ test_a_fountain_that_is_short_of_places_and_of_ring() {
 test_a_device_without_64_bit_atomics_is_told() {
     local name
     for name in stack aba pointers fountain; do
-        exits 2 "$(program 08)" "$LOCKFREE/$name.comp" --headless -D HAS_ATOMIC64=0
+        exits 2 "$(program lab)" "$LOCKFREE/$name.comp" --headless -D HAS_ATOMIC64=0
         has err 'this device has no 64-bit atomics'
     done
     touch least
-    LD_PRELOAD=$TOOLS/poor_device.so exits 2 "$(program 08)" "$LOCKFREE/stack.comp" --headless
+    LD_PRELOAD=$TOOLS/poor_device.so exits 2 "$(program lab)" "$LOCKFREE/stack.comp" --headless
     has err 'this device has no 64-bit atomics'
 }

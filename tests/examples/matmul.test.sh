@@ -7,7 +7,7 @@ multiplies() {
     if [ "$1" = tensor ]; then type=halves; fi
     "$TOOLS/matmul" random $type $(($2 * $4)) 1 >a
     "$TOOLS/matmul" random $type $(($4 * $3)) 2 >b
-    stage 08 "matmul_$1" --headless --frames 2 -D "M=$2" -D "N=$3" -D "K=$4" "${@:5}" \
+    lab "matmul_$1" --headless --frames 2 -D "M=$2" -D "N=$3" -D "K=$4" "${@:5}" \
         --load 0=a --load 1=b --dump 2=c
     "$TOOLS/matmul" check $type "$2" "$3" "$4" a b c || fail "$1 at $2 x $3 x $4"
 }
@@ -33,7 +33,7 @@ test_fast() {
 test_fast_with_tall_patches() { multiplies fast 133 131 29 -D LARGE=1; }
 
 test_tensor_names_what_is_missing() {
-    exits 2 "$(program 08)" matmul_tensor --headless --frames 1 -D HAS_COOPERATIVE_MATRIX=0
+    exits 2 "$(program lab)" matmul_tensor --headless --frames 1 -D HAS_COOPERATIVE_MATRIX=0
     has err 'the device or the Vulkan headers or shaderc lacks VK_KHR_cooperative_matrix'
 }
 
@@ -46,7 +46,7 @@ test_tensor() {
 }
 
 test_they_run_on_matrices_of_their_own() {
-    stage 08 matmul_fast --headless --frames 1 --dump 0=a --dump 1=b --dump 2=c
+    lab matmul_fast --headless --frames 1 --dump 0=a --dump 1=b --dump 2=c
     differ a b
     "$TOOLS/matmul" check floats 256 256 256 a b c
 }

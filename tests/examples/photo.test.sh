@@ -3,7 +3,7 @@
 
 # filters WxH RADIUS OPTIONS...
 filters() {
-    stage 08 photo --headless --frames 1 --dump 1=1.bin --dump 2=2.bin --dump 3=3.bin \
+    lab photo --headless --frames 1 --dump 1=1.bin --dump 2=2.bin --dump 3=3.bin \
         --capture shown.png "${@:3}"
     lacks err warning
     "$TOOLS/photo" check "$1" "$2"

@@ -5,7 +5,7 @@
 sorts() {
     "$TOOLS/radix" write "$1" "$2" >keys
     "$TOOLS/words" random "$2" >values
-    stage 08 radix_sort --headless --frames 2 -D "LENGTH=$2" -D VALUES=1 "${@:3}" \
+    lab radix_sort --headless --frames 2 -D "LENGTH=$2" -D VALUES=1 "${@:3}" \
         --load 0=keys --load 2=values --dump 1=sorted --dump 3=moved
     "$TOOLS/radix" check keys sorted values moved || fail "$2 keys, $1"
 }
@@ -19,7 +19,7 @@ test_every_kind_of_keys() {
 }
 
 test_over_a_million_keys_alone() {
-    stage 08 radix_sort --headless --frames 1 -D LENGTH=1048583 --dump 0=keys --dump 1=sorted
+    lab radix_sort --headless --frames 1 -D LENGTH=1048583 --dump 0=keys --dump 1=sorted
     differ keys sorted
     "$TOOLS/radix" check keys sorted
 }
@@ -36,7 +36,7 @@ test_as_an_include_and_in_place() {
         '//!const RADIX_VALUES 0' '//!buffer 0 4*RADIX_LENGTH' '#define RADIX_FROM 0' \
         '#define RADIX_TO 0' '#include <radix_sort.glsl>' >mine.comp
     "$TOOLS/radix" write random 9001 >keys
-    stage 08 mine.comp --headless --frames 1 --load 0=keys --dump 0=sorted
+    lab mine.comp --headless --frames 1 --load 0=keys --dump 0=sorted
     "$TOOLS/radix" check keys sorted
 }
 

@@ -7,7 +7,7 @@ SIZE=75x43
 steps() {
     "$TOOLS/slime" agents $SIZE >agents.bin
     "$TOOLS/slime" trail $SIZE >trail.bin
-    stage 08 slime --headless --size $SIZE --frames 1 --load 1=agents.bin --load 2=trail.bin \
+    lab slime --headless --size $SIZE --frames 1 --load 1=agents.bin --load 2=trail.bin \
         --dump 1=1.bin --dump 2=2.bin --dump 5=5.bin "$@"
     lacks err warning
     "$TOOLS/slime" step $SIZE
@@ -21,8 +21,8 @@ test_a_step_with_float_atomics() {
 test_a_step_with_compare_and_swap() { steps -D FLOAT_ATOMICS=0; }
 
 test_veins_grow_only_if_agents_turn() {
-    stage 08 slime --headless --size $SIZE --frames 40 --dump 2=2.bin
+    lab slime --headless --size $SIZE --frames 40 --dump 2=2.bin
     "$TOOLS/slime" grown $SIZE 40 1 10
-    stage 08 slime --headless --size $SIZE --frames 40 --dump 2=2.bin --constant 2=0.0
+    lab slime --headless --size $SIZE --frames 40 --dump 2=2.bin --constant 2=0.0
     "$TOOLS/slime" grown $SIZE 40 0 0.6
 }

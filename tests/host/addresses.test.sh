@@ -14,12 +14,12 @@ test_only_unswapped_buffers_have_one() {
         '//!pass copy 1' "$(pass EARLY 'Words(table[31]).word[0] = 5;')" \
         "$(pass COPY 'Words(table[31]).word[1] += Words(table[1]).word[1];')" >shader.comp
     pack 1 20 >first
-    compute 08 --size 8x8 --frames 3 --load 1=first --dump 31=last --dump 9=table
+    compute lab --size 8x8 --frames 3 --load 1=first --dump 31=last --dump 9=table
     reads u4 last 5 60
     weighs table 256
     od -An -v -tx8 -w8 table | awk '$1 !~ /^0+$/ && NR != 10 { print NR - 1 }' | xargs >nonzero
     has nonzero '^1 31$'
-    refused '--load table: binding 9 holds addresses' 08 shader.comp --headless --load 9=table
+    refused '--load table: binding 9 holds addresses' lab shader.comp --headless --load 9=table
 }
 
 # list FACTOR: seeding links a node in each of three buffers, and each frame walks them. They form a
@@ -37,7 +37,7 @@ list() {
 
 test_a_linked_list_outlives_a_reload() {
     list 1
-    start 08 shader.comp --dump 4=sum
+    start lab shader.comp --dump 4=sum
     list 100
     reloads
     interrupt
@@ -47,7 +47,7 @@ test_a_linked_list_outlives_a_reload() {
 test_a_new_buffer_gets_its_address() {
     kernel "${POINTERS[@]}" '//!addresses 9' '//!buffer 1 4' '//!pass add 1' \
         'void main() { Words(table[1]).word[0]++; }' >shader.comp
-    start 08 shader.comp --dump 1=found
+    start lab shader.comp --dump 1=found
     sed -i 's/buffer 1 4/buffer 1 8/' shader.comp
     reloads
     interrupt
@@ -55,7 +55,7 @@ test_a_new_buffer_gets_its_address() {
 }
 
 test_mistakes() {
-    start_mistakes 08
+    start_mistakes lab
     local text
     for text in '' x 32 '1 2'; do mistake 'expected //!addresses B' "//!addresses $text"; done
     mistake 'binding 0 is already taken' '//!addresses 0'

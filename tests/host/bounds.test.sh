@@ -9,7 +9,7 @@ CHECKED=(shader.comp --device llvmpipe --debug bounds)
 
 # reports PATTERN...: the run fails with exactly these messages, in any order.
 reports() {
-    exits 1 "$(program 08)" "${CHECKED[@]}" --headless --frames 3 --size 8x8
+    exits 1 "$(program lab)" "${CHECKED[@]}" --headless --frames 3 --size 8x8
     grep -v '^device: ' err >said || true
     local pattern
     for pattern; do has said "^$pattern\$"; done
@@ -55,7 +55,7 @@ test_writes_far_outside_are_reported_and_do_not_crash() {
 
 test_a_save_brings_a_fault_and_the_run_goes_on_to_fail() {
     kernel '//!buffer 1 8' '//!pass a 2' "$(words 1 a)" 'void main() { a[i]++; }' >shader.comp
-    start 08 "${CHECKED[@]}" --dump 1=found
+    start lab "${CHECKED[@]}" --dump 1=found
     sed -i 's/^void main() { a\[i\]++;/\n& a[2 * i] += 0;/' shader.comp
     hears 'shader\.comp:9: error: the pass a reaches outside binding 1,'
     kill -INT "$RUN"

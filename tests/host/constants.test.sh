@@ -14,7 +14,7 @@ test_values_of_each_type() {
         "$(pass A 'found[0] = I; found[1] = U; found[2] = KEPT;')" \
         "$(pass B 'found[3] = floatBitsToUint(F); found[4] = B ? 9 : 8; found[5] = HEX;')" \
         >shader.comp
-    compute 08 --size 8x8 --constant 0=5 --constant 0=-2 --constant 7=4294967295 \
+    compute lab --size 8x8 --constant 0=5 --constant 0=-2 --constant 7=4294967295 \
         --constant 100=-2.5 --constant 3=1 --constant 4=0x1F --dump 1=found
     reads x4 found fffffffe ffffffff 0000002a c0200000 00000009 0000001f
 }
@@ -24,7 +24,7 @@ test_the_dispatch_follows_a_workgroup_size() {
     kernel '//!buffer 1 4' '//!pass count 100' "$(words 1 ran)" \
         'layout(local_size_x = 64, local_size_x_id = 0) in;' \
         'void main() { if (i < 100) atomicAdd(ran[0], 1); }' >shader.comp
-    compute 08 --size 8x8 --constant 0=8 --dump 1=invocations
+    compute lab --size 8x8 --constant 0=8 --dump 1=invocations
     reads u4 invocations 100
 }
 
@@ -43,7 +43,7 @@ GROUP=(--constant '0=3' --constant '1=2')
 test_shared_arrays_are_sized_by_constants_through_reloads() {
     touch least
     reverser 'gl_WorkGroupSize.x * gl_WorkGroupSize.y'
-    start 08 shader.comp "${GROUP[@]}" --constant 2=64 --dump 1=found
+    start lab shader.comp "${GROUP[@]}" --constant 2=64 --dump 1=found
     reverser 'N * N + 1'
     refuses '16388 bytes of shared memory.* 16384'
     reverser '(N << 7) / 2'
@@ -57,14 +57,14 @@ test_shared_arrays_are_sized_by_constants_through_reloads() {
 # 32 + 4 + 8 + 64, in the ways that people size a tile.
 test_shared_arrays_sized_by_other_operators() {
     reverser '(N >> 1) + N % 10 + (N > 8 ? 8 : N) + ((N + 3) & ~3)'
-    compute 08 --size 8x8 "${GROUP[@]}" --constant 2=64 --dump 1=found
+    compute lab --size 8x8 "${GROUP[@]}" --constant 2=64 --dump 1=found
     reads u4 found 5 4 3 2 1 0 5 4 3 2 1 0 108
 }
 
 test_sizes_that_cannot_be() {
     touch least
     reverser N
-    local run=(08 shader.comp --headless --size 8x8)
+    local run=(lab shader.comp --headless --size 8x8)
     LD_PRELOAD=$TOOLS/poor_device.so refused 'workgroup of 65x2x1.* 128' "${run[@]}" \
         --constant 0=65 --constant 1=2
     refused 'workgroup of 0x1x1' "${run[@]}" --constant 0=0
@@ -78,7 +78,7 @@ test_sizes_that_cannot_be() {
 test_mistakes() {
     shader 'layout(constant_id = 0) const int I = 1;' 'layout(constant_id = 1) const float F = 1;' \
         'layout(constant_id = 2) const double D = 1;' "$(marks I 'float(F + D)')" >shader.comp
-    local text run=(08 shader.comp --headless --size 8x8)
+    local text run=(lab shader.comp --headless --size 8x8)
     for text in 0 0= =1 N=1 -1=1 0=one 0=1,5 0=1e3 0=4294967296 0=-2147483649 4294967296=1 \
         1=1.e39 1=1.5f; do
         refused "^--constant $text: expected ID=VALUE" "${run[@]}" --constant "$text"

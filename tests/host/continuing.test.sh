@@ -18,16 +18,17 @@ splits() {
     same whole.png parts.png
 }
 
-test_path_tracer() {
-    splits 08 1
+path_tracer() {
+    splits "$1" 1
     cp parts kept
-    exits 2 "$(program 08)" --headless --size 12x8 --frames 1 --load 1=parts --dump 1=parts
+    exits 2 "$(program "$1")" --headless --size 12x8 --frames 1 --load 1=parts --dump 1=parts
     has err 'start the sum again.*--start-frame'
     same parts kept
 }
+test_path_tracer() { in_stages path_tracer 08 lab; }
 
 galaxy() { splits "$1" 1 "$ROOT/06_nbody/galaxy.comp" --particles 64; }
-test_galaxy() { in_stages galaxy 06 08; }
+test_galaxy() { in_stages galaxy 06 lab; }
 
 # The table is made from the clock, and each step mixes in the table, the frame and the time.
 swapped_pair() {
@@ -44,7 +45,7 @@ swapped_pair() {
     splits "$1" 1 shader.comp
     holds parts 70911 # the last three steps, each 2 * frame + 1
 }
-test_swapped_pair_with_a_setup_table() { in_stages swapped_pair 07 08; }
+test_swapped_pair_with_a_setup_table() { in_stages swapped_pair 07 lab; }
 
 loaded_picture() {
     shader 'void main() {' '    ivec2 at = ivec2(gl_GlobalInvocationID.xy);' \
@@ -53,4 +54,4 @@ loaded_picture() {
     stage "$1" shader.comp --headless --size 2x1 --frames 1 --load 0=pixels --dump 0=pixels
     same pixels <(printf 'B///b///')
 }
-test_first_frame_sees_a_loaded_picture() { in_stages loaded_picture 06 08; }
+test_first_frame_sees_a_loaded_picture() { in_stages loaded_picture 06 lab; }

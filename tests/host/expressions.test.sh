@@ -12,15 +12,16 @@ holding() { lines "int long_sum(int a) { return $1; }"; }
 # summing LINE...: a shader that marks the sum for a = 1. A driver folds that in no time.
 summing() { shader "$@" "$(marks 0 'float(long_sum(1) % 251)')"; }
 
-test_14000_terms_give_their_sum() {
+long_sum() {
     summing "$(holding "a$(repeated 13999 +a)")" >shader.comp
-    exits 0 "$(program 08)" shader.comp --no-validate --headless --size 8x8 --capture sum.png
+    exits 0 "$(program "$1")" shader.comp --no-validate --headless --size 8x8 --capture sum.png
     reds sum.png $((14000 % 251))
 }
+test_14000_terms_give_their_sum() { in_stages long_sum 05 lab; }
 
-limit() {
+test_up_to_the_limit_and_past_it() {
     summing "$(holding a)" >shader.comp
-    start "$1" shader.comp --no-validate --frames 30 --capture sum.png
+    start lab shader.comp --no-validate --frames 30 --capture sum.png
     summing "$(holding "a$(repeated 30001 +a)")" >shader.comp
     refuses 'shader\.comp:3: .*over 30000 operators; split'
     summing "#define TEN $(repeated 10 +a)" "#define THOUSAND $(repeated 100 'TEN ')" \
@@ -31,22 +32,21 @@ limit() {
     ends 0
     reds sum.png $((29990 % 251))
 }
-test_up_to_the_limit_and_past_it() { in_stages limit 05 08; }
 
 # The comma operator nests as any other does, but the items of a table do not.
 test_comma_counts_except_in_a_table() {
     summing "$(holding "a$(repeated 30001 ,a)")" >shader.comp
-    refused 'over 30000 operators' 08 shader.comp --headless
+    refused 'over 30000 operators' lab shader.comp --headless
     shader "const int A[] = {$(repeated 15001 -1,) 5};" \
         "const int B[] = int[]($(repeated 15001 -1,) 6);" \
         "$(marks 0 'A[15001] * B[15001]')" >shader.comp
-    exits 0 "$(program 08)" shader.comp --no-validate --headless --size 8x8 --capture table.png
+    exits 0 "$(program lab)" shader.comp --no-validate --headless --size 8x8 --capture table.png
     reds table.png 30
 }
 
 test_condition_that_nests_without_end() {
     shader "#if $(repeated 1500000 '(')" '#endif' "$(marks 0)" >shader.comp
-    refused 'has an #if of over 100000 characters' 08 shader.comp --headless
+    refused 'has an #if of over 100000 characters' lab shader.comp --headless
 }
 
 # counter TERMS: a shader that counts its frames, by way of a sum of so many terms.
@@ -57,7 +57,7 @@ counter() {
 
 test_run_goes_on_after_such_a_save() {
     counter 1 >shader.comp
-    start 08 shader.comp --no-validate --dump 1=runs
+    start lab shader.comp --no-validate --dump 1=runs
     counter 14000 >shader.comp
     reloads
     counter 200000 >shader.comp
@@ -73,7 +73,7 @@ toy() {
 
 test_shadertoy_file_too() {
     toy 14000 >toy.frag
-    start 08 toy.frag --no-validate
+    start lab toy.frag --no-validate
     toy 30001 >toy.frag
     refuses 'toy\.frag:1: .*over 30000 operators'
 }

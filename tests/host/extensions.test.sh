@@ -9,21 +9,21 @@ test_float_atomics() {
         '//!buffer 1 4' '//!pass add 100' 'layout(local_size_x = 4) in;' \
         'layout(binding = 1) buffer Sum { float sum; };' \
         'void main() { atomicAdd(sum, i / 4.0); }' >shader.comp
-    compute 08 --size 8x8 --dump 1=sum
+    compute lab --size 8x8 --dump 1=sum
     reads f4 sum 1237.5
 }
 
 test_both_are_0_on_a_device_without_them() {
     touch least
     shader "$(marks 0 '7 + HAS_ATOMIC_FLOAT + 2 * HAS_COOPERATIVE_MATRIX')" >shader.comp
-    LD_PRELOAD=$TOOLS/poor_device.so compute 08 --size 8x8 --capture marks.png
+    LD_PRELOAD=$TOOLS/poor_device.so compute lab --size 8x8 --capture marks.png
     reds marks.png 7
 }
 
 # With A[m][k] = m + k and B[k][n] = n + 1, the product is (n + 1) K (m + (K - 1) / 2).
 # Where the macro is 0 there is nothing to multiply, and the shader must still compile.
 test_a_cooperative_matrix_of_the_shape_that_is_offered() {
-    stage 08 "$ROOT/tests/shaders/cooperative.comp" --headless --frames 1 --dump 0=shape \
+    lab "$ROOT/tests/shaders/cooperative.comp" --headless --frames 1 --dump 0=shape \
         --dump 3=product
     needs HAS_COOPERATIVE_MATRIX
     local m n k

@@ -34,9 +34,10 @@ forms() {
     ends 0
     reds 'mes shaders/résultat 1.png' 77 77 77 77 77 77 77 77 77 0
 }
-test_every_form_gives_the_clean_picture() { in_stages forms 05 06 08; }
+test_every_form_gives_the_clean_picture() { in_stages forms 05 06 lab; }
 
-# not_shaders COMMAND...: makes each such file, and calls the command with its name and its cause.
+# not_shaders COMMAND NN: makes each such file, and calls the command with NN, its name and its
+# cause. A stage knows the common ones, and the lab all.
 not_shaders() {
     : >empty
     lines '' ' ' | bom >blank
@@ -47,44 +48,47 @@ not_shaders() {
     shader "$(marks 0)" | iconv -t UTF-16LE >wide_little
     shader "$(marks 0)" | iconv -t UTF-16BE >wide_big
     head -c $((4 * 1024 * 1024 + 1)) /dev/zero | tr '\0' '\n' >huge
-    local entry
-    for entry in empty:empty blank:empty folder:folder 'pipe:not a plain file' binary:binary \
-        wide:UTF-16 wide_little:UTF-16 wide_big:UTF-16 'huge:4 MiB' 'missing:No such file'; do
+    local entry entries=(empty:empty wide{,_little,_big}:UTF-16 'missing:No such file')
+    if [ "$2" = lab ]; then
+        entries+=(blank:empty folder:folder 'pipe:not a plain file' binary:binary 'huge:4 MiB')
+    fi
+    for entry in "${entries[@]}"; do
         "$@" "${entry%%:*}" "${entry#*:}"
     done
 }
 
 refused_at_start() {
     local options=(--headless)
-    if [ "$1" -lt 4 ]; then options=(); fi
+    if [ "$1" = 02 ]; then options=(); fi
     refused "^\./$2: .*$3" "$1" "./$2" --size 8x8 "${options[@]}"
 }
 as_the_shader() { not_shaders refused_at_start "$1"; }
-test_no_shader_gets_one_line() { in_stages as_the_shader 02 08; }
+test_no_shader_gets_one_line() { in_stages as_the_shader 02 05 lab; }
 
 refused_as_include() {
-    if [ "$2" = empty ]; then return; fi # an include may be empty
-    shader "#include \"$1\"" "$(marks 1)" >shader.comp
-    refuses "$2"
-    has news "^shader\.comp:3: $1: .*$2"
+    if [ "$3" = empty ]; then return; fi # an include may be empty
+    shader "#include \"$2\"" "$(marks 1)" >shader.comp
+    refuses "$3"
+    has news "^shader\.comp:3: $2: .*$3"
     [ "$(wc -l <news)" -eq 1 ] || fail "more than one line: $(cat news)"
 }
-test_no_include_gets_one_line() {
+no_include_gets_one_line() {
     shader "$(marks 0)" >shader.comp
-    start 05 shader.comp --capture marks.png
-    not_shaders refused_as_include
+    start "$1" shader.comp --capture marks.png
+    not_shaders refused_as_include "$1"
     ends 0
     reds marks.png 255 0
     weighs run.out 0
 }
+test_no_include_gets_one_line() { in_stages no_include_gets_one_line 05 lab; }
 
 # In each pair, the first is at the limit and runs, and the second is one past it.
-limits() {
+test_limits() {
     local level
     for level in {1..32}; do lines "#include \"$((level + 1)).glsl\"" >"$level.glsl"; done
     lines '// the end' >33.glsl
     shader '#include "2.glsl"' "$(marks 0)" >shader.comp
-    start "$1" shader.comp --capture marks.png
+    start lab shader.comp --capture marks.png
     step
     shader '#include "1.glsl"' "$(marks 3)" >shader.comp
     refuses '32\.glsl:1: .*more than 32 deep'
@@ -110,7 +114,15 @@ limits() {
     ends 0
     reds marks.png 255 255 255 0
 }
-test_limits() { in_stages limits 05 08; }
+
+test_a_stage_takes_as_many_includes_as_the_lab() {
+    local level
+    for level in {1..31}; do lines "#include \"$((level + 1)).glsl\"" >"$level.glsl"; done
+    lines '#define RED 77' >32.glsl
+    shader '#include "1.glsl"' "$(copies 224 '#include "32.glsl"')" "$(marks 0 RED)" >shader.comp
+    stage 05 shader.comp --headless --frames 1 --size 8x8 --capture marks.png
+    reds marks.png 77 0
+}
 
 # Each of these lines would be an error if it counted as a directive.
 no_directives() {
@@ -128,7 +140,7 @@ no_directives() {
     ends 0
     reds marks.png 255 0
 }
-test_what_is_a_directive() { in_stages no_directives 05 08; }
+test_what_is_a_directive() { in_stages no_directives 05 lab; }
 
 bad_counts() {
     shader '//!nbody 0' "$(marks 1)" >shader.comp
@@ -155,4 +167,4 @@ bad_counts() {
     ends 0
     reds marks.png 255 0
 }
-test_bad_nbody_is_an_error_with_its_line() { in_stages bad_counts 06 08; }
+test_bad_nbody_is_an_error_with_its_line() { in_stages bad_counts 06 lab; }

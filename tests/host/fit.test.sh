@@ -45,15 +45,32 @@ bindings() {
     ends 0
     reds marks.png 255 0 0 0 0 0 0 0
 }
-test_bindings() { in_stages bindings 05 08; }
+test_bindings() { in_stages bindings 05 lab; }
 
 push() { echo "layout(push_constant) uniform Push { $1; };"; }
 
-# On a device with 128 invocations and 16 KiB of shared memory, exactly that much runs.
-sizes() {
+# On a device with workgroups of 128 invocations, exactly that many run.
+workgroups() {
     touch least
     shader "$(marks 0)" >shader.comp
     start "$1" shader.comp --capture marks.png
+    step
+    fits 1 'layout(local_size_x = 2, local_size_z = 64) in;'
+    misfit 'workgroup of 129x1x1.* 128' 'layout(local_size_x = 129) in;'
+    misfit 'workgroup of 16x9x1.* 128' 'layout(local_size_x = 16, local_size_y = 9) in;'
+    misfit 'workgroup of 256x1x1' 'layout(local_size_x = 256, local_size_x_id = 0) in;'
+    misfit '(too large|workgroup)' 'layout(local_size_z = 65) in;'
+    misfit '(too large|workgroup)' 'layout(local_size_x = 65536, local_size_y = 65536) in;'
+    ends 0
+    reds marks.png 255 255 0 0 0 0 0 0
+}
+test_workgroups() { in_stages workgroups 05 lab; }
+
+# So it is with 128 bytes of push constants, and 16 KiB of shared memory.
+test_push_block_and_shared_memory() {
+    touch least
+    shader "$(marks 0)" >shader.comp
+    start lab shader.comp --capture marks.png
     step
     fits 1 "$(push 'vec4 a[7]; vec3 b; float c')"
     misfit 'push block takes 132 bytes' "$(push 'vec4 a[8]; float b')"
@@ -62,29 +79,30 @@ sizes() {
     misfit 'push block takes 160 bytes' 'struct Pair { float a; vec4 b; };' "$(push 'Pair c[5]')"
     misfit 'push block' 'layout(constant_id = 0) const int N = 100;' "$(push 'float a[N * N]')"
 
-    fits 2 'layout(local_size_x = 2, local_size_z = 64) in;'
-    misfit 'workgroup of 129x1x1.* 128' 'layout(local_size_x = 129) in;'
-    misfit 'workgroup of 16x9x1.* 128' 'layout(local_size_x = 16, local_size_y = 9) in;'
-    misfit 'workgroup of 256x1x1' 'layout(local_size_x = 256, local_size_x_id = 0) in;'
-    misfit '(too large|workgroup)' 'layout(local_size_z = 65) in;'
-    misfit '(too large|workgroup)' 'layout(local_size_x = 65536, local_size_y = 65536) in;'
-
-    fits 3 'shared vec4 a[512];' 'shared uint b[2][1024];'
+    fits 2 'shared vec4 a[512];' 'shared uint b[2][1024];'
     misfit '16388 bytes of shared memory.* 16384' 'shared vec4 a[1024];' 'shared uint b;'
     misfit '16400 bytes of shared memory' 'shared vec3 a[1025];'
     misfit '4294967296 bytes of shared memory' 'shared uint a[32768][32768];'
     misfit 'shared memory' 'layout(constant_id = 0) const int N = 100;' 'shared uint a[N * N];'
     misfit "'a'.* 16000000 bytes" 'float a[4000000];' '#define USE a[gl_GlobalInvocationID.x]'
     ends 0
-    reds marks.png 255 255 255 255 0 0 0 0
+    reds marks.png 255 255 255 0 0 0 0 0
 }
-test_push_block_workgroup_and_shared_memory() { in_stages sizes 05 08; }
 
-capabilities() {
+least_macros() {
     touch least
     shader "$(marks 0 'HAS_FLOAT64 + HAS_INT64 + HAS_ATOMIC64 + MAX_SHARED_BYTES / 1024')" \
         >shader.comp
-    start "$1" shader.comp --capture marks.png
+    LD_PRELOAD=$TOOLS/poor_device.so stage "$1" shader.comp --headless --frames 1 --size 8x8 \
+        --capture marks.png
+    reds marks.png 16 0
+}
+test_macros_of_the_least_device() { in_stages least_macros 05 lab; }
+
+test_a_capability_that_the_device_lacks() {
+    touch least
+    shader "$(marks 0)" >shader.comp
+    start lab shader.comp --capture marks.png
     misfit 'capability Float64' 'shared double d;' '#define USE d'
     misfit 'capability Int64' '#extension GL_ARB_gpu_shader_int64 : require' 'shared int64_t i;' \
         '#define USE i'
@@ -94,9 +112,8 @@ capabilities() {
     misfit 'capability AtomicFloat32Add' '#extension GL_EXT_shader_atomic_float : require' \
         'shared float f;' '#define USE atomicAdd(f, 1.0)'
     ends 0
-    reds marks.png 16 0 0 0 0 0 0 0
+    reds marks.png 255 0 0 0 0 0 0 0
 }
-test_a_capability_that_the_device_lacks() { in_stages capabilities 05 08; }
 
 # The driver's own answers come from stage 01. Every device that runs these tests has all three
 # features: without one, its mark would stay 0.
@@ -109,7 +126,25 @@ macros() {
         --capture marks.png
     reds marks.png "$subgroup" "$subgroup" $((shared / 1024)) 1 2 "$subgroup"
 }
-test_device_macros_are_true() { in_stages macros 05 08; }
+test_device_macros_are_true() { in_stages macros 05 lab; }
+
+# pins NN EXPECTED LINE...: whether a shader of these lines is held to one subgroup size.
+pins() {
+    rm -f pinned
+    shader "${@:3}" >shader.comp
+    LD_PRELOAD=$TOOLS/pinned.so stage "$1" shader.comp --headless --frames 1 --size 8x8
+    same pinned <(lines "$2")
+}
+
+# Left alone, a driver may choose narrower subgroups to spare registers.
+pinning() {
+    use_lavapipe
+    pins "$1" no "$(marks 0)"
+    pins "$1" yes "$(marks 0 SUBGROUP_SIZE)"
+    lines '#define LANES SUBGROUP_SIZE' >lanes.glsl
+    pins "$1" yes '#include "lanes.glsl"' "$(marks 0 LANES)"
+}
+test_subgroups_are_pinned_only_for_a_shader_that_names_their_size() { in_stages pinning lab; }
 
 test_the_tiled_transpose_on_a_device_with_small_workgroups() {
     touch least
@@ -124,7 +159,7 @@ test_lost_device() {
     has err 'device was lost'
     rm lost
     shader "$(marks 0)" >shader.comp
-    start 08 shader.comp
+    start lab shader.comp
     touch lost
     ends 1
     has run.err 'device was lost'

@@ -3,19 +3,6 @@
 # (tests/shims/lockstep.c). Between steps it is halfway through frame FRAME, and has already looked
 # at its files for that frame. Its messages are in run.err.
 
-# in_stages FUNCTION NN...: calls it with each number, in an empty folder. A break has built
-# one stage only, and names it in ONLY_STAGE.
-in_stages() {
-    local number
-    for number in ${ONLY_STAGE:-${*:2}}; do
-        echo "stage $number"
-        mkdir "$number"
-        cd "$number" || return
-        "$1" "$number"
-        cd ..
-    done
-}
-
 # start NN ARGUMENTS...: with validation, up to frame 0. The states of tests/shims/poor_device.c
 # apply. The picture is 8x8, unless OWN_SIZE is set.
 start() {

@@ -24,7 +24,7 @@ is_quiet() { saves runs reloaded && lacks news 'warning|hint'; }
 
 # runs_once STATUS PATTERN ARGUMENTS...: a frame of ./shader.glsl, in a run of its own.
 runs_once() {
-    exits "$1" "$(program 08)" shader.glsl --no-validate --headless --frames 1 --size 8x8 "${@:3}"
+    exits "$1" "$(program lab)" shader.glsl --no-validate --headless --frames 1 --size 8x8 "${@:3}"
     has err "$2"
 }
 
@@ -45,14 +45,14 @@ test_more_invocations_than_meant() {
     tally '//!pass add 4' 'layout(local_size_x = 4, local_size_y = 3) in;' >shader.glsl
     runs_once 0 'warning: .*add is 1D.*4x3x1.* 3 times.*local_size' --dump 0=runs
     holds runs 12
-    begin 08
+    begin lab
     tally | warns 'no //!pass.* 8x8 pixels.*add .*//!pass'
     tally '//!pass add 1,1' 'layout(local_size_z = 2) in;' | warns 'add is 2D.* 2 times'
     tally '//!pass add 4,3' 'layout(local_size_x = 4, local_size_y = 3) in;' | is_quiet
 }
 
 test_push_block_of_another_layout() {
-    begin 08
+    begin lab
     pushes 'vec3 colour;' colour.x | warns "'colour' spans resolution.*-D or in a buffer"
     pushes 'vec2 resolution; float time;' time | warns "'time' is at offset 8.*mouse.*offset = 28"
     pushes 'float delta_time;' delta_time | warns "'delta_time' is at offset 0.*offset = 32"
@@ -61,7 +61,7 @@ test_push_block_of_another_layout() {
 }
 
 test_names_that_nothing_matches() {
-    begin 08 -D N=2 -D A=B -D B=1
+    begin lab -D N=2 -D A=B -D B=1
     tally '//!const N 1' '//!pass add N' '// PASS_GONE' '#define PASS_OWN' \
         '#if defined(PASS_OWN) && defined(PASS_ADD) && A' '#endif' | is_quiet
     tally '//!pass blur 1' '#if A_2' '#elif defined(PASS_BLURR)' '#endif' |
@@ -70,7 +70,7 @@ test_names_that_nothing_matches() {
 }
 
 test_bindings_name_their_directive() {
-    begin 08
+    begin lab
     shader 'layout(binding = 2) buffer Data { uint x; };' "$(marks 0 x)" |
         saves fails "'Data'.*//!buffer B SIZE"
     shader '//!buffer 2 4' 'layout(binding = 2) uniform Knobs { uint x; };' "$(marks 0 x)" |
@@ -79,7 +79,7 @@ test_bindings_name_their_directive() {
 }
 
 test_fragment_shaders_are_shown_the_way() {
-    begin 08
+    begin lab
     lines '#version 330' 'out vec4 color;' 'void main() { color = gl_FragCoord; }' |
         saves fails ':3: hint: this is a fragment shader.*mainImage'
     toy '#version 300 es' | saves fails 'hint: .*remove its #version'
@@ -93,7 +93,7 @@ test_fragment_shaders_are_shown_the_way() {
 }
 
 test_errors_use_the_names_that_were_written() {
-    begin 08
+    begin lab
     toy 'float dFdx2(float buffer) { return dFdx(true) + buffer.q + texture(iChannel0); }' \
         'vec4 black = iChannel1;' | saves fails "'dFdx' : no matching"
     toy 'float fwidth(float x) { return fwidth(x); }' 'float y = fwidth(1.);' |
@@ -122,7 +122,7 @@ compiler_warning() {
     [ "$(grep -c warning news)" -eq 1 ] || fail "not one warning: $(<news)"
     interrupt
 }
-test_compiler_warnings_are_shown() { in_stages compiler_warning 05 08; }
+test_compiler_warnings_are_shown() { in_stages compiler_warning 05 lab; }
 
 # block LAYOUT MEMBERS: a push block that ends in the matrix m.
 block() {
@@ -130,8 +130,8 @@ block() {
         "layout(push_constant, $1) uniform Push { $2 };" "$(marks 0 "${3:-m[0][0]}")"
 }
 
-matrix_strides() {
-    begin "$1"
+test_matrix_stride_counts() {
+    begin lab
     block scalar 'float a[23]; mat3 m;' | saves runs reloaded
     block scalar 'float a[24]; mat3 m;' | saves fails 'takes 132 bytes'
     block std140 'vec4 a[7]; mat2 m;' | saves fails 'takes 144 bytes'
@@ -141,4 +141,3 @@ matrix_strides() {
     block std140 'vec4 a[5]; mat2 m[2];' 'm[0][0][0]' | saves fails 'takes 144 bytes'
     interrupt
 }
-test_matrix_stride_counts() { in_stages matrix_strides 05 08; }

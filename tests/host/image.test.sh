@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Stage 03's pictures and push block, and the later stages' promise to keep both.
+# Stage 03's pictures, and the push block as it grows from there.
 
 MANDELBROT=$ROOT/03_compute_image/mandelbrot.comp
 WARP=$ROOT/03_compute_image/warp.comp
@@ -53,7 +53,7 @@ test_warp_moves_and_runs_repeat() {
 
 test_any_workgroup_size_covers_the_picture() {
     local run x y z number
-    for run in '1 1 1 03' '128 1 1 03' '7 5 1 03' '1 64 2 03' '3 11 1 04' '11 3 1 08'; do
+    for run in '1 1 1 03' '128 1 1 03' '7 5 1 03' '1 64 2 03' '3 11 1 04' '11 3 1 lab'; do
         read -r x y z number <<<"$run"
         sed "s/_x = 8/_x = $x/; s/_y = 8/_y = $y/; s/_z = 1/_z = $z/" \
             "$ROOT/tests/shaders/coordinates.comp" >shader.comp
@@ -79,44 +79,36 @@ test_push_block_framing() {
 }
 
 test_push_block_clock() {
-    for number in 04 08; do
+    for number in 04 lab; do
         stage "$number" "$PUSH_BYTES" "${FRAMING[@]}" --headless --frames 7 --capture picture.png
         "$TOOLS/push_check" picture.png "${FRAMED[@]}" f28=0.1 f32=0.01666667 u36=6
     done
 }
 
-test_push_block_camera() {
+push_block_camera() {
     { cat "$PUSH_BYTES" && echo '//!camera3d'; } >shader.comp
-    first_frame 06 shader.comp --size 128x1
+    first_frame "$1" shader.comp --size 128x1
     # tan(30 degrees); then the sine and cosine of the pitch, 0.42, are 0.4077605 and 0.9130889.
     "$TOOLS/push_check" picture.png f44=0.5773503 f48=0 f52=-0.95 f56=0.42 f64=1 f68=0 f72=0 \
         f80=0 f84=0.4077605 f88=0.9130889 f96=0 f100=0.9130889 f104=-0.4077605
     # A yaw of atan(4/3) and a pitch of atan(7/24) have short sines and cosines.
-    first_frame 08 shader.comp --size 128x1 --camera 1 -2 3 0.927295218 0.283794109
+    first_frame "$1" shader.comp --size 128x1 --camera 1 -2 3 0.927295218 0.283794109
     "$TOOLS/push_check" picture.png f48=1 f52=-2 f56=3 f64=0.8 f68=-0.6 f72=0 \
         f80=-0.168 f84=-0.224 f88=0.96 f96=0.576 f100=0.768 f104=0.28
 }
+test_push_block_camera() { in_stages push_block_camera 06 lab; }
 
-test_push_block_counts() {
+particle_count() {
     { cat "$PUSH_BYTES" && printf '//!nbody 77\n//!pass paint screen\n'; } >shader.comp
-    first_frame 07 shader.comp --size 128x1
+    first_frame "$1" shader.comp --size 128x1
     "$TOOLS/push_check" picture.png u40=77
+}
+test_push_block_particle_count() { in_stages particle_count 07 lab; }
+
+sample_index() {
     { cat "$PUSH_BYTES" && printf '//!accumulate\n//!pass paint screen repeat 3\n'; } >shader.comp
-    stage 08 shader.comp --size 128x1 --headless --frames 5 --capture picture.png
+    choose_shader "$1" shader.comp
+    stage "$1" "${CHOSEN[@]}" --size 128x1 --headless --frames 5 --capture picture.png
     "$TOOLS/push_check" picture.png u112=4 u116=2
 }
-
-test_later_stages_paint_the_same_pictures() {
-    same "$MANDELBROT" "$ROOT/04_swapchain_blit/mandelbrot.comp"
-    same "$WARP" "$ROOT/05_hot_reload/warp.comp"
-    local shader number framing=(--size 96x54 --center 0.1 -0.2 --zoom 2)
-    for shader in "$MANDELBROT" "$WARP"; do
-        first_frame 03 "$shader" "${framing[@]}"
-        "$TOOLS/picture" varied picture.png 100
-        mv picture.png expected.png
-        for number in 04 05 06 07 08; do
-            first_frame "$number" "$shader" "${framing[@]}"
-            "$TOOLS/picture" compare picture.png expected.png 1
-        done
-    done
-}
+test_push_block_sample_index() { in_stages sample_index 08 lab; }

@@ -90,6 +90,7 @@ large_library() {
     yields 45 c45 "${all[@]}" "${all[@]}"
     library before
     yields 12 c12 '#include "12.glsl"' # 465 copies
+    if [ "$1" != lab ]; then return; fi
     shader "${all[@]}" >shader.comp
     refuses '\.glsl:[12]: .*more than 8192 includes'
 }
@@ -118,17 +119,17 @@ saves() {
     local case
     for case in $CASES; do
         echo "$case"
-        "$case"
+        "$case" "$1"
     done
     interrupt
 }
 
 test_pragma_once_and_conditions() {
-    CASES='pragma_once under_conditions cycles undefined_guard line_numbers' in_stages saves 05 08
+    CASES='pragma_once under_conditions cycles undefined_guard line_numbers' in_stages saves 05 lab
 }
 
 test_libraries_and_the_bound() {
-    CASES='large_library defined_form repeated_file_is_watched' in_stages saves 05 08
+    CASES='large_library defined_form repeated_file_is_watched' in_stages saves 05 lab
 }
 
 # Each header adds a pass, and is included twice. One guard's name has already occurred, in a
@@ -146,4 +147,4 @@ directives() {
     stage "$1" shader.comp --headless --frames 1 --dump 0=runs
     holds runs 3
 }
-test_directives_count_once() { in_stages directives 07 08; }
+test_directives_count_once() { in_stages directives 07 lab; }

@@ -12,7 +12,7 @@ broken_layer() {
     "instance_extensions": [{"name": "VK_EXT_debug_utils", "spec_version": "1"}]}}
 JSON
     local options=()
-    if [ "$1" = 08 ]; then
+    if [ "$1" = lab ]; then
         options=("$ROOT/tests/shaders/coordinates.comp" --headless --size 9x7 --capture picture.png)
     fi
     VK_LAYER_PATH=$PWD exits 1 "$(program "$1")" "${options[@]}" --validate
@@ -20,9 +20,9 @@ JSON
     lacks err 'no Vulkan driver'
     VK_LAYER_PATH=$PWD exits 0 "$(program "$1")" "${options[@]}"
     has err 'layer is listed, but .* does not load'
-    if [ "$1" = 08 ]; then "$TOOLS/coordinates_check" picture.png 9x7; else has out '^device 0'; fi
+    if [ "$1" = lab ]; then "$TOOLS/coordinates_check" picture.png 9x7; else has out '^device 0'; fi
 }
-test_layer_that_cannot_load() { in_stages broken_layer 01 08; }
+test_layer_that_cannot_load() { in_stages broken_layer 01 lab; }
 
 # counts NN KIND DIRECTIVE COUNT ARGUMENTS...: that kind of device runs so many particles.
 # The second shim leaves out the dispatches.
@@ -46,19 +46,20 @@ integrated_gpu() {
         same stored particles
     done
 }
-test_integrated_gpu_gets_fewer_pairs() { in_stages integrated_gpu 06 08; }
+test_integrated_gpu_gets_fewer_pairs() { in_stages integrated_gpu 06 lab; }
 
-test_other_counts_stay() {
-    counts 08 integrated '//!nbody 40000 allpairs' 35000 --particles 35000
-    counts 08 integrated '//!nbody 40000' 40000
-    counts 08 discrete '//!nbody 40000 allpairs' 40000
+other_counts_stay() {
+    counts "$1" integrated '//!nbody 40000 allpairs' 35000 --particles 35000
+    counts "$1" integrated '//!nbody 40000' 40000
+    counts "$1" discrete '//!nbody 40000 allpairs' 40000
 }
+test_other_counts_stay() { in_stages other_counts_stay 06 lab; }
 
 test_galaxies_say_that_they_take_all_pairs() {
     touch integrated
     local file
     for file in 06_nbody/galaxy 07_boids/galaxy_fast; do
-        LD_PRELOAD=$TOOLS/poor_device.so:$TOOLS/broadcasts.so exits 0 "$(program 08)" \
+        LD_PRELOAD=$TOOLS/poor_device.so:$TOOLS/broadcasts.so exits 0 "$(program lab)" \
             "$ROOT/$file.comp" --no-validate --headless --frames 1 --size 8x8
         has err '^an integrated GPU: running 32768'
     done
@@ -80,7 +81,7 @@ GLSL
     local bits
     for bits in 128 256; do
         LP_NATIVE_VECTOR_WIDTH=$bits LD_PRELOAD=$TOOLS/built_ins.so:$TOOLS/poor_device.so \
-            stage 08 toy.frag --headless --frames 1 --size 37x19 --capture toy.png
+            lab toy.frag --headless --frames 1 --size 37x19 --capture toy.png
         "$TOOLS/picture" flat toy.png 0 255 0
     done
     same <(sort -u built_ins) <(lines SubgroupId SubgroupLocalInvocationId)

@@ -31,10 +31,10 @@ frames() {
 test_flat_over_10000_frames() {
     shader "$(marks 0)" >shader.comp
     frames 04 shader.comp
-    frames 08 "$ROOT/tests/shaders/tally.comp"
+    frames lab "$ROOT/tests/shaders/tally.comp"
 }
 
-# saves N: each has 32 KiB of text and, in stage 08, a buffer of a new size. One in five follows a
+# saves N: each has 32 KiB of text and, in the lab, a buffer of a new size. One in five follows a
 # failed save.
 saves() {
     local save padding
@@ -52,7 +52,7 @@ saves() {
 
 reloading() {
     MAIN=$(marks 0) BUFFER='' SAVES=0
-    if [ "$1" = 08 ]; then BUFFER='//!buffer 1 '; fi
+    if [ "$1" = lab ]; then BUFFER='//!buffer 1 '; fi
     shader "$MAIN" >shader.comp
     start "$1" shader.comp --no-validate --frames 4000
     saves 50
@@ -60,4 +60,4 @@ reloading() {
     interrupt
     [ "$(grep -c '^reloaded' run.err)" -eq "$SAVES" ] || fail "not every save was taken up"
 }
-test_flat_over_500_reloads() { in_stages reloading 05 08; }
+test_flat_over_500_reloads() { in_stages reloading 05 lab; }

@@ -4,10 +4,10 @@
 # shellcheck source=tests/host/headless.sh
 . "$ROOT/tests/host/headless.sh"
 
-# bad FIRST OPTION VALUE...: refused in stage FIRST and in stage 08. One message, no other output.
+# bad FIRST OPTION VALUE...: refused in stage FIRST, in stage 08 and in the lab, with one message.
 bad() {
     local path status said
-    for path in "$BIN/$1"_* "$BIN"/08_*; do
+    for path in "$BIN/$1"_* "$BIN"/08_* "$BIN/vklab"; do
         status=0
         said=$(DISPLAY='' WAYLAND_DISPLAY=none VK_ICD_FILENAMES=none VK_DRIVER_FILES=none \
             "$path" "${@:2}" 2>&1 >>out) || status=$?
@@ -30,7 +30,7 @@ test_unknown_flags_and_extra_arguments() {
     local flag
     for flag in --nonsense -x -- --size=8x8 --valid; do bad 01 "$flag"; done
     refused 'second\.comp' 02 first.comp second.comp
-    refused 'second\.comp' 08 first.comp second.comp
+    refused 'second\.comp' lab first.comp second.comp
 }
 
 test_a_flag_is_unknown_before_its_stage() {
@@ -78,13 +78,13 @@ test_values_of_stages_05_to_08() {
 # These are bad only for this device or this shader.
 test_values_that_only_the_device_or_the_shader_rules_out() {
     local number tally=$ROOT/tests/shaders/tally.comp
-    for number in 06 08; do
+    for number in 06 lab; do
         exits 2 "$(program "$number")" "$tally" --no-validate --headless --particles 4000000000
         has err '--particles'
         refused '--dump: .*binding 7' "$number" "$tally" --headless --dump 7=file
     done
     touch least
-    for number in 03 08; do
+    for number in 03 lab; do
         local options=(--headless)
         if [ "$number" = 03 ]; then options=(); fi
         LD_PRELOAD=$TOOLS/poor_device.so refused '--size.*4096' "$number" --size 4097x1 \
@@ -95,7 +95,7 @@ test_values_that_only_the_device_or_the_shader_rules_out() {
 test_the_longest_side_works() {
     shader 'layout(local_size_x = 64) in;' \
         'void main() { imageStore(target, ivec2(gl_GlobalInvocationID.xy), vec4(1)); }' >white.comp
-    stage 08 white.comp --headless --frames 1 --size 16384x1 --capture wide.png
+    lab white.comp --headless --frames 1 --size 16384x1 --capture wide.png
     [ "$("$TOOLS/picture" size wide.png)" = 16384x1 ] || fail "the picture has another size"
     "$TOOLS/picture" flat wide.png 255 255 255
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Checks that a copy of stage 08 (built, installed or alone) finds the files that come with it.
+# Checks that a copy of the lab (built, installed or in stage 08) finds the files that come with it.
 
 # runs_every_part PROGRAM. The words are 1 to 5, and the sort's key turns them round.
 runs_every_part() {

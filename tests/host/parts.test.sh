@@ -6,7 +6,7 @@
 # shellcheck source=tests/host/parts.sh
 . "$ROOT/tests/host/parts.sh"
 
-test_every_part_in_one_shader() { runs_every_part "$(program 08)"; }
+test_every_part_in_one_shader() { runs_every_part "$(program lab)"; }
 
 # Word n of the block, as the host sends it, against the member that should lie there.
 test_the_push_block_has_the_hosts_offsets() {
@@ -22,7 +22,7 @@ test_the_push_block_has_the_hosts_offsets() {
             uvec4(U(push.camUp), 0), uvec4(U(push.camForward), 0),
             uvec4(push.sampleIndex, push.round, U(push.centerLow))};
             for (int k = 0; k < 32; k++) named[k] = rows[k / 4][k % 4];')" >shader.comp
-    compute 08 --size 5x3 --frames 3 --center 0.1 0.7 --zoom 9 --particles 77 \
+    compute lab --size 5x3 --frames 3 --center 0.1 0.7 --zoom 9 --particles 77 \
         --camera 1 2 3 0.5 0.25 --dump 1=named --dump 2=plain
     [ "$(grep -c warning err)" -eq 1 ] || fail "a warning beyond that on raw: $(cat err)"
     same named plain
@@ -32,7 +32,7 @@ test_the_push_block_has_the_hosts_offsets() {
 }
 
 test_mistakes() {
-    start_mistakes 08
+    start_mistakes lab
     local text blanks=() # the same complaint about the same line would not be repeated
     for text in '<nothing.glsl>' '<push>' '<push.glsl' '<../07_boids/scan.glsl>' '<main.c>'; do
         mistake 'shipped part: <push\.glsl>.*<radix_sort\.glsl>' "${blanks[@]}" "#include $text"
@@ -49,6 +49,6 @@ test_the_scan() {
     lines '#version 460' '//!buffer '{0,1}' 20' '//!const SCAN_LENGTH 5' '#define SCAN_FROM 0' \
         '#define SCAN_TO 1' '#include <scan.glsl>' >shader.comp
     pack 3 1 4 1 5 >digits
-    compute 08 --load 0=digits --dump 1=found
+    compute lab --load 0=digits --dump 1=found
     reads u4 found 0 3 4 8 9
 }

@@ -16,7 +16,7 @@ sizes() {
     weighs found 85
     weighs last 23
 }
-test_size_arithmetic_and_overrides() { in_stages sizes 07 08; }
+test_size_arithmetic_and_overrides() { in_stages sizes 07 lab; }
 
 # diary SIZE VERSION: each pass appends VERSION, its own digit and its round to a list.
 diary() {
@@ -38,7 +38,7 @@ order() {
     holds list 19 110 120 121 130 140 150 151 152 \
         210 230 240 250 251 252 230 240 250 251 252 0
 }
-test_order_and_a_reload_that_keeps_the_buffers() { in_stages order 07 08; }
+test_order_and_a_reload_that_keeps_the_buffers() { in_stages order 07 lab; }
 
 reseeding() {
     diary 400 1
@@ -49,7 +49,7 @@ reseeding() {
     interrupt
     holds list 13 210 220 221 230 240 250 251 252 230 240 250 251 252 0
 }
-test_a_reload_that_changes_a_buffer_reseeds() { in_stages reseeding 07 08; }
+test_a_reload_that_changes_a_buffer_reseeds() { in_stages reseeding 07 lab; }
 
 # A frame adds 2 to each buffer. Only the first remembers, and only it keeps what was loaded.
 clearing() {
@@ -65,7 +65,7 @@ clearing() {
     holds cleared 2
     holds drawn 2
 }
-test_clear_and_load() { in_stages clearing 07 08; }
+test_clear_and_load() { in_stages clearing 07 lab; }
 
 # Each pass counts its invocations. The rounds of `halve` run 11, 5, 2, 1, 0 and 0 groups along x.
 threads() {
@@ -82,9 +82,9 @@ threads() {
     stage "$1" shader.comp --headless --frames 2 --size 5x3 --dump 0=ran
     holds ran 8 12 24 264 20 8 4 0 0 0
     refused '--capture: .*no picture' "$1" shader.comp --headless --capture picture.png
-    if [ "$1" = 08 ]; then refused '--raw: .*no picture' 08 shader.comp --raw; fi
+    if [ "$1" = lab ]; then refused '--raw: .*no picture' lab shader.comp --raw; fi
 }
-test_threads_screen_and_indirect_with_no_picture() { in_stages threads 07 08; }
+test_threads_screen_and_indirect_with_no_picture() { in_stages threads 07 lab; }
 
 # A resource of the same size at binding 0 is still a change if it is of another kind.
 picture_and_back() {
@@ -101,7 +101,7 @@ picture_and_back() {
     interrupt
     holds target 2 0
 }
-test_binding_0_changes_kind_while_running() { in_stages picture_and_back 07 08; }
+test_binding_0_changes_kind_while_running() { in_stages picture_and_back 07 lab; }
 
 with_particles() {
     local tally=$ROOT/tests/shaders/tally.comp
@@ -122,11 +122,11 @@ with_particles() {
     holds particles 10 10 0
     holds splats 10 0
 }
-test_combined_with_nbody() { in_stages with_particles 07 08; }
+test_combined_with_nbody() { in_stages with_particles 07 lab; }
 
-test_sizes_follow_the_cap_of_a_cpu_device() {
+capped_sizes() {
     shader '//!nbody 5000' '//!buffer 4 count' '//!pass none 0' 'void main() {}' >shader.comp
-    stage 07 shader.comp --headless --frames 1 --size 8x8 --dump 1=particles --dump 4=extra
+    stage "$1" shader.comp --headless --frames 1 --size 8x8 --dump 1=particles --dump 4=extra
     local count=5000
     if grep -q llvmpipe err; then
         count=4096
@@ -135,6 +135,7 @@ test_sizes_follow_the_cap_of_a_cpu_device() {
     weighs particles $((32 * count))
     weighs extra "$count"
 }
+test_sizes_follow_the_cap_of_a_cpu_device() { in_stages capped_sizes 07 lab; }
 
 bad_constants() {
     start_mistakes "$1" -D GIVEN=1.5
@@ -166,7 +167,7 @@ bad_constants() {
     ends 0
     reds marks.png 255 255 0
 }
-test_mistakes_in_constants() { in_stages bad_constants 07 08; }
+test_mistakes_in_constants() { in_stages bad_constants 07 lab; }
 
 bad_buffers() {
     start_mistakes "$1"
@@ -183,15 +184,22 @@ bad_buffers() {
     mistake 'binding 0 is already taken' '//!buffer 0 4' '//!buffer 0 4'
     mistake 'binding 3 is already taken' '//!nbody 4' '//!buffer 3 4'
     mistake 'limit is 4 storage buffers' '//!buffer '{1..5}' 4'
-    if [ "$1" = 08 ]; then
-        mistake 'binding 1 is already taken' '//!accumulate' '//!buffer 1 4'
-        mistake 'binding 1 is already taken' '//!nbody 4' '//!accumulate'
-        mistake 'no value' '//!accumulate 4'
-    fi
     ends 0
     reds marks.png 255 0
 }
-test_mistakes_in_buffers() { in_stages bad_buffers 07 08; }
+test_mistakes_in_buffers() { in_stages bad_buffers 07 lab; }
+
+bad_sums() {
+    choose_shader "$1" shader.comp
+    local run=("$1" "${CHOSEN[@]}" --headless --size 8x8)
+    shader '//!accumulate' '//!buffer 1 4' "$(marks 0)" >shader.comp
+    refused '\.comp:4: .*binding 1 is already taken' "${run[@]}"
+    shader '//!nbody 4' '//!accumulate' "$(marks 0)" >shader.comp
+    refused '\.comp:4: .*binding 1 is already taken' "${run[@]}"
+    shader '//!accumulate 4' "$(marks 0)" >shader.comp
+    refused '\.comp:3: .*no value' "${run[@]}"
+}
+test_mistakes_in_sums() { in_stages bad_sums 08 lab; }
 
 bad_passes() {
     start_mistakes "$1"
@@ -219,12 +227,13 @@ bad_passes() {
     ends 0
     reds marks.png 255 255 0
 }
-test_mistakes_in_passes() { in_stages bad_passes 07 08; }
+test_mistakes_in_passes() { in_stages bad_passes 07 lab; }
 
-test_the_most_passes_are_timed_by_name() {
+the_most_passes_are_timed_by_name() {
     shader '//!buffer 1 4' '//!pass p'{1..62}' 1' '//!pass table 1 setup' '//!pass Last 1 draw' \
         "$(words 1 sum)" 'void main() { sum[0]++; }' >shader.comp
-    exits 0 "$(program 08)" shader.comp --bench times.json --frames 2 --size 8x8 --dump 1=sum
+    exits 0 "$(program "$1")" shader.comp --bench times.json --frames 2 --size 8x8 --dump 1=sum
     jq -e '[.passes[].name] == [(range(1; 63) | "p\(.)"), "Last"]' times.json
     holds sum $((1 + 63 * 12))
 }
+test_the_most_passes_are_timed_by_name() { in_stages the_most_passes_are_timed_by_name 07 lab; }

@@ -16,10 +16,10 @@ test_each_message_has_its_file_and_line_and_nothing_else() {
         '//!pass seed 1 once' '//!pass step 1' '#ifdef PASS_SEED' \
         'void main() { show(vec2(0.5, 2)); }' '#else' \
         'void main() { debugPrintfEXT("frame %u", push.frame); }' '#endif' >shader.comp
-    compute 08 --size 8x8 --frames 2 --debug print
+    compute lab --size 8x8 --frames 2 --debug print
     says 'mes pièces/show.glsl:4: v // 0.500000, 2.000000, /* -3 */' 'shader.comp:11: frame 0' \
         'shader.comp:11: frame 1'
-    compute 08 --size 8x8
+    compute lab --size 8x8
     says 'shader.comp: note: this shader prints; run it with --debug print to see that'
 }
 
@@ -27,7 +27,7 @@ test_a_thousand_invocations_are_all_heard_and_a_save_moves_the_line() {
     kernel "$PRINTF" '//!pass once 1000 once' '//!pass step 1' \
         "$(pass ONCE 'debugPrintfEXT("i = %u", i);' && pass STEP 'debugPrintfEXT("old");')" \
         >shader.comp
-    start 08 shader.comp --debug print
+    start lab shader.comp --debug print
     sed -i 's/^#ifdef PASS_STEP/\n\n&/; s/old/new/' shader.comp
     reloads
     interrupt
@@ -50,7 +50,7 @@ test_a_sound_shader_with_every_kind_of_binding_is_left_alone() {
     pack 100 >grey
     local mode
     for mode in print bounds; do
-        compute 08 --size 8x8 --debug $mode --load 1=pair --load 3=grey --dump 6=sum
+        compute lab --size 8x8 --debug $mode --load 1=pair --load 3=grey --dump 6=sum
         reads u4 sum 500
         says 'to continue, --load what was dumped, with --start-frame 1'
     done
@@ -58,24 +58,24 @@ test_a_sound_shader_with_every_kind_of_binding_is_left_alone() {
 
 # Debian 12's compiler garbles the first, and its layer crashes on the second.
 test_strings_that_cannot_be_printed() {
-    local run=(08 shader.comp --headless --frames 1 --size 1x1 --debug print)
+    local run=(lab shader.comp --headless --frames 1 --size 1x1 --debug print)
     shader "$PRINTF" 'void main() { debugPrintfEXT("x=%d 100%% é", 1); }' >shader.comp
-    "$(program 08)" "${run[@]:1}" 2>err || true
+    "$(program lab)" "${run[@]:1}" 2>err || true
     lacks err '^validation'
     has err '^shader\.comp:4: (x=1 100% é$|.*ASCII)'
     shader "$PRINTF" 'void main() { debugPrintfEXT("%s %d %d", 1); }' >shader.comp
-    exits 2 "$(program 08)" "${run[@]:1}"
+    exits 2 "$(program lab)" "${run[@]:1}"
     has err '^shader\.comp:4: .*%s'
 }
 
 test_mistakes() {
     shader "$(marks 0)" >shader.comp
-    refused '--debug all: expected print or bounds' 08 shader.comp --debug all
-    refused 'choose print or bounds' 08 shader.comp --debug print --debug bounds
-    refused '--debug needs the validation layer' 08 shader.comp --debug print
+    refused '--debug all: expected print or bounds' lab shader.comp --debug all
+    refused 'choose print or bounds' lab shader.comp --debug print --debug bounds
+    refused '--debug needs the validation layer' lab shader.comp --debug print
     local mode
     for mode in print bounds; do
-        VK_LAYER_PATH=$PWD exits 1 "$(program 08)" shader.comp --headless --debug $mode
+        VK_LAYER_PATH=$PWD exits 1 "$(program lab)" shader.comp --headless --debug $mode
         has err 'no validation layer: install'
         has err '^--debug .*cannot run without it'
     done

@@ -7,7 +7,7 @@ ramp() {
 
 test_every_frame_arrives_in_order() {
     ramp
-    stage 08 ramp.frag --raw --frames 3 --size 2x2
+    lab ramp.frag --raw --frames 3 --size 2x2
     local frame expected=
     for frame in 0 1 2; do
         expected+=" $frame 0 1 255 $frame 1 1 255 $frame 0 0 255 $frame 1 0 255"
@@ -17,7 +17,7 @@ test_every_frame_arrives_in_order() {
 
 test_a_closed_pipe_ends_the_run() {
     ramp
-    "$(program 08)" ramp.frag --validate --raw --frames 1000000000 --size 64x64 2>err |
+    "$(program lab)" ramp.frag --validate --raw --frames 1000000000 --size 64x64 2>err |
         head -c 20000 >out
     [ "$(wc -c <out)" -eq 20000 ] || fail "too little arrived"
     lacks err '^validation|^--raw'
@@ -26,31 +26,31 @@ test_a_closed_pipe_ends_the_run() {
 test_a_full_disk_is_an_error() {
     ramp
     # shellcheck disable=SC2016 # the inner shell expands it
-    exits 1 bash -c '"$0" ramp.frag --raw --size 8x8 >/dev/full' "$(program 08)"
+    exits 1 bash -c '"$0" ramp.frag --raw --size 8x8 >/dev/full' "$(program lab)"
     has err '^--raw: No space'
 }
 
 test_an_8k_still() {
     echo 'void mainImage(out vec4 o, vec2 u) { o = vec4(floor(u / 32.), 0, 1) / 255.; }' >big.frag
-    stage 08 big.frag --headless --frames 1 --size 7680x4320 --capture big.png --timeout 300
+    lab big.frag --headless --frames 1 --size 7680x4320 --capture big.png --timeout 300
     "$TOOLS/picture" pixel big.png 7679 0 239 134 0
 }
 
 test_a_shipped_shader_by_name() {
-    stage 08 warp --headless --frames 1 --size 32x18 --capture named.png
-    stage 08 "$ROOT/03_compute_image/warp.comp" --headless --frames 1 --size 32x18 \
+    lab warp --headless --frames 1 --size 32x18 --capture named.png
+    lab "$ROOT/03_compute_image/warp.comp" --headless --frames 1 --size 32x18 \
         --capture path.png
     same named.png path.png
-    exits 2 "$(program 08)" nebula
+    exits 2 "$(program lab)" nebula
     has err 'nebula.* galaxy'
     echo 'void mainImage(out vec4 o, vec2 u) { o = vec4(0, 0, 1, 1); }' >warp
-    stage 08 warp --headless --frames 1 --size 32x18 --capture mine.png
+    lab warp --headless --frames 1 --size 32x18 --capture mine.png
     "$TOOLS/picture" flat mine.png 0 0 255
 }
 
 test_a_name_is_found_from_a_build_folder_inside_another() {
     mkdir inner
-    cp "$(program 08)" inner/lab
+    cp "$(program lab)" inner/lab
     touch 03_compute_image
     exits 0 inner/lab warp --headless --frames 1 --size 32x18 --capture named.png
     "$TOOLS/picture" varied named.png

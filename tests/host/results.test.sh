@@ -17,7 +17,7 @@ test_an_unwritable_path_fails_before_the_run() {
     local path number
     for path in absent/file folder; do
         unwritable 03 --capture "$path"
-        for number in 06 08; do
+        for number in 06 08 lab; do
             unwritable "$number" --headless --capture "$path"
             unwritable "$number" --headless --dump 1=fine --dump "2=$path"
             unwritable "$number" --bench "$path"
@@ -34,15 +34,16 @@ full_disk() {
     has err 'cannot write particles: No space'
     same particles expected
 }
-test_a_dump_to_a_full_disk_fails_and_keeps_the_old_file() { in_stages full_disk 06 08; }
+test_a_dump_to_a_full_disk_fails_and_keeps_the_old_file() { in_stages full_disk 06 lab; }
 
-test_captures_and_dumps_go_down_pipes() {
-    "$(program 08)" "$TALLY" --headless --frames 5 --size 8x8 --dump 1=/dev/fd/3 \
+captures_and_dumps_go_down_pipes() {
+    "$(program "$1")" "$TALLY" --headless --frames 5 --size 8x8 --dump 1=/dev/fd/3 \
         --capture /dev/stdout 3> >(cat >particles && touch closed) | cat >picture.png
     eventually test -e closed
     holds particles 3 0 5
     "$TOOLS/picture" flat picture.png 0 0 0
 }
+test_captures_and_dumps_go_down_pipes() { in_stages captures_and_dumps_go_down_pipes 06 lab; }
 
 bad_loads() {
     local run=("$1" "$TALLY" --headless --size 8x8 --dump "1=particles" --load) bytes
@@ -55,7 +56,7 @@ bad_loads() {
     refused '--load: .*binding 9' "${run[@]}" 9=state
     [ ! -e particles ] || fail "a run that never started wrote a dump"
 }
-test_a_load_of_the_wrong_size_is_refused_with_both_sizes() { in_stages bad_loads 06 08; }
+test_a_load_of_the_wrong_size_is_refused_with_both_sizes() { in_stages bad_loads 06 lab; }
 
 # Loading from the file that is dumped to is how a run is continued. A save that changes the count
 # could not load it again, so it is refused.
@@ -69,7 +70,7 @@ continued() {
     holds state 3 0 $((5 + FRAME + 1))
     weighs splats 256
 }
-test_ctrl_c_writes_the_dumps() { in_stages continued 06 08; }
+test_ctrl_c_writes_the_dumps() { in_stages continued 06 lab; }
 
 early_stop() {
     shader "$(marks 0)" >shader.comp
@@ -83,12 +84,12 @@ early_stop() {
     has run.err 'picture\.png was not written'
     same picture.png expected
 }
-test_ctrl_c_before_the_captured_frame_keeps_the_old_file() { in_stages early_stop 04 08; }
+test_ctrl_c_before_the_captured_frame_keeps_the_old_file() { in_stages early_stop 04 lab; }
 
 # Frames of 4 KiB fill the pipe long before the last, and nothing reads it until after the signal.
 test_ctrl_c_while_a_pipe_is_full() {
     mkfifo video
-    "$(program 08)" "$TALLY" --raw --size 32x32 --frames 1000000 --dump 1=particles >video 2>err &
+    "$(program lab)" "$TALLY" --raw --size 32x32 --frames 1000000 --dump 1=particles >video 2>err &
     local writer=$!
     at_exit 'jobs -rp | xargs -r kill -KILL'
     exec 3<video
@@ -130,7 +131,7 @@ progress() {
     exits 0 bash -c "$command"
     lacks err $'to go|\033|\r'
 }
-test_progress_shows_on_a_terminal_only() { in_stages progress 04 08; }
+test_progress_shows_on_a_terminal_only() { in_stages progress 04 lab; }
 
 benchmark() {
     touch least
@@ -153,15 +154,17 @@ benchmark() {
 test_bench_writes_json() {
     benchmark 06 1
     benchmark 06 6
-    benchmark 08 7
+    benchmark lab 7
 }
 
-test_bench_needs_timestamps_and_other_runs_do_not() {
+no_timestamps() {
     touch no_timestamps
-    LD_PRELOAD=$TOOLS/poor_device.so exits 1 "$(program 08)" "$TALLY" --bench times.json --size 8x8
+    LD_PRELOAD=$TOOLS/poor_device.so exits 1 "$(program "$1")" "$TALLY" --bench times.json \
+        --size 8x8
     has err '--bench: .*timestamps'
     [ ! -e times.json ] || fail "it wrote times that it cannot know"
-    start 08 "$TALLY" --frames 4 --dump 1=particles
+    start "$1" "$TALLY" --frames 4 --dump 1=particles
     ends 0
     holds particles 3 0 4
 }
+test_bench_needs_timestamps_and_other_runs_do_not() { in_stages no_timestamps 06 lab; }

@@ -23,7 +23,7 @@ past_the_image() {
     # shellcheck disable=SC2046
     reds marks.png 9 $(copies 63 0)
 }
-test_writes_past_an_image_change_nothing() { in_stages past_the_image 03 08; }
+test_writes_past_an_image_change_nothing() { in_stages past_the_image 03 lab; }
 
 past_the_buffer() {
     local stray='for (uint far = 3; far < 1 << 26; far *= 2) after[far + i] = before[far];'
@@ -34,7 +34,7 @@ past_the_buffer() {
     has enabled '^robustBufferAccess 1$'
     holds particles 3 0 4 0 0 0 0 0 3 0 4 0 0 0 0 0 3 0 4 0 0 0 0 0
 }
-test_writes_past_a_buffer_change_nothing() { in_stages past_the_buffer 06 08; }
+test_writes_past_a_buffer_change_nothing() { in_stages past_the_buffer 06 lab; }
 
 # Long, not endless, since an old lavapipe leaves endless loops: over 10^9 dependent steps.
 LONG='uint x = gl_GlobalInvocationID.x; for (int i = 0; i < 60000; i++) x = x * x + 1u;'
@@ -56,10 +56,11 @@ test_a_long_job_ends_at_the_timeout() {
     [ ! -e picture.png ] || fail "an unfinished picture was written"
 }
 
-test_a_long_save_ends_at_the_timeout() {
+a_long_save_ends_at_the_timeout() {
     shader "$(marks 0)" >shader.comp
-    start 08 shader.comp "${ON_CPU[@]}" --size 512x256 --timeout 3
+    start "$1" shader.comp "${ON_CPU[@]}" --size 512x256 --timeout 3
     shader "$LONG_PIXELS" >shader.comp
     ends 1
     has run.err 'did not finish within 3 s.*--timeout'
 }
+test_a_long_save_ends_at_the_timeout() { in_stages a_long_save_ends_at_the_timeout 05 lab; }

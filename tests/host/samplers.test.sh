@@ -22,7 +22,7 @@ probe() {
 # In the middle the weights are 0.48 to the right and 0.52 down. Texture units keep 8 bits of each.
 test_filters_and_edges() {
     probe rgba16f '' clamp nearest 'clamp nearest' >shader.comp
-    compute 08 --size 8x8 --dump 2=found
+    compute lab --size 8x8 --dump 2=found
     near found 0.008 0.2 0.05 0.4038 0.4 0.8 0.2 0.05 0.4038 1 0.2 \
         0.2 0 0.4 0.4 1 0.2 0 0.4 1 0.2
 }
@@ -30,7 +30,7 @@ test_filters_and_edges() {
 test_floats_on_a_device_that_cannot_blend_them() {
     touch least
     probe r32f 'nearest clamp' >shader.comp
-    LD_PRELOAD=$TOOLS/poor_device.so compute 08 --size 8x8 --dump 2=found
+    LD_PRELOAD=$TOOLS/poor_device.so compute lab --size 8x8 --dump 2=found
     near found 1e-6 0.2 0 0.4 1 0.2
 }
 
@@ -46,7 +46,7 @@ shifter() {
 test_it_follows_a_swap_and_a_save_changes_its_edge() {
     shifter ''
     pack 1 2 3 4 5 >row
-    start 08 shader.comp --load 1=row --dump 1=found
+    start lab shader.comp --load 1=row --dump 1=found
     shifter clamp
     reloads
     interrupt
@@ -60,12 +60,12 @@ test_it_reads_the_target() {
         "$(pass PAINT 'imageStore(target, at, vec4(push.frame + 1) / 255);')" \
         "$(pass READ 'found[0] = 10 * found[0] + uint(255 * texture(painted, vec2(0)).x + .5);')" \
         >shader.comp
-    compute 08 --size 2x2 --frames 4 --dump 2=found
+    compute lab --size 2x2 --frames 4 --dump 2=found
     reads u4 found 1234
 }
 
 test_mistakes() {
-    start_mistakes 08
+    start_mistakes lab
     local text
     for text in '' 1 '32 0' '1 x' '1 0 linear' '1 0 clamp clamp' '1 0 nearest clamp more'; do
         mistake 'expected //!sampler B IMAGE' "//!sampler $text"
@@ -88,5 +88,5 @@ test_mistakes() {
     reloads
     ends 0
     reds marks.png 255 255 0
-    refused '--dump: binding 1 only reads binding 0' 08 shader.comp --headless --dump 1=found
+    refused '--dump: binding 1 only reads binding 0' lab shader.comp --headless --dump 1=found
 }

@@ -54,7 +54,7 @@ every_way() {
     # shellcheck disable=SC2046
     reds marks.png $(copies 81 255) 0
 }
-test_every_way_ten_times() { in_stages every_way 05 08; }
+test_every_way_ten_times() { in_stages every_way 05 lab; }
 
 long_absence() {
     shader "$(marks 0)" >shader.comp
@@ -69,7 +69,7 @@ long_absence() {
     ends 0
     reds marks.png 255 255 0
 }
-test_a_file_that_stays_away_or_ends_in_mid_line() { in_stages long_absence 05 08; }
+test_a_file_that_stays_away_or_ends_in_mid_line() { in_stages long_absence 05 lab; }
 
 # Includes are relative to the file that names them: the two decoys would fail.
 watched_includes() {
@@ -103,7 +103,7 @@ watched_includes() {
     ends 0
     reds marks.png 10 10 20 30 0
 }
-test_includes_are_relative_and_watched() { in_stages watched_includes 05 08; }
+test_includes_are_relative_and_watched() { in_stages watched_includes 05 lab; }
 
 # blamed PLACE WORD: the save is refused, and exactly one line of that names WORD, at FILE:LINE.
 blamed() {
@@ -143,7 +143,7 @@ diagnostics() {
     reds marks.png 7 0
     weighs run.out 0
 }
-test_diagnostics_name_the_true_line_once() { in_stages diagnostics 05 08; }
+test_diagnostics_name_the_true_line_once() { in_stages diagnostics 05 lab; }
 
 # tally COUNT STEP [LINE]: saves the counting particles.
 tally() {
@@ -174,7 +174,7 @@ failed_saves() {
     weighs particles 96
     holds particles 3 0 $((slow + 1000 * (FRAME + 1 - slow)))
 }
-test_failed_saves_leave_the_particles_and_a_good_one_keeps_them() { in_stages failed_saves 06 08; }
+test_failed_saves_leave_the_particles_and_a_good_one_keeps_them() { in_stages failed_saves 06 lab; }
 
 new_count() {
     tally 3 1
@@ -190,7 +190,7 @@ new_count() {
     weighs particles 64
     holds particles 2 "$seeded" $((FRAME + 1 - seeded))
 }
-test_a_new_count_reseeds() { in_stages new_count 06 08; }
+test_a_new_count_reseeds() { in_stages new_count 06 lab; }
 
 # The last version paints what its particles hold: that they were seeded anew, and have run since.
 new_mode() {
@@ -200,7 +200,7 @@ new_mode() {
     reloads
     shader '//!camera3d' "$(marks 0)" >shader.comp
     reloads
-    if [ "$1" = 08 ]; then
+    if [ "$1" = lab ]; then
         shader '//!accumulate' 'layout(binding = 1, rgba32f) uniform image2D sum;' \
             'void main() { imageStore(sum, ivec2(0), vec4(1)); }' >shader.comp
         reloads
@@ -212,7 +212,7 @@ new_mode() {
     ends 0
     "$TOOLS/picture" flat last.png 3 "$seeded" $((100 - seeded))
 }
-test_a_new_mode() { in_stages new_mode 06 08; }
+test_a_new_mode() { in_stages new_mode 06 lab; }
 
 # With `one_allocation`, the first of the new buffers is made, and has to be given back.
 no_memory() {
@@ -228,7 +228,7 @@ no_memory() {
     interrupt
     holds particles 3 0 $((FRAME + 1))
 }
-test_without_memory_the_old_program_goes_on() { in_stages no_memory 06 08; }
+test_without_memory_the_old_program_goes_on() { in_stages no_memory 06 lab; }
 
 # Counts its samples twice: by adding to the sum, and by the index that it is told.
 summing() {
@@ -241,9 +241,10 @@ summing() {
         '}' >shader.comp
 }
 
-test_failed_saves_leave_the_sum() {
+failed_sums() {
     summing
-    start 08 shader.comp --dump 1=sum
+    choose_shader "$1" shader.comp
+    start "$1" "${CHOSEN[@]}" --dump 1=sum
     summing 'float x = misspelt;'
     refuses misspelt
     touch no_memory
@@ -253,3 +254,4 @@ test_failed_saves_leave_the_sum() {
     interrupt
     holds sum $(((1 << 30) + FRAME + 1)) $(((1 << 30) + FRAME))
 }
+test_failed_saves_leave_the_sum() { in_stages failed_sums 08 lab; }

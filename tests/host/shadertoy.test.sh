@@ -1,10 +1,10 @@
 # shellcheck shell=bash
-# Shadertoy files in stage 08. Each shader here has a picture that can be worked out by hand.
+# Shadertoy files in the lab. Each shader here has a picture that can be worked out by hand.
 
 # render ARGUMENTS...: runs the shader on stdin, at a size that no workgroup divides.
 render() {
     cat >toy.frag
-    stage 08 toy.frag --headless --frames 1 --size 21x13 --capture toy.png "$@"
+    lab toy.frag --headless --frames 1 --size 21x13 --capture toy.png "$@"
 }
 
 # passes ARGUMENTS...: the shader on stdin paints every pixel green if its own checks hold.
@@ -198,12 +198,12 @@ void g(out
 #endif
 void mainImage(out vec4 color, vec2 at) { color = vec4(unknown); }
 GLSL
-    exits 2 "$(program 08)" toy.txt --headless
+    exits 2 "$(program lab)" toy.txt --headless
     has err "^toy.txt:11: .*unknown"
-    exits 2 "$(program 08)" toy.txt --headless -D PART=1
+    exits 2 "$(program lab)" toy.txt --headless -D PART=1
     has err "^part.glsl:2: .*missing"
     printf '\n\n#error stop\n// mainImage\n' >toy.txt
-    exits 2 "$(program 08)" toy.txt --headless
+    exits 2 "$(program lab)" toy.txt --headless
     has err "^toy.txt:3: .*stop"
 }
 
@@ -212,7 +212,7 @@ test_mouse_and_reload_in_a_window() {
     . "$ROOT/tests/window/window.sh"
     echo 'void mainImage(out vec4 o, vec2 u) { o = vec4(iMouse.xy, iMouse.z + 100., 1) / 255.; }' \
         >toy.frag
-    trace_window 08 toy.frag --size 120x90
+    trace_window lab toy.frag --size 120x90
     point_at 30 20
     next_frames
     eventually shows_flat 0 0 100
@@ -234,7 +234,7 @@ test_mouse_knows_nothing_of_drags_under_another_kind_of_shader() {
     # shellcheck source=tests/window/window.sh
     . "$ROOT/tests/window/window.sh"
     cp "$ROOT/tests/shaders/coordinates.comp" shader
-    trace_window 08 shader --size 120x90
+    trace_window lab shader --size 120x90
     point_at 30 20
     xdotool click 1
     next_frames

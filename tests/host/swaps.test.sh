@@ -5,16 +5,17 @@
 
 # A glider comes back after four generations, one cell down and to the right. In place, a cell
 # would count neighbours that already belong to the next generation.
-test_a_glider_glides() {
+a_glider_glides() {
     cp "$ROOT/tests/shaders/life.comp" shader.comp
     tr .X '\0\1' <<<'.X......X...XXX.....................' | od -An -v -tu1 -N 36 >first
     # shellcheck disable=SC2046 # one word a cell
     pack $(cat first) >cells
-    compute 07 --frames 4 --load 1=cells --dump 1=cells
+    compute "$1" --frames 4 --load 1=cells --dump 1=cells
     local found
     found=$(od -An -v -tu4 -w24 cells | tr -d ' ' | tr 01 .X | xargs)
     [ "$found" = '...... ..X... ...X.. .XXX.. ...... ......' ] || fail "the glider became $found"
 }
+test_a_glider_glides() { in_stages a_glider_glides 07 lab; }
 
 # fibonacci FACTOR: each frame adds what it reads to what it writes, which is two frames old.
 fibonacci() {
@@ -23,26 +24,28 @@ fibonacci() {
         >shader.comp
 }
 
-test_a_load_fills_both_and_a_dump_takes_the_last() {
+loaded_pair() {
     fibonacci 1
-    compute 07 --size 8x8 --frames 10 --dump 5=a --dump 2=b
+    compute "$1" --size 8x8 --frames 10 --dump 5=a --dump 2=b
     reads u4 a 89
     reads u4 b 89
     pack 3 >three
-    compute 07 --size 8x8 --frames 3 --load 5=three --dump 5=a
+    compute "$1" --size 8x8 --frames 3 --load 5=three --dump 5=a
     reads u4 a 15 # 3 3 6 9 15
 }
+test_a_load_fills_both_and_a_dump_takes_the_last() { in_stages loaded_pair 07 lab; }
 
 # After an odd number of swaps each buffer stands at the other's binding.
-test_a_reload_keeps_the_pair_in_step() {
+a_reload_keeps_the_pair_in_step() {
     fibonacci 1
-    start 08 shader.comp --dump 5=a
+    start "$1" shader.comp --dump 5=a
     leap 2
     fibonacci 10
     reloads
     interrupt
     reads u4 a 323 # 1 1 2 3, then 2 + 10 * 3, then 3 + 10 * 32
 }
+test_a_reload_keeps_the_pair_in_step() { in_stages a_reload_keeps_the_pair_in_step 07 lab; }
 
 # Each pass appends its digit to a number, which --load replaces with 7.
 digits() {
@@ -53,21 +56,22 @@ digits() {
         "$(pass FRAME 'put(5);')" >shader.comp
 }
 
-test_a_loaded_pass_follows_the_load_and_no_reload() {
+loaded_pass() {
     digits first
-    compute 07 --size 8x8 --dump 1=number
+    compute "$1" --size 8x8 --dump 1=number
     reads u4 number 12345
     pack 7 >seven
-    start 07 shader.comp --load 1=seven --dump 1=number
+    start "$1" shader.comp --load 1=seven --dump 1=number
     leap 1
     digits second
     reloads
     interrupt
     reads u4 number 73455155
 }
+test_a_loaded_pass_follows_the_load_and_no_reload() { in_stages loaded_pass 07 lab; }
 
-test_mistakes() {
-    start_mistakes 07
+mistakes() {
+    start_mistakes "$1"
     local text
     for text in '' 1 '1 1' '1 32' '1 x' '1 2 3' 1,2; do
         mistake 'expected //!swap A B' "//!swap $text"
@@ -86,3 +90,4 @@ test_mistakes() {
     ends 0
     reds marks.png 255 0
 }
+test_mistakes() { in_stages mistakes 07 lab; }

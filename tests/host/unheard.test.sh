@@ -21,15 +21,16 @@ hang_up() {
     ends 0
     counted 4
 }
-test_hang_up_writes_the_dumps() { in_stages hang_up 06 08; }
+test_hang_up_writes_the_dumps() { in_stages hang_up 06 lab; }
 
-test_nohup_runs_on() {
+nohup_runs_on() {
     trap '' HUP
-    start 08 "$SHADER" --frames 9 --dump 1=state
+    start "$1" "$SHADER" --frames 9 --dump 1=state
     kill -HUP "$RUN"
     ends 0
     counted 9
 }
+test_nohup_runs_on() { in_stages nohup_runs_on 06 lab; }
 
 # unheard CHECK COMMAND...: runs it into a pipe with no reader, and then with no streams at all.
 unheard() {
@@ -46,7 +47,7 @@ three_steps() { counted 3; }
 dumps() {
     unheard three_steps "$(program "$1")" "$SHADER" --headless --size 8x8 --frames 3 --dump 1=state
 }
-test_dumps_need_no_listener() { in_stages dumps 06 08; }
+test_dumps_need_no_listener() { in_stages dumps 06 lab; }
 
 coordinates() { "$TOOLS/coordinates_check" picture.png 9x7 && rm picture.png; }
 captures() {
@@ -54,4 +55,4 @@ captures() {
     if [ "$1" != 03 ]; then options+=(--headless --frames 1); fi
     unheard coordinates "$(program "$1")" "$ROOT/tests/shaders/coordinates.comp" "${options[@]}"
 }
-test_captures_need_no_listener() { in_stages captures 03 04; }
+test_captures_need_no_listener() { in_stages captures 03 04 lab; }

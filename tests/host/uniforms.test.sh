@@ -6,7 +6,7 @@
 # The weights 1, 2, 3 and 4 are written as a storage buffer, and read as a uniform block.
 test_an_array_arrives_whole() {
     cp "$ROOT/tests/shaders/weights.comp" shader.comp
-    compute 08 --size 8x8 --dump 3=weights
+    compute lab --size 8x8 --dump 3=weights
     reads f4 weights 1 2 3 4
 }
 
@@ -17,9 +17,9 @@ test_a_loaded_block_has_the_std140_offsets() {
         'void main() {' '    const uint all[] = {a, b.x, b.z, c, d[0], d[2], e.y};' \
         '    for (int k = 0; k < 7; k++) found[k] = all[k];' '}' >shader.comp
     pack {0..23} >block
-    compute 08 --size 8x8 --load 1=block --dump 3=found
+    compute lab --size 8x8 --load 1=block --dump 3=found
     reads u4 found 0 4 6 7 8 16 21
-    refused '--load: binding 2 only reads binding 1' 08 shader.comp --headless --load 2=block
+    refused '--load: binding 2 only reads binding 1' lab shader.comp --headless --load 2=block
 }
 
 doubler() {
@@ -30,7 +30,7 @@ doubler() {
 
 test_it_follows_a_swap_and_a_reload() {
     doubler 2
-    start 08 shader.comp --dump 1=found
+    start lab shader.comp --dump 1=found
     leap 2
     doubler 10
     reloads
@@ -39,7 +39,7 @@ test_it_follows_a_swap_and_a_reload() {
 }
 
 test_mistakes() {
-    start_mistakes 08
+    start_mistakes lab
     local text
     for text in '' 1 '32 1' '1 x' '1 2 3'; do
         mistake 'expected //!uniform B BUFFER' "//!uniform $text"

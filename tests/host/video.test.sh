@@ -8,7 +8,7 @@ test_frames_are_whole_and_opaque() {
     kernel '//!size 17 9' "$PUSH" \
         'void main() { imageStore(target, at, vec4(at, push.frame, 64 * (i & 1)) / 255); }' \
         >shader.comp
-    stage 08 shader.comp --raw --frames 5 --start-frame 3 --dump 0=last
+    lab shader.comp --raw --frames 5 --start-frame 3 --dump 0=last
     od -An -v -tu1 -w4 out | awk '
         { n = NR - 1; wanted = n % 17 " " int(n / 17) % 9 " " 3 + int(n / 153) " 255"; $1 = $1 }
         $0 != wanted { print "pixel " n " is " $0 ", not " wanted; exit 1 }
@@ -20,14 +20,14 @@ test_frames_are_whole_and_opaque() {
 # idle, and for a wait on a fence how many submissions have followed that fence's.
 test_a_frame_allocates_nothing_and_waits_only_for_older_frames() {
     kernel "$(marks 0)" >shader.comp
-    LD_PRELOAD=$TOOLS/calls.so stage 08 shader.comp --raw --frames 40 --size 8x8
+    LD_PRELOAD=$TOOLS/calls.so lab shader.comp --raw --frames 40 --size 8x8
     weighs out $((40 * 256))
     has calls '([2-9]ss[2-9]){36}'
 }
 
 test_a_save_may_change_the_picture_but_not_its_size() {
     shader '//!size 1 1' "$(marks 0 1)" >shader.comp
-    OWN_SIZE=1 start 08 shader.comp --raw
+    OWN_SIZE=1 start lab shader.comp --raw
     shader '//!size 1 1' "$(marks 0 2)" >shader.comp
     reloads
     shader '//!size 2 1' "$(marks 0 3)" >shader.comp

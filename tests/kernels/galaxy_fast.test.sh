@@ -1,9 +1,13 @@
 # shellcheck shell=bash
-# The tuned all-pairs step: every test of the galaxy, and the ways in which blocks pair up.
+# The tuned all-pairs step: the galaxy's tests, and the ways in which blocks pair up.
 # Slow: it repeats the galaxy's checks.
 
 # shellcheck source=tests/kernels/galaxy.test.sh
 . "$ROOT/tests/kernels/galaxy.test.sh"
+
+# These are about the model of the disk and the drawing, whose files are copies of stage 06's.
+unset -f test_toomre_q_is_at_least_one test_size_is_steady_over_an_orbit
+unset -f test_too_much_light_stays_white
 
 galaxy() { stage 07 "$ROOT/07_boids/galaxy_fast.comp" --headless --size 16x16 "$@"; }
 

@@ -35,7 +35,7 @@ test_8_lanes_reported_as_32() { right_on_narrower_subgroups 256; }
 broadcasts_of() {
     local options=(--size 64x64)
     if [ "$1" = 03 ]; then options+=(--capture picture.png); fi
-    if [ "$1" -gt 3 ]; then options+=(--headless --frames 1); fi
+    if [[ $1 != 0[23] ]]; then options+=(--headless --frames 1); fi
     rm -f broadcasts
     LD_PRELOAD=$TOOLS/broadcasts.so "$(program "$1")" "$2" --no-validate "${options[@]}" \
         >out 2>err || true
@@ -46,14 +46,14 @@ broadcasts_of() {
 test_no_shader_broadcasts_from_a_variable_lane() {
     local file
     while IFS= read -r file; do
-        if [[ $file == */matmul_tensor.comp ]]; then continue; fi # not every device loads it
+        if [[ $file == */matmul_tensor.comp ]] && ! offers HAS_COOPERATIVE_MATRIX; then continue; fi
         broadcasts_of "${file:0:2}" "$ROOT/$file"
         echo "$file"
         lacks broadcasts variable
     done < <(cd "$ROOT" && find 0[2-8]_* -name '*.comp' -not -path '*/exercises/*')
 
     lines 'void mainImage(out vec4 c, vec2 p) { c = vec4(dFdx(p), dFdy(p)); }' >toy.frag
-    broadcasts_of 08 toy.frag
+    broadcasts_of lab toy.frag
     lacks broadcasts variable
 }
 
@@ -63,6 +63,6 @@ test_a_variable_lane_is_noticed() {
         '    float x = subgroupBroadcast(float(gl_GlobalInvocationID.x), 1);' \
         '    float y = subgroupBroadcast(float(gl_GlobalInvocationID.x), gl_WorkGroupID.y % 2);' \
         '    imageStore(target, ivec2(0), vec4(x, y, 0, 0));' '}' >shader.comp
-    broadcasts_of 08 shader.comp
+    broadcasts_of lab shader.comp
     same broadcasts <(lines module constant variable)
 }

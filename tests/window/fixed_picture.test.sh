@@ -44,11 +44,11 @@ scaled() {
 }
 test_shape_and_pointer() {
     start_display
-    in_stages scaled 04 08
+    in_stages scaled 04 lab
 }
 test_shape_and_pointer_on_a_scaled_display() {
     start_display
-    SHIMS=scaled_display in_stages scaled 08
+    SHIMS=scaled_display in_stages scaled 04 lab
 }
 
 # The window manager makes the window fit the screen.
@@ -64,7 +64,7 @@ larger_than_the_screen() {
 }
 test_capture_larger_than_the_screen() {
     start_window_manager
-    in_stages larger_than_the_screen 04 08
+    in_stages larger_than_the_screen 04 lab
 }
 
 # stored NN: a shader that shows a picture-sized binding and leaves it alone, and a file for it.
@@ -88,7 +88,7 @@ survives_a_resize() {
 }
 test_loaded_state_survives_a_resize() {
     start_display
-    in_stages survives_a_resize 06 07 08
+    in_stages survives_a_resize 06 07 lab
 }
 
 failed_load() {
@@ -109,5 +109,5 @@ failed_load() {
 }
 test_failed_load_is_never_dumped() {
     start_display
-    in_stages failed_load 06 08
+    in_stages failed_load 06 lab
 }

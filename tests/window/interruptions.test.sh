@@ -45,13 +45,15 @@ tables() {
     shows_flat 0 255 0
     lacks window.err zeroed
 
-    # What `once` made cannot be made again unasked, so the host says so, and only once.
+    # What `once` made cannot be made again unasked, so the lab says so, and only once.
     table once draw | saved
     resized 28 20
     resized 32 20
     shows_flat 0 0 0
-    [ "$(grep -c 'resize zeroed binding 1.*press Space' window.err)" -eq 1 ] ||
-        fail "not one line: $(<window.err)"
+    if [ "$1" = lab ]; then
+        [ "$(grep -c 'resize zeroed binding 1.*press Space' window.err)" -eq 1 ] ||
+            fail "not one line: $(<window.err)"
+    fi
     press space
     eventually shows_flat 0 255 0
 
@@ -70,7 +72,7 @@ tables() {
 }
 test_tables_through_resizes_and_a_pause() {
     start_display
-    in_stages tables 07 08
+    in_stages tables 07 lab
 }
 
 catches_up() {
@@ -89,10 +91,10 @@ catches_up() {
 }
 test_refused_size_is_tried_again_after_a_save() {
     start_display
-    in_stages catches_up 07 08
+    in_stages catches_up 07 lab
 }
 
-test_paused_sum_stays_right() {
+paused_sum_stays_right() {
     shader '//!accumulate' '//!pass add screen' '//!pass show screen draw' \
         'layout(binding = 1, rgba32f) uniform image2D sums;' \
         'layout(push_constant) uniform Push { layout(offset = 112) uint sampleIndex; };' \
@@ -100,7 +102,8 @@ test_paused_sum_stays_right() {
         '    imageStore(sums, at, imageLoad(sums, at) * min(sampleIndex, 1) + 0.2);' '#else' \
         '    imageStore(target, at, imageLoad(sums, at) / (sampleIndex + 1));' '#endif' '}' \
         >shader.comp
-    trace_window 08 shader.comp --size 16x12
+    choose_shader "$1" shader.comp
+    trace_window "$1" "${CHOSEN[@]}" --size 16x12
     paused
     xdotool keydown w
     eventually now 'camera_y > -0.94'
@@ -118,6 +121,7 @@ test_paused_sum_stays_right() {
     shows_flat 51 51 51
     close_window
 }
+test_paused_sum_stays_right() { in_stages paused_sum_stays_right 08 lab; }
 
 # The window stays paused for more frames than the capture has left.
 paused_capture() {
@@ -135,16 +139,16 @@ paused_capture() {
 }
 test_paused_frames_do_not_count() {
     start_display
-    in_stages paused_capture 04 08
+    in_stages paused_capture 04 lab
 }
 
 # Each is dropped on one window, which is then resized. Dispatches are left out, to save time.
 test_no_shipped_shader_raises_a_warning() {
-    SHIMS='drop_file broadcasts' trace_window 08 "$ROOT/tests/shaders/coordinates.comp" \
+    SHIMS='drop_file broadcasts' trace_window lab "$ROOT/tests/shaders/coordinates.comp" \
         --size 16x12 --no-validate
     local file width=16
     while IFS= read -r file; do
-        if [[ $file == */matmul_tensor.comp ]]; then continue; fi # not every device loads it
+        if [[ $file == */matmul_tensor.comp ]] && ! offers HAS_COOPERATIVE_MATRIX; then continue; fi
         ln -s "$file" drop
         eventually grep -qF "reloaded $file" window.err
         resize $((++width)) 12

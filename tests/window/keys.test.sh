@@ -26,8 +26,8 @@ reseed() {
         END { check(restarts == 1, "the clock did not restart once") }'
 }
 
-test_pause_and_restart_the_clock() {
-    trace_window 04 "$SHADERS/coordinates.comp" --size 64x48
+pause_and_restart_the_clock() {
+    trace_window "$1" "$SHADERS/coordinates.comp" --size 64x48
     pause
     point_at 10 10
     scroll 2
@@ -41,9 +41,10 @@ test_pause_and_restart_the_clock() {
     reseed
     close_window
 }
+test_pause_and_restart_the_clock() { in_stages pause_and_restart_the_clock 04 lab; }
 
-test_pause_stops_the_particles_and_space_reseeds_them() {
-    trace_window 06 "$SHADERS/step_counter.comp" --size 32x24
+paused_particles() {
+    trace_window "$1" "$SHADERS/step_counter.comp" --size 32x24
     pause
     shows_flat 0 255 0
     press p
@@ -59,12 +60,13 @@ test_pause_stops_the_particles_and_space_reseeds_them() {
     shows_flat 0 255 0
     close_window
 }
+test_pause_stops_the_particles_and_space_reseeds_them() { in_stages paused_particles 06 lab; }
 
 # On a CPU device the host waits for each frame before it presents, which hides a missing barrier.
 test_keys_and_a_resize_with_two_frames_in_flight() {
     touch discrete
     local run key
-    for run in 05:coordinates 06:step_counter 07:pause_counter 08:sum_counter; do
+    for run in 05:coordinates 06:step_counter 07:pause_counter lab:sum_counter; do
         SHIMS=poor_device trace_window "${run%:*}" "$SHADERS/${run#*:}.comp" --size 32x24
         reseed
         for key in r p space r p F12; do
@@ -77,8 +79,8 @@ test_keys_and_a_resize_with_two_frames_in_flight() {
     done
 }
 
-test_pause_runs_only_draw_passes() {
-    trace_window 07 "$SHADERS/pause_counter.comp" --size 32x24
+pause_runs_only_draw_passes() {
+    trace_window "$1" "$SHADERS/pause_counter.comp" --size 32x24
     eventually shows_flat 0 255 0
     pause
     eventually shows_flat 0 255 255
@@ -86,11 +88,12 @@ test_pause_runs_only_draw_passes() {
     eventually shows_flat 0 255 0
     close_window
 }
+test_pause_runs_only_draw_passes() { in_stages pause_runs_only_draw_passes 07 lab; }
 
 # Each frame paints its own number, so showing any target but the last one painted is a change.
-test_pause_with_no_draw_pass_keeps_the_last_picture() {
+no_draw_pass() {
     { cat "$SHADERS/push_bytes.comp" && echo '//!pass paint screen'; } >shader.comp
-    trace_window 07 shader.comp --size 128x8
+    trace_window "$1" shader.comp --size 128x8
     press p
     next_frames
     for _ in 1 2 3 4 5 6 7 8; do
@@ -100,11 +103,12 @@ test_pause_with_no_draw_pass_keeps_the_last_picture() {
     done
     close_window
 }
+test_pause_with_no_draw_pass_keeps_the_last_picture() { in_stages no_draw_pass 07 lab; }
 
 screenshots() { [ "$(find . -name '*.png' | wc -l)" -eq "$1" ]; }
 
-test_screenshot_never_replaces_another() {
-    trace_window 04 "$SHADERS/coordinates.comp" --size 64x48
+screenshot_never_replaces_another() {
+    trace_window "$1" "$SHADERS/coordinates.comp" --size 64x48
     press F12
     eventually screenshots 1
     press F12
@@ -116,15 +120,16 @@ test_screenshot_never_replaces_another() {
         echo kept >"$file"
     done
 
-    trace_window 04 "$SHADERS/coordinates.comp" --size 64x48
+    trace_window "$1" "$SHADERS/coordinates.comp" --size 64x48
     press F12
     eventually screenshots 3
     close_window
     for file in "${old[@]}"; do has "$file" '^kept$'; done
 }
+test_screenshot_never_replaces_another() { in_stages screenshot_never_replaces_another 04 lab; }
 
 test_reload_of_an_unchanged_file() {
-    for number in 05 08; do
+    for number in 05 lab; do
         trace_window "$number" "$SHADERS/coordinates.comp" --size 64x48
         lacks window.err 'reloaded'
         press r
@@ -136,42 +141,47 @@ test_reload_of_an_unchanged_file() {
     done
 }
 
-# reproduces ARGUMENTS...: V prints flags with which a headless run paints what the window shows.
+# reproduces NN ARGUMENTS...: V prints flags with which a headless run paints what is shown.
 reproduces() {
     press v
     eventually has window.out '^--'
-    stage 08 "$@" --size 96x64 --headless --frames 1 --capture rest.png
+    stage "$@" --size 96x64 --headless --frames 1 --capture rest.png
     local flags
     read -ra flags <window.out
-    stage 08 "$@" --headless --frames 1 --capture again.png "${flags[@]}"
+    stage "$@" --headless --frames 1 --capture again.png "${flags[@]}"
     "$TOOLS/picture" differ rest.png again.png 1 0.05
     grab window.png
     "$TOOLS/picture" compare window.png again.png 1 0.002
 }
 
-test_view_as_flags_in_the_plane() {
-    local still=("$ROOT/05_hot_reload/warp.comp" -D SPEED=0)
-    trace_window 08 "${still[@]}" --size 96x64
+flags_in_the_plane() {
+    cp "$ROOT/05_hot_reload/warp.comp" .
+    choose_shader "$1" warp.comp
+    trace_window "$1" "${CHOSEN[@]}" -D SPEED=0 --size 96x64
     point_at 70 20
     scroll 3
     settle
-    reproduces "${still[@]}"
+    reproduces "$1" "${CHOSEN[@]}" -D SPEED=0
     close_window
 }
+test_view_as_flags_in_the_plane() { in_stages flags_in_the_plane 08 lab; }
 
-test_view_as_flags_in_flight() {
-    trace_window 08 "$SHADERS/camera_stripes.comp" --size 96x64
+flags_in_flight() {
+    cp "$SHADERS/camera_stripes.comp" .
+    choose_shader "$1" camera_stripes.comp
+    trace_window "$1" "${CHOSEN[@]}" --size 96x64
     drag 20 20 60 35
     xdotool keydown w+e
     next_frames
     xdotool keyup w+e
     next_frames
-    reproduces "$SHADERS/camera_stripes.comp"
+    reproduces "$1" "${CHOSEN[@]}"
     close_window
 }
+test_view_as_flags_in_flight() { in_stages flags_in_flight 08 lab; }
 
 test_dropped_file_opens_and_is_watched() {
-    SHIMS=drop_file trace_window 08 "$SHADERS/coordinates.comp" --size 32x24
+    SHIMS=drop_file trace_window lab "$SHADERS/coordinates.comp" --size 32x24
     ln -s "$PWD/missing.comp" drop
     eventually has window.err 'missing\.comp'
     next_frames

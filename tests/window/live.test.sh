@@ -19,9 +19,9 @@ SHADER
     mv next.comp shader.comp
 }
 
-test_good_broken_good() {
+good_broken_good() {
     save '1, 0, 0'
-    trace_window 05 shader.comp --size 64x48 --zoom 3
+    trace_window "$1" shader.comp --size 64x48 --zoom 3
     eventually shows_flat 255 0 0
     eventually title_has 'shader\.comp.* [1-9][0-9.]* fps'
     title_lacks 'fail'
@@ -41,9 +41,10 @@ test_good_broken_good() {
     since 1 'frame == n - 1 && zoom == 3'
     close_window
 }
+test_good_broken_good() { in_stages good_broken_good 05 lab; }
 
 test_window_opened_on_a_broken_shader() {
-    for number in 05 08; do
+    for number in 05 lab; do
         save 'misspelt'
         open_window "$number" shader.comp --size 64x48
         eventually title_has 'fail'
@@ -57,12 +58,13 @@ test_window_opened_on_a_broken_shader() {
     done
 }
 
-test_window_closed_before_any_good_save() {
-    open_window 08 missing.comp --size 64x48
+window_closed_before_any_good_save() {
+    open_window "$1" missing.comp --size 64x48
     eventually has window.err 'missing\.comp'
     press F12 v
     close_window
 }
+test_window_closed_before_any_good_save() { in_stages window_closed_before_any_good_save 05 lab; }
 
 # restarts COMMAND...: it makes the sum start again, after which the sum is sound.
 restarts() {
@@ -77,9 +79,10 @@ restarts() {
 
 fly_a_little() { xdotool keydown w && next_frames && xdotool keyup w; }
 
-test_sum_restarts_when_view_size_or_shader_changes() {
+sum_restarts() {
     cp "$ROOT/tests/shaders/sum_counter.comp" shader.comp
-    trace_window 08 shader.comp --size 64x48
+    choose_shader "$1" shader.comp
+    trace_window "$1" "${CHOSEN[@]}" --size 64x48
     restarts drag 10 10 30 20
     restarts fly_a_little
     restarts press Home
@@ -88,10 +91,12 @@ test_sum_restarts_when_view_size_or_shader_changes() {
     restarts press space
     close_window
 }
+test_sum_restarts_when_view_size_or_shader_changes() { in_stages sum_restarts 08 lab; }
 
-test_sum_survives_everything_else() {
+sum_survives_everything_else() {
     cp "$ROOT/tests/shaders/sum_counter.comp" shader.comp
-    SHIMS=surface trace_window 08 shader.comp --size 64x48
+    choose_shader "$1" shader.comp
+    SHIMS=surface trace_window "$1" "${CHOSEN[@]}" --size 64x48
     for event in {acquire,present}_{out_of_date,suboptimal}; do happen "$event"; done
     now 'swapchains >= 5'
     drag 10 10 10 10
@@ -110,3 +115,4 @@ test_sum_survives_everything_else() {
     shows_flat 0 255 0
     close_window
 }
+test_sum_survives_everything_else() { in_stages sum_survives_everything_else 08 lab; }

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# When the window system fails, the run says so, and writes its dumps while the device still works.
+# When the window system fails, the run says so. The lab also writes its dumps, while the device
+# still works.
 # shellcheck source=tests/window/window.sh
 . "$ROOT/tests/window/window.sh"
 # shellcheck source=tests/host/headless.sh
@@ -19,22 +20,21 @@ dumped() {
     rm state
 }
 
-server_dies() {
+test_x_server_dies() {
     start_display
     local server=$!
-    trace_window "$1" "$COUNTER" --size 16x12 --dump 1=state
+    trace_window lab "$COUNTER" --size 16x12 --dump 1=state
     kill "$server"
     dumped
     has window.err 'window was lost'
 }
-test_x_server_dies() { in_stages server_dies 06 08; }
 
 # fails_with NN STATE PATTERN: see tests/shims/surface.c. Only a resize asks for a new swapchain.
 fails_with() {
     SHIMS=surface trace_window "$1" "$COUNTER" --size 16x12 --dump 1=state
     touch "$2"
     if [ "$2" = no_swapchain ]; then resize 20 20; fi
-    dumped
+    if [ "$1" = lab ]; then dumped; else window_exits 1; fi
     has window.err "$3"
     rm "$2"
 }
@@ -42,17 +42,19 @@ fails_with() {
 test_surface_is_lost() {
     start_display
     fails_with 06 acquire_lost VK_ERROR_SURFACE_LOST_KHR
-    fails_with 08 present_lost VK_ERROR_SURFACE_LOST_KHR
-    fails_with 08 no_swapchain 'cannot make a swapchain'
+    fails_with lab acquire_lost VK_ERROR_SURFACE_LOST_KHR
+    fails_with lab present_lost VK_ERROR_SURFACE_LOST_KHR
+    fails_with lab no_swapchain 'cannot make a swapchain'
 }
 
 no_swapchain() {
     touch no_swapchain
     LD_PRELOAD=$TOOLS/surface.so exits 1 "$(program "$1")" "$ROOT/tests/shaders/coordinates.comp" \
         --no-validate --size 16x12
-    has err 'swapchain: VK_ERROR_INITIALIZATION_FAILED.*--headless'
+    has err 'VK_ERROR_INITIALIZATION_FAILED'
+    if [ "$1" = lab ]; then has err 'swapchain: .*--headless'; fi
 }
-test_no_swapchain_suggests_headless() {
+test_no_swapchain_is_an_error() {
     start_display
-    in_stages no_swapchain 04 08
+    in_stages no_swapchain 04 lab
 }

@@ -13,7 +13,7 @@ words_are() {
 
 # The shader shows the buttons as red and the keys as green and blue, and lists each new state.
 test_each_button_and_key_has_its_bit_while_held_and_a_tap_is_not_lost() {
-    trace_window 08 "$SHADERS/input_log.comp" --size 32x24 --dump 1=log
+    trace_window lab "$SHADERS/input_log.comp" --size 32x24 --dump 1=log
     point_at 5 5
     xdotool mousedown 3 keydown 0 keydown Down
     eventually shows_flat 2 1 32
@@ -41,7 +41,7 @@ test_each_button_and_key_has_its_bit_while_held_and_a_tap_is_not_lost() {
 # relay.comp is green while all its bindings agree, and red otherwise.
 test_every_kind_of_binding_through_resize_pause_reload_and_reseed() {
     cp "$SHADERS/relay.comp" .
-    trace_window 08 relay.comp --size 32x24 --dump 1=count
+    trace_window lab relay.comp --size 32x24 --dump 1=count
     shows_flat 0 255 0
     resize 40 30
     eventually now 'width == 40'
@@ -80,7 +80,7 @@ test_a_ppm_holds_its_size_and_space_loads_it_again() {
         '    const ivec2 at = ivec2(gl_GlobalInvocationID);' \
         '    imageStore(target, at, texture(photo, (at + 0.5) / push.resolution));' '}' >show.comp
     printf 'P6 2 1 255\n\1\2\3\4\5\6' >photo.ppm
-    trace_window 08 show.comp --load 1=photo.ppm
+    trace_window lab show.comp --load 1=photo.ppm
     resize 40 40
     point_at 10 25
     eventually now 'width == 2 && height == 1 && mouse_x == 0.25 && mouse_y == 0.75'
@@ -96,9 +96,9 @@ test_a_ppm_holds_its_size_and_space_loads_it_again() {
     close_window
 }
 
-test_size_holds_the_picture_until_a_save_removes_it() {
+held_size() {
     sed '1a //!size 6 4' "$SHADERS/coordinates.comp" >held.comp
-    trace_window 07 held.comp
+    trace_window "$1" held.comp
     resize 30 30
     eventually now 'swapchains > 1'
     since 1 'width == 6 && height == 4'
@@ -106,11 +106,12 @@ test_size_holds_the_picture_until_a_save_removes_it() {
     eventually shows_coordinates 30x30
     close_window
 }
+test_size_holds_the_picture_until_a_save_removes_it() { in_stages held_size 07 lab; }
 
 test_printing_goes_on_through_a_resize() {
     printf '%s\n' '#version 460' '#extension GL_EXT_debug_printf : require' '//!const W width' \
         '//!pass say 1 draw' 'void main() { debugPrintfEXT("%u wide", W); }' >say.comp
-    open_window 08 say.comp --size 32x24 --debug print
+    open_window lab say.comp --size 32x24 --debug print
     eventually has window.err '^say\.comp:5: 32 wide$'
     resize 40 30
     eventually has window.err '^say\.comp:5: 40 wide$'

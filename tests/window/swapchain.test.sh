@@ -25,15 +25,16 @@ test_window_shows_the_capture() {
     close_window
 }
 
-test_window_shows_every_level_unchanged() {
-    trace_window 04 "$COORDINATES" --size 259x257
+window_shows_every_level_unchanged() {
+    trace_window "$1" "$COORDINATES" --size 259x257
     eventually shows_coordinates 259x257
     close_window
 }
+test_window_shows_every_level_unchanged() { in_stages window_shows_every_level_unchanged 04 lab; }
 
 test_frame_that_only_recreated_the_swapchain_is_not_captured() {
     touch flaky
-    for run in 04:1 04:4 08:5; do
+    for run in 04:1 04:4 lab:5; do
         windowed 0 "${run%:*}" "$ROOT/tests/shaders/push_bytes.comp" --size 128x8 \
             --frames "${run#*:}" --capture "$run.png" --exit-after-capture
         "$TOOLS/push_check" "$run.png" f0=128 f4=8 "u36=$((${run#*:} - 1))"
@@ -60,16 +61,17 @@ test_rapid_resizes() {
     close_window
 }
 
-test_resizes_keep_the_clock_and_the_particles() {
-    trace_window 08 "$STEP_COUNTER" --size 64x48
+resized_particles() {
+    trace_window "$1" "$STEP_COUNTER" --size 64x48
     storm
     eventually shows_flat 0 255 0
     from_frame 1 '{ check(frame == n - 1 && time >= t, "the clock broke"); t = time }'
     close_window
 }
+test_resizes_keep_the_clock_and_the_particles() { in_stages resized_particles 06 lab; }
 
-test_resize_while_paused_draws_again() {
-    trace_window 06 "$STEP_COUNTER" --size 32x24
+resize_while_paused_draws_again() {
+    trace_window "$1" "$STEP_COUNTER" --size 32x24
     press p
     next_frames
     resize 50 40
@@ -77,6 +79,7 @@ test_resize_while_paused_draws_again() {
     eventually shows_flat 0 255 0
     close_window
 }
+test_resize_while_paused_draws_again() { in_stages resize_while_paused_draws_again 06 lab; }
 
 cpu_ticks() { awk '{ print $14 + $15 }' "/proc/$WINDOW_PID/stat"; }
 
@@ -91,7 +94,7 @@ rests() {
 
 test_minimised_window_rests() {
     start_window_manager
-    for number in 04 08; do
+    for number in 04 lab; do
         trace_window "$number" "$COORDINATES" --size 64x48
         xdotool windowminimize --sync "$WINDOW"
         eventually rests
@@ -102,8 +105,8 @@ test_minimised_window_rests() {
     done
 }
 
-test_stale_swapchain_is_replaced() {
-    SHIMS=surface trace_window 04 "$COORDINATES" --size 64x48
+stale_swapchain_is_replaced() {
+    SHIMS=surface trace_window "$1" "$COORDINATES" --size 64x48
     local event before
     for event in {acquire,present}_{out_of_date,suboptimal}; do
         before=$(latest swapchains)
@@ -114,18 +117,20 @@ test_stale_swapchain_is_replaced() {
     since 1 'frame == n - 1'
     close_window
 }
+test_stale_swapchain_is_replaced() { in_stages stale_swapchain_is_replaced 04 lab; }
 
-test_extent_left_to_the_program() {
+extent_left_to_the_program() {
     touch any_extent
-    SHIMS=surface trace_window 04 "$COORDINATES" --size 64x48
+    SHIMS=surface trace_window "$1" "$COORDINATES" --size 64x48
     eventually shows_coordinates 64x48
     resize 90 70
     eventually shows_coordinates 90x70
     close_window
 }
+test_extent_left_to_the_program() { in_stages extent_left_to_the_program 04 lab; }
 
-test_zero_extent_waits_for_a_size() {
-    SHIMS=surface trace_window 06 "$STEP_COUNTER" --size 32x24
+zero_extent_waits_for_a_size() {
+    SHIMS=surface trace_window "$1" "$STEP_COUNTER" --size 32x24
     touch zero_extent
     eventually has window.err '^shim: the extent is zero'
     eventually rests
@@ -138,21 +143,24 @@ test_zero_extent_waits_for_a_size() {
     eventually rests
     close_window
 }
+test_zero_extent_waits_for_a_size() { in_stages zero_extent_waits_for_a_size 06 lab; }
 
-test_only_srgb_formats() {
+only_srgb_formats() {
     touch srgb_only
-    windowed 1 04 "$COORDINATES" --size 64x48 --frames 1 --capture capture.png --exit-after-capture
+    windowed 1 "$1" "$COORDINATES" --size 64x48 --frames 1 --capture a.png --exit-after-capture
     has err 'sRGB'
 }
+test_only_srgb_formats() { in_stages only_srgb_formats 04 lab; }
 
-test_no_transfer_destination() {
+no_transfer_destination() {
     touch no_transfer_dst
-    windowed 1 04 "$COORDINATES" --size 64x48 --frames 1 --capture capture.png --exit-after-capture
+    windowed 1 "$1" "$COORDINATES" --size 64x48 --frames 1 --capture a.png --exit-after-capture
     has err 'TRANSFER_DST|blit'
 }
+test_no_transfer_destination() { in_stages no_transfer_destination 04 lab; }
 
 test_lost_device() {
-    for number in 04 08; do
+    for number in 04 lab; do
         rm -f device_lost
         SHIMS=surface trace_window "$number" "$COORDINATES" --size 64x48
         touch device_lost
@@ -161,7 +169,8 @@ test_lost_device() {
     done
 }
 
-test_no_display() {
-    exits 1 env -u DISPLAY -u WAYLAND_DISPLAY XDG_RUNTIME_DIR="$PWD" "$(program 04)"
+no_display() {
+    exits 1 env -u DISPLAY -u WAYLAND_DISPLAY XDG_RUNTIME_DIR="$PWD" "$(program "$1")"
     has err '--headless'
 }
+test_no_display() { in_stages no_display 04 lab; }

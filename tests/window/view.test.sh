@@ -5,8 +5,8 @@
 
 FLAT=("$ROOT/tests/shaders/coordinates.comp" --size 200x100)
 
-test_zoom_holds_its_anchor_on_every_frame() {
-    trace_window 04 "${FLAT[@]}" --center 0.3 -0.2
+anchored_zoom() {
+    trace_window "$1" "${FLAT[@]}" --center 0.3 -0.2
     point_at 170 20
     next_frames
     local start
@@ -19,10 +19,11 @@ test_zoom_holds_its_anchor_on_every_frame() {
     now 'zoom > 1.2'
     close_window
 }
+test_zoom_holds_its_anchor_on_every_frame() { in_stages anchored_zoom 04 lab; }
 
 # The second anchor must come from the view on the screen, not from the one that it is heading for.
-test_zoom_takes_a_new_anchor_in_mid_ease() {
-    trace_window 04 "${FLAT[@]}"
+zoom_takes_a_new_anchor_in_mid_ease() {
+    trace_window "$1" "${FLAT[@]}"
     point_at 170 20
     next_frames
     scroll 8
@@ -33,10 +34,11 @@ test_zoom_takes_a_new_anchor_in_mid_ease() {
     anchored "$(from_frame 1 'abs(mouse_x - 0.15) < 0.01 && !seen++ { print n }')" 30 90
     close_window
 }
+test_zoom_takes_a_new_anchor_in_mid_ease() { in_stages zoom_takes_a_new_anchor_in_mid_ease 04 lab; }
 
 # Whatever a frame lasts, it must leave exp(-rate * delta) of the way still to go, at one rate.
-test_easing_ignores_the_frame_rate() {
-    trace_window 04 "${FLAT[@]}"
+easing_ignores_the_frame_rate() {
+    trace_window "$1" "${FLAT[@]}"
     point_at 170 20
     next_frames
     local pace start rates=()
@@ -54,9 +56,10 @@ test_easing_ignores_the_frame_rate() {
     now "abs(${rates[0]} / ${rates[1]} - 1) < 0.02"
     close_window
 }
+test_easing_ignores_the_frame_rate() { in_stages easing_ignores_the_frame_rate 04 lab; }
 
-test_press_moves_nothing_and_drag_follows_the_pointer() {
-    trace_window 04 "${FLAT[@]}" --center 0.25 0.5 --zoom 4
+dragging() {
+    trace_window "$1" "${FLAT[@]}" --center 0.25 0.5 --zoom 4
     drag 20 30 20 30
     drag 150 80 150 80
     next_frames
@@ -69,9 +72,10 @@ test_press_moves_nothing_and_drag_follows_the_pointer() {
     now 'abs(center_x - (0.25 - 60 / 400)) + abs(center_y - (0.5 + 40 / 400)) < 1e-4 && zoom == 4'
     close_window
 }
+test_press_moves_nothing_and_drag_follows_the_pointer() { in_stages dragging 04 lab; }
 
-test_scaled_display() {
-    SHIMS=scaled_display trace_window 04 "${FLAT[@]}"
+scaled_display() {
+    SHIMS=scaled_display trace_window "$1" "${FLAT[@]}"
     drag 50 70 110 30
     settle
     now 'abs(center_x + 0.6) + abs(center_y - 0.4) < 1e-3'
@@ -85,6 +89,7 @@ test_scaled_display() {
     anchored "$start" 170 20
     close_window
 }
+test_scaled_display() { in_stages scaled_display 04 lab; }
 
 # zoom_far NN ARGUMENTS...: scrolls in on the middle of the window, far past any ceiling.
 zoom_far() {
@@ -97,28 +102,34 @@ zoom_far() {
 }
 
 # Neighbouring pixels must differ by an ULP of their place p: zoom <= 2^23 / (height * |p|).
-test_zoom_ceiling_follows_float_precision() {
-    zoom_far 04 "${FLAT[0]}" --center 0.75 0 --zoom 5000
+float_ceiling() {
+    zoom_far "$1" "${FLAT[0]}" --center 0.75 0 --zoom 5000
     since 1 'zoom <= 1.001 * 2 ^ 23 / (100 * 0.75)'
     now 'zoom >= 0.5 * 2 ^ 23 / (100 * 0.75)'
-    zoom_far 04 "${FLAT[0]}" --center 0 -12 --zoom 500
+    zoom_far "$1" "${FLAT[0]}" --center 0 -12 --zoom 500
     since 1 'zoom <= 1.001 * 2 ^ 23 / (100 * 12)'
     now 'zoom >= 0.5 * 2 ^ 23 / (100 * 12)'
 }
+test_zoom_ceiling_follows_float_precision() { in_stages float_ceiling 04 lab; }
 
-test_zoom_ceiling_can_be_replaced() {
-    zoom_far 04 "${FLAT[0]}" --max-zoom 7
+zoom_ceiling_can_be_replaced() {
+    zoom_far "$1" "${FLAT[0]}" --max-zoom 7
     since 1 'zoom <= 7.00001'
     now 'zoom > 6.99'
-    zoom_far 04 "${FLAT[0]}" --center 0.75 0 --zoom 50000 --max-zoom -1
+    zoom_far "$1" "${FLAT[0]}" --center 0.75 0 --zoom 50000 --max-zoom -1
     now 'zoom > 10 * 2 ^ 23 / (100 * 0.75)'
+}
+test_zoom_ceiling_can_be_replaced() { in_stages zoom_ceiling_can_be_replaced 04 lab; }
+
+zoom_ceiling_of_a_shader() {
     { cat "${FLAT[0]}" && echo '//!maxzoom 1000000'; } >deep.comp
-    zoom_far 05 deep.comp --center 0.75 0 --zoom 50000
+    zoom_far "$1" deep.comp --center 0.75 0 --zoom 50000
     now 'abs(zoom / 1000000 - 1) < 0.001'
 }
+test_zoom_ceiling_of_a_shader() { in_stages zoom_ceiling_of_a_shader 05 lab; }
 
-test_home_resets_the_view() {
-    trace_window 04 "${FLAT[@]}"
+home_resets_the_view() {
+    trace_window "$1" "${FLAT[@]}"
     point_at 170 20
     next_frames
     scroll 5
@@ -128,6 +139,7 @@ test_home_resets_the_view() {
     now 'abs(zoom - 1) + abs(center_x) + abs(center_y) < 1e-3'
     close_window
 }
+test_home_resets_the_view() { in_stages home_resets_the_view 04 lab; }
 
 # fly KEYS CONDITION: holds the keys down for some frames. The camera's move is x, y, z.
 fly() {
@@ -147,9 +159,9 @@ top_speed() {
         { x = camera_x } END { print top }'
 }
 
-test_flight() {
+flight() {
     { cat "${FLAT[0]}" && echo '//!camera3d'; } >fly.comp
-    trace_window 06 fly.comp --size 200x100 --camera 1 2 3 0 0
+    trace_window "$1" fly.comp --size 200x100 --camera 1 2 3 0 0
     fly w 'x > 0 && abs(y) + abs(z) < x / 100'
     local walk start
     walk=$(top_speed 1)
@@ -176,3 +188,4 @@ test_flight() {
     eventually now 'camera_x == 1 && camera_y == 2 && camera_z == 3 && forward_x == 1'
     close_window
 }
+test_flight() { in_stages flight 06 lab; }

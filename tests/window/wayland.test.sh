@@ -28,7 +28,7 @@ presents() {
 test_a_window_has_the_size_and_the_picture_asked_for() {
     start_weston
     local shader=$ROOT/tests/shaders/coordinates.comp
-    presents 08 "$shader"
+    presents lab "$shader"
     "$TOOLS/coordinates_check" window.png 259x257
     rm window.png
     presents 04 "$shader" # here two frames overlap, and the swapchain's images take turns

@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# Stage 08 is main.c and the lab in one program. A SHADER, or an option that only the lab has, goes
+# to the lab. Otherwise main.c runs the path tracer, whose bytes equal.test.sh checks.
+# shellcheck source=tests/host/headless.sh
+. "$ROOT/tests/host/headless.sh"
+
+SMALL=(--headless --frames 1 --size 16x9)
+
+# Only the lab knows a shader by its bare name, or a Shadertoy file.
+test_a_shader_goes_to_the_lab_wherever_it_stands() {
+    lab warp "${SMALL[@]}" --capture expected.png
+    stage 08 warp "${SMALL[@]}" --capture first.png
+    stage 08 "${SMALL[@]}" --center 0 0 -D UNUSED=1 warp --capture later.png
+    same expected.png first.png
+    same expected.png later.png
+    lines 'void mainImage(out vec4 color, vec2 at) { color = vec4(0, 1, 0, 1); }' >toy.frag
+    stage 08 "${SMALL[@]}" --capture toy.png toy.frag
+    "$TOOLS/picture" flat toy.png 0 255 0
+}
+
+test_an_option_of_the_labs_goes_to_the_lab() {
+    lab --raw "${SMALL[@]}"
+    mv out expected
+    stage 08 "${SMALL[@]}" --raw
+    weighs out $((16 * 9 * 4))
+    same expected out
+    refused '--constant 5: this shader has no' 08 "${SMALL[@]}" --constant 5=1
+    refused '--debug all: expected print or bounds' 08 "${SMALL[@]}" --debug all
+}
