@@ -26,7 +26,8 @@ rescued() {
 test_each_failure_of_the_swapchain_saves_the_dumps() {
     local pair
     for pair in 'srgb_only:no UNORM format' 'no_transfer_dst:cannot be blitted to' \
-        'no_swapchain:cannot make a swapchain' 'acquire_lost:vkAcquireNextImageKHR: .*SURFACE_LOST' \
+        'no_swapchain:cannot make a swapchain' \
+        'acquire_lost:vkAcquireNextImageKHR: .*SURFACE_LOST' \
         'present_lost:vkQueuePresentKHR: .*SURFACE_LOST'; do
         counting
         touch "${pair%%:*}"

@@ -85,6 +85,7 @@ Subgroup subgroup_query(VkPhysicalDevice physical, const Features *enabled)
 // that the device lists. This finds an M x N x K for halves summed in float, 16x16x16 if it can.
 void matrix_shape_find(VkInstance instance, VkPhysicalDevice physical, uint32_t shape[3])
 {
+    memset(shape, 0, 3 * sizeof *shape);
 #ifdef VK_KHR_cooperative_matrix
     if (!has_extension(physical, VK_KHR_COOPERATIVE_MATRIX_EXTENSION_NAME)) return;
     VkCooperativeMatrixPropertiesKHR list[128];
@@ -103,6 +104,6 @@ void matrix_shape_find(VkInstance instance, VkPhysicalDevice physical, uint32_t 
             memcpy(shape, (uint32_t[]){at->MSize, at->NSize, at->KSize}, 3 * sizeof *shape);
     }
 #else
-    (void)instance, (void)physical, (void)shape;
+    (void)instance, (void)physical;
 #endif
 }

@@ -25,7 +25,7 @@ uint32_t extensions_enable(VkPhysicalDevice physical, Features *enabled, const c
 // The size of the device's subgroups, and what they can do.
 Subgroup subgroup_query(VkPhysicalDevice physical, const Features *enabled);
 
-// The shape of cooperative matrix that shaders should use. It stays 0 if there is none.
+// The shape of cooperative matrix that shaders should use. It is 0 if there is none.
 void matrix_shape_find(VkInstance instance, VkPhysicalDevice physical, uint32_t shape[3]);
 
 #endif
