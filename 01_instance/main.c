@@ -1,12 +1,6 @@
 // Stage 01: an instance, watched by the validation layer.
 // It lists the devices that Vulkan can see, with their queues, memory and compute limits.
-//
-// Contents. Start at Main, and follow its calls upward.
-//   Options           what the command line asks for
-//   Instance          the connection to Vulkan, and the validation layer
-//   The device list   what each device can do
-//   Main              the order of it all
-//   Command line      reading the options, which takes no Vulkan
+// Each section uses only those above it. Start at Main, and follow its calls upward.
 #define _XOPEN_SOURCE 700
 
 #include <stdbool.h>
@@ -18,80 +12,80 @@
 
 // ---- Options ------------------------------------------------------------------------------------
 
-typedef struct {
-    enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } validation;
-} Options;
+static const char HELP[] =
+    "usage: 01_instance [--help] [options]\n"
+    "  --validate                fail if the validation layer is not installed\n"
+    "  --no-validate             run without the validation layer\n";
 
-static Options options_parse(char **argv); // see Command line
+static struct {
+    enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } validation;
+} options;
+
+static void options_parse(char **argv)
+{
+    for (const char *flag; (flag = *++argv);) {
+        if (!strcmp(flag, "--help")) exit(fputs(HELP, stdout) == EOF);
+        else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
+        else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
+        else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
+    }
+}
 
 // ---- Instance -----------------------------------------------------------------------------------
 
 static const char *const VALIDATION_LAYER = "VK_LAYER_KHRONOS_validation";
-static const char NO_DRIVER[] =
-    "no Vulkan driver found: install your GPU's driver, or lavapipe to run on the CPU "
-    "(mesa-vulkan-drivers on Debian and Fedora, vulkan-swrast on Arch, molten-vk on macOS)";
-
-// The loader does not export an extension's functions: they are looked up by name.
-#define LOOK_UP(instance, name) ((PFN_##name)vkGetInstanceProcAddr(instance, #name))
-
-typedef struct {
+static struct {
     VkInstance handle;
     VkDebugUtilsMessengerEXT messenger;
     VkPhysicalDevice devices[32];
-    uint32_t device_count, errors; // errors: how many the validation layer has reported
-} Instance;
+    uint32_t count, errors; // how many devices there are, and how many errors the layer has seen
+} instance = {.count = LENGTH(instance.devices)};
+
+// The loader does not export an extension's functions: they are looked up by name.
+#define LOOK_UP(name) ((PFN_##name)vkGetInstanceProcAddr(instance.handle, #name))
 
 // Drivers check almost nothing. The layer sits between us and the driver, and reports here.
 static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                                                  VkDebugUtilsMessageTypeFlagsEXT types,
                                                  const VkDebugUtilsMessengerCallbackDataEXT *data,
-                                                 void *errors)
+                                                 void *user)
 {
-    (void)types;
+    (void)types, (void)user;
     SAY("validation: %s: %s", data->pMessageIdName ? data->pMessageIdName : "", data->pMessage);
-    if (severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT) ++*(uint32_t *)errors;
+    if (severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT) instance.errors++;
     return VK_FALSE; // let the call go ahead, as it would without the layer
 }
 
-// Finds the layer and turns on its synchronization checks, whose switches changed names in 1.4.
-static bool validation_prepare(const Options *options)
+// Turns on the layer's synchronization checks, whose switches changed their names in release 1.4.
+static void validation_prepare(void)
 {
+    putenv("VK_LAYER_VALIDATE_SYNC=1");
+    putenv("VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1");
     VkLayerProperties layers[128];
     uint32_t count = LENGTH(layers);
     VK_CHECK(vkEnumerateInstanceLayerProperties(&count, layers));
-    for (uint32_t i = 0; i < count; i++) {
-        if (strcmp(layers[i].layerName, VALIDATION_LAYER) != 0) continue;
-        putenv("VK_LAYER_VALIDATE_SYNC=1");
-        putenv("VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1");
-        if (VK_API_VERSION_MINOR(layers[i].specVersion) < 4)
+    for (const VkLayerProperties *at = layers; at < layers + count; at++)
+        if (!strcmp(at->layerName, VALIDATION_LAYER) && VK_API_VERSION_MINOR(at->specVersion) < 4)
             putenv(
                 "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
                 "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT");
-        return true;
-    }
-    SAY("no validation layer: install vulkan-validationlayers (or vulkan-validation-layers)");
-    if (options->validation == VALIDATE_ALWAYS) exit(EXIT_RUN_FAILED);
-    return false;
 }
 
-// Asks a device, or the instance if there is none.
-static bool has_extension(VkPhysicalDevice device, const char *name)
+static bool has_extension(const char *name)
 {
     VkExtensionProperties list[512];
     uint32_t count = LENGTH(list);
-    if (device) VK_CHECK(vkEnumerateDeviceExtensionProperties(device, NULL, &count, list));
-    else VK_CHECK(vkEnumerateInstanceExtensionProperties(NULL, &count, list));
+    VK_CHECK(vkEnumerateInstanceExtensionProperties(NULL, &count, list));
     for (uint32_t i = 0; i < count; i++)
         if (strcmp(list[i].extensionName, name) == 0) return true;
     return false;
 }
 
-static void instance_create(const Options *options, Instance *instance)
+// Connects to Vulkan, and lists the devices.
+static void instance_create(bool validate)
 {
-    *instance = (Instance){.device_count = LENGTH(instance->devices)};
-    bool validate = options->validation != VALIDATE_NEVER && validation_prepare(options);
     // Drivers that translate to another API, such as MoltenVK, are hidden unless we ask for them.
-    const bool portable = has_extension(NULL, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+    const bool portable = has_extension(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
     const char *extensions[16];
     uint32_t count = 0;
     if (portable) extensions[count++] = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
@@ -102,51 +96,40 @@ static void instance_create(const Options *options, Instance *instance)
                            VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
         .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
         .pfnUserCallback = on_message,
-        .pUserData = &instance->errors,
     };
-    const VkApplicationInfo application = {
-        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-        .apiVersion = VK_API_VERSION_1_3,
-    };
-    VkInstanceCreateInfo info = {
+    const VkInstanceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pNext = validate ? &messenger : NULL, // hears the instance's own creation and destruction
         .flags = portable ? VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR : 0,
-        .pApplicationInfo = &application,
+        .pApplicationInfo = &(VkApplicationInfo){.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                                 .apiVersion = VK_API_VERSION_1_3},
         .enabledLayerCount = validate ? 1 : 0,
         .ppEnabledLayerNames = &VALIDATION_LAYER,
         .enabledExtensionCount = count,
         .ppEnabledExtensionNames = extensions,
     };
-    VkInstance *const handle = &instance->handle;
-    VkResult result = vkCreateInstance(&info, NULL, handle);
-    // The loader lists a layer from its manifest, and opens its library only now.
+    VkResult result = vkCreateInstance(&info, NULL, &instance.handle);
     if (result == VK_ERROR_LAYER_NOT_PRESENT && validate) {
-        SAY("the validation layer is listed, but its library does not load, so nothing is checked: "
-            "install it again (VK_LOADER_DEBUG=error shows the cause)");
-        if (options->validation == VALIDATE_ALWAYS) exit(EXIT_RUN_FAILED);
-        validate = false;
-        info.pNext = NULL;
-        info.enabledLayerCount = 0;
-        info.enabledExtensionCount--; // the last was the layer's
-        result = vkCreateInstance(&info, NULL, handle);
+        SAY("no validation layer: install vulkan-validationlayers (again, if it does not load)");
+        if (options.validation == VALIDATE_ALWAYS) exit(EXIT_RUN_FAILED);
+        instance_create(false);
+        return;
     }
     if (result == VK_SUCCESS)
-        result = vkEnumeratePhysicalDevices(*handle, &instance->device_count, instance->devices);
-    if (result < VK_SUCCESS || instance->device_count == 0)
-        FAIL(EXIT_RUN_FAILED, "%s [%s]", NO_DRIVER, result_text(result));
+        result = vkEnumeratePhysicalDevices(instance.handle, &instance.count, instance.devices);
+    if (result < VK_SUCCESS || instance.count == 0)
+        FAIL(EXIT_RUN_FAILED, "no Vulkan driver found: install your GPU's, or mesa's lavapipe");
     if (validate)
-        VK_CHECK(LOOK_UP(*handle, vkCreateDebugUtilsMessengerEXT)(*handle, &messenger, NULL,
-                                                                  &instance->messenger));
+        VK_CHECK(LOOK_UP(vkCreateDebugUtilsMessengerEXT)(instance.handle, &messenger, NULL,
+                                                         &instance.messenger));
 }
 
-static void instance_destroy(const Instance *instance)
+// Invariant children-first: destroying a parent does not destroy what was made from it.
+static void instance_destroy(void)
 {
-    // Invariant children-first: destroying a parent does not destroy what was made from it.
-    VkInstance handle = instance->handle;
-    if (instance->messenger)
-        LOOK_UP(handle, vkDestroyDebugUtilsMessengerEXT)(handle, instance->messenger, NULL);
-    vkDestroyInstance(handle, NULL);
+    if (instance.messenger)
+        LOOK_UP(vkDestroyDebugUtilsMessengerEXT)(instance.handle, instance.messenger, NULL);
+    vkDestroyInstance(instance.handle, NULL);
 }
 
 // ---- The device list ----------------------------------------------------------------------------
@@ -205,39 +188,13 @@ static void print_queues_and_memory(VkPhysicalDevice device)
 int main(int argc, char **argv)
 {
     if (argc < 1) return EXIT_BAD_INPUT;
-    const Options options = options_parse(argv);
-    Instance instance;
-    instance_create(&options, &instance);
-    for (uint32_t i = 0; i < instance.device_count; i++) {
+    options_parse(argv);
+    validation_prepare();
+    instance_create(options.validation != VALIDATE_NEVER);
+    for (uint32_t i = 0; i < instance.count; i++) {
         print_limits(instance.devices[i], i);
         print_queues_and_memory(instance.devices[i]);
     }
-    instance_destroy(&instance);
+    instance_destroy();
     return instance.errors ? EXIT_RUN_FAILED : EXIT_SUCCESS;
-}
-
-// ---- Command line -------------------------------------------------------------------------------
-
-static const char HELP[] =
-    "usage: 01_instance [options]\n"
-    "  --validate                fail if the validation layer is not installed\n"
-    "  --no-validate             run without the validation layer\n"
-    "  --help                    print this\n";
-
-static _Noreturn void help(void)
-{
-    fputs(HELP, stdout);
-    exit(EXIT_SUCCESS);
-}
-
-static Options options_parse(char **argv)
-{
-    Options options = {0};
-    for (const char *flag; (flag = *++argv);) {
-        if (!strcmp(flag, "--help")) help();
-        else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
-        else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
-        else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
-    }
-    return options;
 }

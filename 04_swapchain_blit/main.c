@@ -1,29 +1,9 @@
-// Stage 04: a window, a swapchain, and two frames in flight.
-// It blits the shader's picture to the screen, where you pan and zoom it.
-//
-// Contents. Start at Main, and follow its calls upward.
-//   Options           what the command line asks for
-//   Bindings          the kinds of resource that a shader can reach
-//   Push constants    the values that travel with each dispatch
-//   Entry points      what the lesson calls below the divider
-//   Instance          the connection to Vulkan, and the validation layer
-//   Device            one GPU and its queue
-//   Commands          recording, submitting, waiting, and barriers
-//   Resources         memory, and what lives in it
-//   Pipelines         a shader as machine code, and the descriptors that feed it
-//   State             one shader's resources
-//   Job               a shader that is ready to run
-//   Passes            recording the dispatches
-//   Output            reading results back
-//   Window            a window and its surface
-//   Swapchain         the images that the window shows
-//   Frames            two frames in flight
-//   Main              the order of it all
-// Below the divider that follows Main is plumbing. It calls no Vulkan, and you can skip it.
+// Stage 04: a window, its swapchain, and two frames in flight.
+// The shader draws a picture in every frame, and a blit carries it to the screen.
+// Each section uses only those above it. Start at Main, and follow its calls upward.
 #define _XOPEN_SOURCE 700
 
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -43,15 +23,33 @@
 #include "../common/png_write.h"
 
 #define STAGE "04_swapchain_blit"
-#define DEFAULT_SHADER STAGE "/mandelbrot.comp"
+#define DEFAULT_SHADER "mandelbrot.comp"
+#ifndef SHADER_ROOT
+#define SHADER_ROOT "." // where the build saw the stages' folders
+#endif
 
-enum { MAX_PATH_BYTES = 4096, MAX_BINDINGS = 32 };
-enum { MAX_STAMPS = 65 }; // enough timestamps to time 64 dispatches
+enum { MAX_PATH_BYTES = 4096, MAX_BINDINGS = 32, MAX_SETS = 256, MAX_STAMPS = 65 };
 enum { FRAMES_IN_FLIGHT = 2, MAX_SWAPCHAIN_IMAGES = 16 };
 
 // ---- Options ------------------------------------------------------------------------------------
 
-typedef struct {
+static const char HELP[] =
+    "usage: 04_swapchain_blit [--help] [SHADER] [options]\n"
+    "  --device INDEX|NAME       which device (discrete, then integrated, then CPU)\n"
+    "  --size WxH                the picture (1280x720)\n"
+    "  --timeout S               give up on a submission after S seconds (60)\n"
+    "  --capture FILE            write the picture as a PNG\n"
+    "  --center X Y              the middle of the view, in picture heights (0 0)\n"
+    "  --zoom Z                  the magnification (1)\n"
+    "  --frames N                capture the Nth frame (60); time steps by 1/60 s\n"
+    "  --exit-after-capture      close the window after that frame\n"
+    "  --headless                run that many frames with no window, and exit\n"
+    "  --max-zoom Z              how far scrolling zooms; -1 for no ceiling\n"
+    "  --validate                fail if the validation layer is not installed\n"
+    "  --no-validate             run without the validation layer\n"
+    "Drag pans, scroll zooms, Home goes back, Space restarts, P pauses, F12 saves, Esc quits.\n";
+
+static struct {
     enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } validation;
     const char *program, *shader, *device;
     VkExtent2D size;
@@ -59,171 +57,130 @@ typedef struct {
     const char *capture;
     double center[2], zoom;
     uint32_t frames;
-    bool fixed_clock, headless, stop_at_last_frame;
-    double max_zoom; // 0: derived from float precision
-} Options;
+    bool headless, exit_after_capture, fixed_clock;
+    double max_zoom; // NaN if it is not given
+} options = {.device = "", .size = {1280, 720}, .timeout = 60, .zoom = 1, .max_zoom = NAN};
 
-// ---- Bindings -----------------------------------------------------------------------------------
-
-// A binding is a numbered slot through which a shader reaches a resource of one of these kinds.
-typedef enum {
-    UNUSED,
-    STAGING_BUFFER, // never at a binding: the host can map it, to copy to and from the others
-    STORAGE_BUFFER, // an array that shaders read and write
-    STORAGE_IMAGE,  // a grid of texels that shaders read and write
-} Kind;
-
-// ---- Push constants -----------------------------------------------------------------------------
-
-// The same block in every stage from here on. A shader declares as much of it as it uses.
-typedef struct {
-    float resolution[2], mouse[2], center[2], zoom, time, delta_time;
-    uint32_t frame, particle_count;
-    float fov_scale, camera[4][4]; // position, right, up, forward
-    uint32_t sample_index, round;
-    float center_low[2];
-} Push;
-
-// C and GLSL lay the block out separately, and nothing but these offsets ties the two together.
-#define PINNED(field, offset) _Static_assert(offsetof(Push, field) == (offset), #field " has moved")
-PINNED(resolution, 0);
-PINNED(mouse, 8);
-PINNED(center, 16);
-PINNED(zoom, 24);
-PINNED(time, 28);
-PINNED(delta_time, 32);
-PINNED(frame, 36);
-PINNED(particle_count, 40);
-PINNED(fov_scale, 44);
-PINNED(camera, 48);
-PINNED(sample_index, 112);
-PINNED(round, 116);
-PINNED(center_low, 120);
-_Static_assert(sizeof(Push) == 128, "Vulkan guarantees 128 bytes of push constants");
-
-// Fills in what a still picture needs. The other fields stay zero.
-static Push push_create(VkExtent2D size, const double center[2], double zoom)
+static const char *as_text(const char *flag, const char *value)
 {
-    Push push = {
-        .resolution = {(float)size.width, (float)size.height},
-        .center = {(float)center[0], (float)center[1]},
-        .zoom = (float)zoom,
-    };
-    // Through a volatile, or an optimiser may skip the rounding that is being measured.
-    const volatile float *const rounded = push.center;
-    for (int i = 0; i < 2; i++) push.center_low[i] = (float)(center[i] - rounded[i]);
-    return push;
+    if (value && *value && strncmp(value, "--", 2) != 0) return value;
+    FAIL(EXIT_BAD_INPUT, "%s needs a value (see --help)", flag);
 }
 
-// ---- Entry points -------------------------------------------------------------------------------
+static double as_number(const char *flag, const char *value, double low, double high)
+{
+    char *end;
+    const double number = strtod(as_text(flag, value), &end);
+    if (!*end && number >= low && number <= high) return number; // NaN fails both comparisons
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected a number from %.10g to %.10g", flag, value, low, high);
+}
 
-// Each of these is defined in its own section.
-typedef struct Gpu Gpu;
-typedef struct Commands Commands;
-typedef struct Job Job;
+static VkExtent2D as_size(const char *flag, const char *value)
+{
+    char *end;
+    const long w = strtol(as_text(flag, value), &end, 10);
+    const long h = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    if (!*end && w >= 1 && h >= 1 && w <= 16384 && h <= 16384)
+        return (VkExtent2D){(uint32_t)w, (uint32_t)h};
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected WxH, each from 1 to 16384", flag, value);
+}
 
-// Drivers take a shader as SPIR-V, a binary form. The library shaderc makes it from GLSL.
-typedef struct {
-    uint32_t *words;
-    size_t count;
-} Spirv;
+static uint32_t as_whole(const char *flag, const char *value, uint32_t least)
+{
+    const double number = as_number(flag, value, least, UINT32_MAX);
+    if (number == floor(number)) return (uint32_t)number;
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected a whole number", flag, value);
+}
 
-// The keys, the pointer, the clock and the view.
-typedef struct Controls Controls;
+static void options_parse(char **argv)
+{
+    options.program = argv[0];
+    for (const char *flag; (flag = *++argv);) {
+        if (!strcmp(flag, "--help")) exit(fputs(HELP, stdout) == EOF);
+        else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
+        else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
+        else if (!strcmp(flag, "--device")) options.device = as_text(flag, *++argv);
+        else if (!strcmp(flag, "--size")) options.size = as_size(flag, *++argv);
+        else if (!strcmp(flag, "--timeout")) options.timeout = as_number(flag, *++argv, 1e-3, 1e9);
+        else if (!strcmp(flag, "--capture")) options.capture = as_text(flag, *++argv);
+        else if (!strcmp(flag, "--center"))
+            for (int i = 0; i < 2; i++) options.center[i] = as_number(flag, *++argv, -1e30, 1e30);
+        else if (!strcmp(flag, "--zoom")) options.zoom = as_number(flag, *++argv, 1e-30, 1e30);
+        else if (!strcmp(flag, "--frames")) options.frames = as_whole(flag, *++argv, 1);
+        else if (!strcmp(flag, "--exit-after-capture")) options.exit_after_capture = true;
+        else if (!strcmp(flag, "--headless")) options.headless = true;
+        else if (!strcmp(flag, "--max-zoom")) options.max_zoom = as_number(flag, *++argv, -1, 1e30);
+        else if (flag[0] != '-' && !options.shader) options.shader = flag;
+        else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
+    }
+    if (options.max_zoom == -1) options.max_zoom = 1e30;
+    if (options.max_zoom <= 0) FAIL(EXIT_BAD_INPUT, "--max-zoom: expected a zoom above 0, or -1");
+    options.fixed_clock = options.capture || options.headless || options.frames;
+    if (!options.frames) options.frames = 60;
+}
 
-// What the user has asked of the host since the last frame.
-typedef struct {
-    bool screenshot;
-} Requests;
-
-// The time and the view of one frame.
-typedef struct {
-    Push push;
-    bool paused;
-} Moment;
-
-// The plumbing that the lesson calls. Those that return bool print the reason when they fail.
-
-// Reads the command line, or exits.
-static Options options_parse(char **argv);
-// The path of a file that comes with the course, such as STAGE "/copy.comp".
-static const char *shipped_path(const char *program, const char *name, char path[MAX_PATH_BYTES]);
-// Gets the process ready, and makes sure that every file that the options name can be written.
-static bool process_prepare(const Options *options);
-// Reads a GLSL file and compiles it. The caller frees the words.
-static bool shader_compile(const Gpu *gpu, const char *path, Spirv *spirv);
-// The workgroup size that a shader declares.
-static void spirv_local_size(const Spirv *spirv, uint32_t size[3]);
-// Listens to a window, or with none stays at rest.
-static Controls *controls_create(const Options *options, GLFWwindow *window);
-static void controls_destroy(Controls *controls);
-// Looks at the keys that were pressed since the last frame.
-static Requests controls_requests(const Controls *controls);
-// The size that the picture should have: the window's, unless something holds it.
-static VkExtent2D controls_size(const Controls *controls, const Job *job, VkExtent2D window);
-// Where a picture goes in a window: centred, and as large as fits with its shape intact.
-static VkRect2D picture_place(VkExtent2D picture, VkExtent2D window);
-// Moves the clock and the view on by one frame.
-static Moment controls_advance(Controls *controls, const Job *job);
-// Shows the frame rate and the GPU's times in the title, or the progress on a terminal.
-static void controls_report(Controls *controls, const Job *job, const Commands *timed,
-                            uint32_t frames_left);
-// Whether the user has closed the window, or pressed Esc or Ctrl-C.
-static bool should_stop(GLFWwindow *window);
-// Whether a message is one that some validation layers give wrongly.
-static bool is_false_hazard(const char *message);
-// A name for a screenshot that no file has yet.
-static const char *screenshot_path(char path[32]);
+// The stage's own shaders lie beside the program, or else in the stage's folder.
+static const char *shipped_path(const char *name)
+{
+    static char path[MAX_PATH_BYTES];
+    const char *const program = options.program, *const slash = strrchr(program, '/');
+    const int n = slash ? (int)(slash + 1 - program) : 0;
+    snprintf(path, sizeof path, "%.*s%s", n, program, name);
+    if (access(path, F_OK)) snprintf(path, sizeof path, "%.*s../%s/%s", n, program, STAGE, name);
+    if (access(path, F_OK)) snprintf(path, sizeof path, "%s/%s/%s", SHADER_ROOT, STAGE, name);
+    return path;
+}
 
 // ---- Instance -----------------------------------------------------------------------------------
 
 static const char *const VALIDATION_LAYER = "VK_LAYER_KHRONOS_validation";
-static const char NO_DRIVER[] =
-    "no Vulkan driver found: install your GPU's driver, or lavapipe to run on the CPU "
-    "(mesa-vulkan-drivers on Debian and Fedora, vulkan-swrast on Arch, molten-vk on macOS)";
-
-// The loader does not export an extension's functions: they are looked up by name.
-#define LOOK_UP(instance, name) ((PFN_##name)vkGetInstanceProcAddr(instance, #name))
-
-typedef struct {
+static struct {
     VkInstance handle;
     VkDebugUtilsMessengerEXT messenger;
     VkPhysicalDevice devices[32];
-    uint32_t device_count, errors; // errors: how many the validation layer has reported
-} Instance;
+    uint32_t count, errors; // how many devices there are, and how many errors the layer has seen
+} instance = {.count = LENGTH(instance.devices)};
+
+// The loader does not export an extension's functions: they are looked up by name.
+#define LOOK_UP(name) ((PFN_##name)vkGetInstanceProcAddr(instance.handle, #name))
+
+// Some releases of the layer see a hazard where there is none: when a shader only asks for the size
+// of a resource, or between a command buffer and its own last blit, whose fence we waited for.
+static bool is_false_hazard(const char *text)
+{
+    if (strstr(text, "Shader stage") && strstr(text, "transition does synchronize")) return true;
+    const char *const later = strstr(text, "WRITE_AFTER_READ for entry 0, VkCommandBuffer ");
+    const char *const earlier = strstr(text, "command_buffer: VkCommandBuffer ");
+    return later && earlier && strstr(text, "prior_usage: SYNC_BLIT_TRANSFER_READ") &&
+           !strncmp(strchr(later, 'V'), strchr(earlier, 'V'), strcspn(strchr(later, 'V'), "[,"));
+}
 
 // Drivers check almost nothing. The layer sits between us and the driver, and reports here.
 static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                                                  VkDebugUtilsMessageTypeFlagsEXT types,
                                                  const VkDebugUtilsMessengerCallbackDataEXT *data,
-                                                 void *errors)
+                                                 void *user)
 {
-    (void)types;
+    (void)types, (void)user;
     if (is_false_hazard(data->pMessage)) return VK_FALSE;
     SAY("validation: %s: %s", data->pMessageIdName ? data->pMessageIdName : "", data->pMessage);
-    if (severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT) ++*(uint32_t *)errors;
+    if (severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT) instance.errors++;
     return VK_FALSE; // let the call go ahead, as it would without the layer
 }
 
-// Finds the layer and turns on its synchronization checks, whose switches changed names in 1.4.
-static bool validation_prepare(const Options *options)
+// Turns on the layer's synchronization checks, whose switches changed their names in release 1.4.
+static void validation_prepare(void)
 {
+    putenv("VK_LAYER_VALIDATE_SYNC=1");
+    putenv("VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1");
     VkLayerProperties layers[128];
     uint32_t count = LENGTH(layers);
     VK_CHECK(vkEnumerateInstanceLayerProperties(&count, layers));
-    for (uint32_t i = 0; i < count; i++) {
-        if (strcmp(layers[i].layerName, VALIDATION_LAYER) != 0) continue;
-        putenv("VK_LAYER_VALIDATE_SYNC=1");
-        putenv("VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1");
-        if (VK_API_VERSION_MINOR(layers[i].specVersion) < 4)
+    for (const VkLayerProperties *at = layers; at < layers + count; at++)
+        if (!strcmp(at->layerName, VALIDATION_LAYER) && VK_API_VERSION_MINOR(at->specVersion) < 4)
             putenv(
                 "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
                 "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT");
-        return true;
-    }
-    SAY("no validation layer: install vulkan-validationlayers (or vulkan-validation-layers)");
-    if (options->validation == VALIDATE_ALWAYS) exit(EXIT_RUN_FAILED);
-    return false;
 }
 
 // Asks a device, or the instance if there is none.
@@ -238,18 +195,16 @@ static bool has_extension(VkPhysicalDevice device, const char *name)
     return false;
 }
 
-static void instance_create(const Options *options, Instance *instance)
+// Connects to Vulkan, and lists the devices.
+static void instance_create(bool validate)
 {
-    *instance = (Instance){.device_count = LENGTH(instance->devices)};
-    bool validate = options->validation != VALIDATE_NEVER && validation_prepare(options);
     // Drivers that translate to another API, such as MoltenVK, are hidden unless we ask for them.
     const bool portable = has_extension(NULL, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
     const char *extensions[16];
     uint32_t count = 0;
     // A window needs the surface extensions of this platform, which GLFW knows.
-    const char **const needed =
-        options->headless ? NULL : glfwGetRequiredInstanceExtensions(&count);
-    if (needed) memcpy((void *)extensions, (const void *)needed, count * sizeof *needed);
+    const char **const needed = options.headless ? NULL : glfwGetRequiredInstanceExtensions(&count);
+    for (uint32_t i = 0; i < count; i++) extensions[i] = needed[i];
     if (portable) extensions[count++] = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
     if (validate) extensions[count++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
     const VkDebugUtilsMessengerCreateInfoEXT messenger = {
@@ -258,181 +213,181 @@ static void instance_create(const Options *options, Instance *instance)
                            VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
         .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
         .pfnUserCallback = on_message,
-        .pUserData = &instance->errors,
     };
-    const VkApplicationInfo application = {
-        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-        .apiVersion = VK_API_VERSION_1_3,
-    };
-    VkInstanceCreateInfo info = {
+    const VkInstanceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pNext = validate ? &messenger : NULL, // hears the instance's own creation and destruction
         .flags = portable ? VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR : 0,
-        .pApplicationInfo = &application,
+        .pApplicationInfo = &(VkApplicationInfo){.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                                 .apiVersion = VK_API_VERSION_1_3},
         .enabledLayerCount = validate ? 1 : 0,
         .ppEnabledLayerNames = &VALIDATION_LAYER,
         .enabledExtensionCount = count,
         .ppEnabledExtensionNames = extensions,
     };
-    VkInstance *const handle = &instance->handle;
-    VkResult result = vkCreateInstance(&info, NULL, handle);
-    // The loader lists a layer from its manifest, and opens its library only now.
+    VkResult result = vkCreateInstance(&info, NULL, &instance.handle);
     if (result == VK_ERROR_LAYER_NOT_PRESENT && validate) {
-        SAY("the validation layer is listed, but its library does not load, so nothing is checked: "
-            "install it again (VK_LOADER_DEBUG=error shows the cause)");
-        if (options->validation == VALIDATE_ALWAYS) exit(EXIT_RUN_FAILED);
-        validate = false;
-        info.pNext = NULL;
-        info.enabledLayerCount = 0;
-        info.enabledExtensionCount--; // the last was the layer's
-        result = vkCreateInstance(&info, NULL, handle);
+        SAY("no validation layer: install vulkan-validationlayers (again, if it does not load)");
+        if (options.validation == VALIDATE_ALWAYS) exit(EXIT_RUN_FAILED);
+        instance_create(false);
+        return;
     }
     if (result == VK_SUCCESS)
-        result = vkEnumeratePhysicalDevices(*handle, &instance->device_count, instance->devices);
-    if (result < VK_SUCCESS || instance->device_count == 0)
-        FAIL(EXIT_RUN_FAILED, "%s [%s]", NO_DRIVER, result_text(result));
+        result = vkEnumeratePhysicalDevices(instance.handle, &instance.count, instance.devices);
+    if (result < VK_SUCCESS || instance.count == 0)
+        FAIL(EXIT_RUN_FAILED, "no Vulkan driver found: install your GPU's, or mesa's lavapipe");
     if (validate)
-        VK_CHECK(LOOK_UP(*handle, vkCreateDebugUtilsMessengerEXT)(*handle, &messenger, NULL,
-                                                                  &instance->messenger));
+        VK_CHECK(LOOK_UP(vkCreateDebugUtilsMessengerEXT)(instance.handle, &messenger, NULL,
+                                                         &instance.messenger));
 }
 
-static void instance_destroy(const Instance *instance)
+// Invariant children-first: destroying a parent does not destroy what was made from it.
+static void instance_destroy(void)
 {
-    // Invariant children-first: destroying a parent does not destroy what was made from it.
-    VkInstance handle = instance->handle;
-    if (instance->messenger)
-        LOOK_UP(handle, vkDestroyDebugUtilsMessengerEXT)(handle, instance->messenger, NULL);
-    vkDestroyInstance(handle, NULL);
+    if (instance.messenger)
+        LOOK_UP(vkDestroyDebugUtilsMessengerEXT)(instance.handle, instance.messenger, NULL);
+    vkDestroyInstance(instance.handle, NULL);
+}
+
+// ---- Window -------------------------------------------------------------------------------------
+
+#define TRY_HEADLESS "try --headless --capture FILE"
+
+// With --headless both stay null.
+static GLFWwindow *window;
+static VkSurfaceKHR surface; // the window, as Vulkan knows it
+
+// This comes before the instance, which asks GLFW for its extensions.
+static void window_create(void)
+{
+    if (!glfwInit()) FAIL(EXIT_RUN_FAILED, "no display: " TRY_HEADLESS);
+    glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API); // no OpenGL context
+    window = glfwCreateWindow((int)options.size.width, (int)options.size.height, STAGE, NULL, NULL);
+    if (!window) FAIL(EXIT_RUN_FAILED, "cannot open a window: " TRY_HEADLESS);
+}
+
+static bool same_size(VkExtent2D a, VkExtent2D b)
+{
+    return a.width == b.width && a.height == b.height;
 }
 
 // ---- Device -------------------------------------------------------------------------------------
 
-typedef struct Gpu {
+static struct {
     VkPhysicalDevice physical;
     VkPhysicalDeviceProperties about;
+    uint32_t family, timestamp_bits;
     VkDevice device;
     VkQueue queue;
-    uint32_t family, timestamp_bits;
-    double timeout;
     shaderc_compiler_t compiler; // kept, because a new one spends 150 ms on its first shader
-} Gpu;
+} gpu;
 
-static Gpu gpu_choose(const Instance *instance, const char *wanted, VkSurfaceKHR surface)
+// Takes the device that --device names, or else the likeliest to be fast, and one of its queues.
+static void gpu_choose(void)
 {
     static const int rank[] = {2, 2, 3, 2, 1}; // by type: other, integrated, discrete, virtual, CPU
-    char *end = NULL;
-    const unsigned long index = wanted ? strtoul(wanted, &end, 10) : 0;
-    const bool by_name = wanted && (*end || index >= LENGTH(instance->devices));
-    Gpu best = {0};
-    for (uint32_t i = 0; i < instance->device_count; i++) {
-        Gpu gpu = {.physical = instance->devices[i]};
-        vkGetPhysicalDeviceProperties(gpu.physical, &gpu.about);
-        const bool named = by_name ? strstr(gpu.about.deviceName, wanted) != NULL : index == i;
-        if ((wanted && !named) || gpu.about.apiVersion < VK_API_VERSION_1_3) continue;
-        if (best.physical && rank[gpu.about.deviceType] <= rank[best.about.deviceType]) continue;
+    char *end;
+    const unsigned long index = strtoul(options.device, &end, 10);
+    const bool by_index = *options.device && !*end && index < LENGTH(instance.devices);
+    for (uint32_t i = 0; i < instance.count; i++) {
+        VkPhysicalDevice device = instance.devices[i];
+        VkPhysicalDeviceProperties about;
+        vkGetPhysicalDeviceProperties(device, &about);
+        if (by_index ? i != index : !strstr(about.deviceName, options.device)) continue;
+        if (about.apiVersion < VK_API_VERSION_1_3) continue;
+        if (gpu.physical && rank[about.deviceType] <= rank[gpu.about.deviceType]) continue;
         VkQueueFamilyProperties families[32];
         uint32_t count = LENGTH(families);
-        vkGetPhysicalDeviceQueueFamilyProperties(gpu.physical, &count, families);
-        // The last that fits wins. It is usually compute-only, which on NVIDIA costs less a frame.
-        for (gpu.family = 0; gpu.family < count; gpu.family++) {
-            const VkQueueFlags can = families[gpu.family].queueFlags;
+        vkGetPhysicalDeviceQueueFamilyProperties(device, &count, families);
+        // The last family that fits wins. It is usually for compute alone, and the quickest at it.
+        for (uint32_t family = 0; family < count; family++) {
+            if (!(families[family].queueFlags & VK_QUEUE_COMPUTE_BIT)) continue;
             VkBool32 presents = VK_FALSE;
-            if (surface && can & VK_QUEUE_GRAPHICS_BIT) // a blit needs such a queue
-                VK_CHECK(vkGetPhysicalDeviceSurfaceSupportKHR(gpu.physical, gpu.family, surface,
-                                                              &presents));
+            if (surface && families[family].queueFlags & VK_QUEUE_GRAPHICS_BIT) // a blit needs that
+                VK_CHECK(vkGetPhysicalDeviceSurfaceSupportKHR(device, family, surface, &presents));
             if (surface && !presents) continue;
-            gpu.timestamp_bits = families[gpu.family].timestampValidBits;
-            if (can & VK_QUEUE_COMPUTE_BIT) best = gpu;
+            gpu.physical = device;
+            gpu.about = about;
+            gpu.family = family;
+            gpu.timestamp_bits = families[family].timestampValidBits;
         }
     }
-    if (!best.physical && wanted)
-        FAIL(EXIT_BAD_INPUT, "--device %s: no such device can do this (01_instance lists them)",
-             wanted);
-    if (!best.physical) FAIL(EXIT_RUN_FAILED, "no device has Vulkan 1.3 and a queue for this work");
-    SAY("device: %s", best.about.deviceName);
-    return best;
+    if (!gpu.physical)
+        FAIL(*options.device ? EXIT_BAD_INPUT : EXIT_RUN_FAILED,
+             "no --device %s can do this with Vulkan 1.3 (01_instance lists them)", options.device);
+    SAY("device: %s", gpu.about.deviceName);
 }
 
-static void gpu_create(const Options *options, Gpu *gpu)
+// A feature is off unless the device is created with it. So we ask which ones it has, and hand the
+// same chain back. One of them, robust access, keeps a shader's stray write inside its buffer.
+static void gpu_create(void)
 {
-    const char *extensions[16] = {"VK_KHR_portability_subset"}; // required wherever it is offered
-    uint32_t count = has_extension(gpu->physical, extensions[0]) ? 1 : 0;
-    if (!options->headless) extensions[count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
-    // Robust access makes a shader's out-of-bounds write harmless to the rest of memory.
-    const VkPhysicalDeviceFeatures basic = {.robustBufferAccess = VK_TRUE};
-    const VkPhysicalDeviceVulkan13Features modern = {
+    VkPhysicalDeviceVulkan13Features v13 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
-        .robustImageAccess = VK_TRUE,
-        .synchronization2 = VK_TRUE,
-        .maintenance4 = VK_TRUE, // some compilers state the workgroup size in a way that needs it
     };
-    VK_CHECK(vkCreateDevice(gpu->physical, &(VkDeviceCreateInfo){
+    VkPhysicalDeviceFeatures2 v10 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &v13};
+    vkGetPhysicalDeviceFeatures2(gpu.physical, &v10);
+    const char *extensions[2] = {"VK_KHR_portability_subset"}; // required where it is offered
+    uint32_t count = has_extension(gpu.physical, extensions[0]) ? 1 : 0;
+    if (surface) extensions[count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    VK_CHECK(vkCreateDevice(gpu.physical, &(VkDeviceCreateInfo){
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-        .pNext = &modern,
-        .pEnabledFeatures = &basic,
+        .pNext = &v10,
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos = &(VkDeviceQueueCreateInfo){
             .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-            .queueFamilyIndex = gpu->family,
+            .queueFamilyIndex = gpu.family,
             .queueCount = 1,
             .pQueuePriorities = &(float){1},
         },
         .enabledExtensionCount = count,
         .ppEnabledExtensionNames = extensions,
-    }, NULL, &gpu->device));
-    vkGetDeviceQueue(gpu->device, gpu->family, 0, &gpu->queue);
-    gpu->timeout = options->timeout;
-    gpu->compiler = MEMORY_CHECK(shaderc_compiler_initialize());
-}
-
-static void gpu_destroy(const Gpu *gpu)
-{
-    shaderc_compiler_release(gpu->compiler);
-    vkDestroyDevice(gpu->device, NULL);
+    }, NULL, &gpu.device));
+    vkGetDeviceQueue(gpu.device, gpu.family, 0, &gpu.queue);
+    gpu.compiler = MEMORY_CHECK(shaderc_compiler_initialize());
 }
 
 // ---- Commands -----------------------------------------------------------------------------------
 
 // The GPU does nothing when we call vkCmd...: the work is recorded, submitted, and then awaited.
 // This is all that one submission needs, and none of it may be touched until the fence signals.
-typedef struct Commands {
+typedef struct {
     VkCommandPool pool;
     VkCommandBuffer buffer;
     VkFence done;
     VkDescriptorPool descriptors;
-    VkQueryPool stamps;
-    uint32_t stamp_count;
-    double ms[MAX_STAMPS]; // from each timestamp to the next, as of the last wait
+    VkQueryPool stamps; // readings of the GPU's clock
+    uint32_t sets, stamp_count;
 } Commands;
+static Commands chores; // for small jobs, such as a copy
 
-static Commands commands_create(const Gpu *gpu)
+static Commands commands_create(void)
 {
     Commands commands = {0};
-    VK_CHECK(vkCreateCommandPool(gpu->device, &(VkCommandPoolCreateInfo){
+    VK_CHECK(vkCreateCommandPool(gpu.device, &(VkCommandPoolCreateInfo){
         .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-        .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, // so it can be recorded again
-        .queueFamilyIndex = gpu->family,
+        .queueFamilyIndex = gpu.family,
     }, NULL, &commands.pool));
-    VK_CHECK(vkAllocateCommandBuffers(gpu->device, &(VkCommandBufferAllocateInfo){
+    VK_CHECK(vkAllocateCommandBuffers(gpu.device, &(VkCommandBufferAllocateInfo){
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
         .commandPool = commands.pool,
         .commandBufferCount = 1,
     }, &commands.buffer));
-    VK_CHECK(vkCreateFence(gpu->device, &(VkFenceCreateInfo){
+    VK_CHECK(vkCreateFence(gpu.device, &(VkFenceCreateInfo){
         .sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO,
-        .flags = VK_FENCE_CREATE_SIGNALED_BIT, // the first frame has nothing to wait for
+        .flags = VK_FENCE_CREATE_SIGNALED_BIT, // its first use has nothing to wait for
     }, NULL, &commands.done));
     const VkDescriptorPoolSize room[] = {
-        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, MAX_BINDINGS},
-        {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, MAX_BINDINGS},
+        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, MAX_SETS * MAX_BINDINGS},
+        {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, MAX_SETS * MAX_BINDINGS},
     };
-    VK_CHECK(vkCreateDescriptorPool(gpu->device, &(VkDescriptorPoolCreateInfo){
+    VK_CHECK(vkCreateDescriptorPool(gpu.device, &(VkDescriptorPoolCreateInfo){
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-        .maxSets = 1,
+        .maxSets = MAX_SETS, // one for each time that a kernel is bound
         .poolSizeCount = LENGTH(room),
         .pPoolSizes = room,
     }, NULL, &commands.descriptors));
-    VK_CHECK(vkCreateQueryPool(gpu->device, &(VkQueryPoolCreateInfo){
+    VK_CHECK(vkCreateQueryPool(gpu.device, &(VkQueryPoolCreateInfo){
         .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
         .queryType = VK_QUERY_TYPE_TIMESTAMP,
         .queryCount = MAX_STAMPS,
@@ -440,93 +395,98 @@ static Commands commands_create(const Gpu *gpu)
     return commands;
 }
 
-static void commands_destroy(const Gpu *gpu, const Commands *commands)
+static void commands_destroy(const Commands *commands)
 {
-    vkDestroyQueryPool(gpu->device, commands->stamps, NULL);
-    vkDestroyDescriptorPool(gpu->device, commands->descriptors, NULL); // and its set
-    vkDestroyFence(gpu->device, commands->done, NULL);
-    vkDestroyCommandPool(gpu->device, commands->pool, NULL); // and its command buffer
+    vkDestroyQueryPool(gpu.device, commands->stamps, NULL);
+    vkDestroyDescriptorPool(gpu.device, commands->descriptors, NULL); // and its sets
+    vkDestroyFence(gpu.device, commands->done, NULL);
+    vkDestroyCommandPool(gpu.device, commands->pool, NULL); // and its command buffer
 }
 
+// A shader may loop for ever, so the wait has an end.
+static void commands_wait(const Commands *commands)
+{
+    const uint64_t patience = (uint64_t)(options.timeout * 1e9);
+    const VkResult result = vkWaitForFences(gpu.device, 1, &commands->done, VK_TRUE, patience);
+    if (result == VK_TIMEOUT) FAIL(EXIT_RUN_FAILED, "the GPU did not finish within --timeout");
+    VK_CHECK(result);
+}
+
+// Waits until the GPU is done with the last recording, and starts a new one in its place.
 static VkCommandBuffer commands_begin(Commands *commands)
 {
+    commands_wait(commands);
+    VK_CHECK(vkResetCommandPool(gpu.device, commands->pool, 0));
+    VK_CHECK(vkResetDescriptorPool(gpu.device, commands->descriptors, 0));
     VK_CHECK(vkBeginCommandBuffer(commands->buffer, &(VkCommandBufferBeginInfo){
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
         .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
     }));
     vkCmdResetQueryPool(commands->buffer, commands->stamps, 0, MAX_STAMPS);
-    commands->stamp_count = 0;
+    commands->sets = commands->stamp_count = 0;
     return commands->buffer;
 }
 
-// Reads the GPU's clock once all earlier work is done. Not every queue has one.
-static void commands_stamp(const Gpu *gpu, Commands *commands)
-{
-    if (gpu->timestamp_bits)
-        vkCmdWriteTimestamp2(commands->buffer, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
-                             commands->stamps, commands->stamp_count++);
-}
-
-// A fence tells the host that work is done; a semaphore tells other work. Semaphores may be null.
-static void commands_submit(const Gpu *gpu, const Commands *commands, VkSemaphore before_transfers,
-                            VkSemaphore when_done)
+// Only now does the GPU start. The fence will tell the host when it is done.
+// A semaphore tells other work on the GPU instead. Either of these two may be null.
+static void commands_submit(const Commands *commands, VkSemaphore before_blit, VkSemaphore after)
 {
     VK_CHECK(vkEndCommandBuffer(commands->buffer));
-    VK_CHECK(vkResetFences(gpu->device, 1, &commands->done)); // only now is a signal sure to follow
-    VK_CHECK(vkQueueSubmit2(gpu->queue, 1, &(VkSubmitInfo2){
+    VK_CHECK(vkResetFences(gpu.device, 1, &commands->done)); // only now is a signal sure to follow
+    VK_CHECK(vkQueueSubmit2(gpu.queue, 1, &(VkSubmitInfo2){
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
         .commandBufferInfoCount = 1,
         .pCommandBufferInfos = &(VkCommandBufferSubmitInfo){
             .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
             .commandBuffer = commands->buffer,
         },
-        .waitSemaphoreInfoCount = before_transfers ? 1 : 0,
+        .waitSemaphoreInfoCount = before_blit ? 1 : 0,
         .pWaitSemaphoreInfos = &(VkSemaphoreSubmitInfo){
             .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
-            .semaphore = before_transfers,
+            .semaphore = before_blit,
             .stageMask = VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT, // shaders may start earlier
         },
-        .signalSemaphoreInfoCount = when_done ? 1 : 0,
+        .signalSemaphoreInfoCount = after ? 1 : 0,
         .pSignalSemaphoreInfos = &(VkSemaphoreSubmitInfo){
             .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
-            .semaphore = when_done,
+            .semaphore = after,
             .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
         },
     }, commands->done));
 }
 
-static void commands_wait(const Gpu *gpu, Commands *commands)
+// Submits the chores, and waits for them and for all that came before.
+static void chores_finish(void)
 {
-    const uint64_t patience = (uint64_t)(gpu->timeout * 1e9);
-    const VkResult result = vkWaitForFences(gpu->device, 1, &commands->done, VK_TRUE, patience);
-    if (result == VK_TIMEOUT)
-        FAIL(EXIT_RUN_FAILED, "the GPU did not finish within %g s (--timeout)", gpu->timeout);
-    VK_CHECK(result);
-    if (!gpu->timestamp_bits || commands->stamp_count == 0) return;
-    uint64_t ticks[MAX_STAMPS];
-    VK_CHECK(vkGetQueryPoolResults(gpu->device, commands->stamps, 0, commands->stamp_count,
-                                   sizeof ticks, ticks, sizeof *ticks, VK_QUERY_RESULT_64_BIT));
-    for (uint32_t i = 1; i < commands->stamp_count; i++) {
-        const uint64_t span = (ticks[i] - ticks[i - 1]) & UINT64_MAX >> (64 - gpu->timestamp_bits);
-        commands->ms[i - 1] = (double)span * gpu->about.limits.timestampPeriod / 1e6;
-    }
-}
-
-// For work that happens once: submits it, waits for it and all before it, and destroys it.
-static void commands_finish(const Gpu *gpu, Commands *commands)
-{
-    commands_submit(gpu, commands, VK_NULL_HANDLE, VK_NULL_HANDLE);
-    commands_wait(gpu, commands);
-    commands_destroy(gpu, commands);
+    commands_submit(&chores, VK_NULL_HANDLE, VK_NULL_HANDLE);
+    commands_wait(&chores);
 }
 
 // vkQueueWaitIdle has no time-out, so an empty submission, which has one, goes first.
-static void gpu_idle(const Gpu *gpu)
+static void gpu_idle(void)
 {
-    Commands nothing = commands_create(gpu);
-    commands_begin(&nothing);
-    commands_finish(gpu, &nothing);
-    VK_CHECK(vkQueueWaitIdle(gpu->queue));
+    commands_begin(&chores);
+    chores_finish();
+    VK_CHECK(vkQueueWaitIdle(gpu.queue));
+}
+
+// Reads the GPU's clock once all earlier work is done. Not every queue has one.
+static void commands_stamp(Commands *commands)
+{
+    if (gpu.timestamp_bits && commands->stamp_count < MAX_STAMPS)
+        vkCmdWriteTimestamp2(commands->buffer, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+                             commands->stamps, commands->stamp_count++);
+}
+
+// The time from one stamp to the next, in a submission that has finished; 0 if there are none.
+static double commands_ms(const Commands *commands, uint32_t stamp)
+{
+    if (stamp + 1 >= commands->stamp_count) return 0;
+    uint64_t ticks[2];
+    VK_CHECK(vkGetQueryPoolResults(gpu.device, commands->stamps, stamp, 2, sizeof ticks, ticks,
+                                   sizeof *ticks, VK_QUERY_RESULT_64_BIT));
+    const uint64_t span = (ticks[1] - ticks[0]) & UINT64_MAX >> (64 - gpu.timestamp_bits);
+    return (double)span * gpu.about.limits.timestampPeriod / 1e6;
 }
 
 // One side of a barrier: which stage of the GPU touches memory, and how.
@@ -540,9 +500,8 @@ typedef struct {
 #define TRANSFER_READ USE(ALL_TRANSFER, VK_ACCESS_2_TRANSFER_READ_BIT)
 #define TRANSFER_WRITE USE(ALL_TRANSFER, VK_ACCESS_2_TRANSFER_WRITE_BIT)
 #define SHADER_WRITE USE(COMPUTE_SHADER, VK_ACCESS_2_SHADER_WRITE_BIT)
-#define SHADER_ACCESS \
-    USE(COMPUTE_SHADER, VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_SHADER_WRITE_BIT)
-#define NO_USE ((Use){VK_PIPELINE_STAGE_2_NONE, VK_ACCESS_2_NONE})
+#define SHADER_ACCESS USE(COMPUTE_SHADER, VK_ACCESS_2_SHADER_READ_BIT | SHADER_WRITE.access)
+#define ANY_ACCESS USE(ALL_COMMANDS, VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT)
 
 // Commands overlap unless told not to. This finishes every earlier `before` on the queue, in any
 // submission, and makes what it wrote visible to every later `after`.
@@ -561,11 +520,13 @@ static void barrier(VkCommandBuffer cmd, Use before, Use after)
     });
 }
 
+static const VkImageLayout UNDEFINED = VK_IMAGE_LAYOUT_UNDEFINED, GENERAL = VK_IMAGE_LAYOUT_GENERAL;
+static const VkClearColorValue BLACK;
 static const VkImageSubresourceRange WHOLE_IMAGE = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
 static const VkImageSubresourceLayers COLOR_LAYER = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
 
-// A barrier that also rearranges an image's texels for their next use. From UNDEFINED, it may
-// throw them away.
+// A GPU may arrange an image's texels differently for each use, and a layout names the arrangement.
+// This is a barrier that also changes the layout. From UNDEFINED, it may throw the texels away.
 static void transition(VkCommandBuffer cmd, VkImage image, Use before, VkImageLayout from,
                        Use after, VkImageLayout to)
 {
@@ -588,11 +549,20 @@ static void transition(VkCommandBuffer cmd, VkImage image, Use before, VkImageLa
 
 // ---- Resources ----------------------------------------------------------------------------------
 
+// How an image stores each of its texels. Every device lets a shader write these formats.
+typedef struct {
+    const char *name; // as GLSL writes it
+    VkFormat vulkan;
+    uint32_t spirv; // SPIR-V has a number of its own for each
+    VkDeviceSize bytes;
+} Format;
+
+static const Format RGBA8 = {"rgba8", VK_FORMAT_R8G8B8A8_UNORM, 4, 4}; // bytes, seen as 0 to 1
+
 // A resource is first described, by the fields above `memory`, and then created.
-typedef struct Resource {
-    Kind kind;
-    VkDeviceSize size;
-    VkFormat format; // an image's
+typedef struct {
+    VkDeviceSize size;    // 0 where there is no resource
+    const Format *format; // only an image has these two
     VkExtent2D extent;
     VkDeviceMemory memory;
     VkBuffer buffer;
@@ -600,68 +570,66 @@ typedef struct Resource {
     VkImage image;
     VkImageView view;
 } Resource;
+static Resource staging; // the buffer through which data travels to and from the host
 
+// Shaders want the GPU's own memory, which the host may not see. So data travels by way of memory
+// that the host can map. If that is coherent, neither side has to flush the host's caches.
 #define DEVICE_LOCAL VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
 #define MAPPABLE (VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)
-#define CACHED VK_MEMORY_PROPERTY_HOST_CACHED_BIT
-#define NO_MEMORY(size) \
-    REFUSE("out of device memory: cannot allocate %.1f MiB", (double)(size) / (1 << 20))
+#define STAGING (MAPPABLE | VK_MEMORY_PROPERTY_HOST_CACHED_BIT) // uncached, the host reads slowly
+#define NO_MEMORY(it) REFUSE("out of device memory for %.1f MiB", (double)(it)->size / (1 << 20))
 
-static bool memory_allocate(const Gpu *gpu, VkMemoryRequirements needs, Resource *resource)
+// Takes the first type of memory that the resource may use, and that has the wanted properties.
+static bool memory_allocate(Resource *it, VkMemoryRequirements needs, VkMemoryPropertyFlags wanted)
 {
     VkPhysicalDeviceMemoryProperties has;
-    vkGetPhysicalDeviceMemoryProperties(gpu->physical, &has);
-    const bool staging = resource->kind == STAGING_BUFFER;
-    const VkMemoryPropertyFlags must = staging ? MAPPABLE : DEVICE_LOCAL;
-    // The host reads uncached memory very slowly, so staging looks for a cached type first.
-    const VkMemoryPropertyFlags wanted[] = {staging ? must | CACHED : must, must};
-    for (uint32_t w = 0; w < LENGTH(wanted); w++) {
-        for (uint32_t i = 0; i < has.memoryTypeCount; i++) {
-            if (!(needs.memoryTypeBits >> i & 1)) continue; // a bit for each type that it may use
-            if ((has.memoryTypes[i].propertyFlags & wanted[w]) != wanted[w]) continue;
-            if (needs.size > has.memoryHeaps[has.memoryTypes[i].heapIndex].size) continue;
-            const VkMemoryAllocateInfo info = {
-                .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                .allocationSize = needs.size,
-                .memoryTypeIndex = i,
-            };
-            if (vkAllocateMemory(gpu->device, &info, NULL, &resource->memory) == VK_SUCCESS)
-                return true;
-        }
+    vkGetPhysicalDeviceMemoryProperties(gpu.physical, &has);
+    for (uint32_t i = 0; i < has.memoryTypeCount; i++) {
+        if (!(needs.memoryTypeBits >> i & 1)) continue; // a bit for each type that it may use
+        if ((has.memoryTypes[i].propertyFlags & wanted) != wanted) continue;
+        if (needs.size > has.memoryHeaps[has.memoryTypes[i].heapIndex].size) continue;
+        const VkMemoryAllocateInfo info = {
+            .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+            .allocationSize = needs.size,
+            .memoryTypeIndex = i,
+        };
+        if (vkAllocateMemory(gpu.device, &info, NULL, &it->memory) == VK_SUCCESS) return true;
     }
-    resource->memory = VK_NULL_HANDLE;
-    return NO_MEMORY(needs.size);
+    it->memory = VK_NULL_HANDLE;
+    return wanted == STAGING ? memory_allocate(it, needs, MAPPABLE) : NO_MEMORY(it);
 }
 
-// Whether or not this succeeds, resource_destroy cleans up.
-static bool buffer_create(const Gpu *gpu, Resource *resource)
+// A buffer describes an array, and memory holds its bytes. They are made apart, and then bound.
+static bool buffer_create(Resource *it)
 {
     const VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-        .size = (resource->size + 3) / 4 * 4, // fills and shaders work in whole words
+        .size = (it->size + 3) / 4 * 4, // the GPU works in whole words
         .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                  VK_BUFFER_USAGE_TRANSFER_DST_BIT,
     };
-    VkBuffer buffer;
-    if (vkCreateBuffer(gpu->device, &info, NULL, &buffer) != VK_SUCCESS)
-        return NO_MEMORY(resource->size);
-    resource->buffer = buffer;
+    if (vkCreateBuffer(gpu.device, &info, NULL, &it->buffer) != VK_SUCCESS) return NO_MEMORY(it);
     VkMemoryRequirements needs;
-    vkGetBufferMemoryRequirements(gpu->device, buffer, &needs);
-    if (!memory_allocate(gpu, needs, resource)) return false;
-    VK_CHECK(vkBindBufferMemory(gpu->device, buffer, resource->memory, 0));
-    if (resource->kind == STAGING_BUFFER)
-        VK_CHECK(vkMapMemory(gpu->device, resource->memory, 0, info.size, 0, &resource->mapped));
+    vkGetBufferMemoryRequirements(gpu.device, it->buffer, &needs);
+    if (!memory_allocate(it, needs, it == &staging ? STAGING : DEVICE_LOCAL)) return false;
+    VK_CHECK(vkBindBufferMemory(gpu.device, it->buffer, it->memory, 0));
+    if (it == &staging) VK_CHECK(vkMapMemory(gpu.device, it->memory, 0, info.size, 0, &it->mapped));
     return true;
 }
 
-static bool image_create(const Gpu *gpu, Resource *resource)
+static Resource image_describe(const Format *format, VkExtent2D extent)
+{
+    return (Resource){format->bytes * extent.width * extent.height, format, .extent = extent};
+}
+
+// An image is made as a buffer is, and a shader reaches it through a view.
+static bool image_create(Resource *it)
 {
     const VkImageCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .imageType = VK_IMAGE_TYPE_2D,
-        .format = resource->format,
-        .extent = {resource->extent.width, resource->extent.height, 1},
+        .format = it->format->vulkan,
+        .extent = {it->extent.width, it->extent.height, 1},
         .mipLevels = 1,
         .arrayLayers = 1,
         .samples = VK_SAMPLE_COUNT_1_BIT,
@@ -669,123 +637,272 @@ static bool image_create(const Gpu *gpu, Resource *resource)
         .usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
                  VK_IMAGE_USAGE_TRANSFER_DST_BIT,
     };
-    VkImage image;
-    if (vkCreateImage(gpu->device, &info, NULL, &image) != VK_SUCCESS)
-        return NO_MEMORY(resource->size);
-    resource->image = image;
+    if (vkCreateImage(gpu.device, &info, NULL, &it->image) != VK_SUCCESS) return NO_MEMORY(it);
     VkMemoryRequirements needs;
-    vkGetImageMemoryRequirements(gpu->device, image, &needs);
-    if (!memory_allocate(gpu, needs, resource)) return false;
-    VK_CHECK(vkBindImageMemory(gpu->device, image, resource->memory, 0));
-    VK_CHECK(vkCreateImageView(gpu->device, &(VkImageViewCreateInfo){
+    vkGetImageMemoryRequirements(gpu.device, it->image, &needs);
+    if (!memory_allocate(it, needs, DEVICE_LOCAL)) return false;
+    VK_CHECK(vkBindImageMemory(gpu.device, it->image, it->memory, 0));
+    VK_CHECK(vkCreateImageView(gpu.device, &(VkImageViewCreateInfo){
         .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-        .image = image,
+        .image = it->image,
         .viewType = VK_IMAGE_VIEW_TYPE_2D,
-        .format = resource->format,
+        .format = it->format->vulkan,
         .subresourceRange = WHOLE_IMAGE,
-    }, NULL, &resource->view));
+    }, NULL, &it->view));
     return true;
 }
 
-static void resource_destroy(const Gpu *gpu, const Resource *resource)
+// Makes what is described, zeroed and ready for any use. New memory may hold anything.
+static bool resource_create(Resource *it)
 {
-    vkDestroyImageView(gpu->device, resource->view, NULL);
-    vkDestroyImage(gpu->device, resource->image, NULL);
-    vkDestroyBuffer(gpu->device, resource->buffer, NULL);
-    vkFreeMemory(gpu->device, resource->memory, NULL);
+    if (!image_create(it)) return false;
+    VkCommandBuffer cmd = commands_begin(&chores);
+    // Invariant image-layout: an image starts UNDEFINED, and a shader may store only to GENERAL.
+    // Clears and copies accept GENERAL too, so it stays there.
+    transition(cmd, it->image, (Use){0}, UNDEFINED, TRANSFER_WRITE, GENERAL);
+    vkCmdClearColorImage(cmd, it->image, GENERAL, &BLACK, 1, &WHOLE_IMAGE);
+    barrier(cmd, TRANSFER_WRITE, ANY_ACCESS);
+    chores_finish();
+    return true;
 }
 
-static void resource_zero(VkCommandBuffer cmd, const Resource *resource)
+// This also cleans up after a creation that failed halfway, since a null handle is passed over.
+static void resource_destroy(const Resource *it)
 {
-    if (resource->image)
-        vkCmdClearColorImage(cmd, resource->image, VK_IMAGE_LAYOUT_GENERAL, &(VkClearColorValue){0},
-                             1, &WHOLE_IMAGE);
+    vkDestroyImageView(gpu.device, it->view, NULL);
+    vkDestroyImage(gpu.device, it->image, NULL);
+    vkDestroyBuffer(gpu.device, it->buffer, NULL);
+    vkFreeMemory(gpu.device, it->memory, NULL);
 }
 
-static void resource_copy(VkCommandBuffer cmd, const Resource *from, const Resource *to)
+// Begins a chore, with a staging buffer that has room for a copy of the resource.
+static VkCommandBuffer transfer_begin(const Resource *it)
 {
-    const VkExtent2D size = from->extent;
-    const VkBufferImageCopy rows = {
-        .imageSubresource = COLOR_LAYER,
-        .imageExtent = {size.width, size.height, 1},
-    };
-    if (from->image)
-        vkCmdCopyImageToBuffer(cmd, from->image, VK_IMAGE_LAYOUT_GENERAL, to->buffer, 1, &rows);
+    VkCommandBuffer cmd = commands_begin(&chores); // which waits for the last copy to end
+    if (staging.size >= it->size) return cmd;
+    resource_destroy(&staging);
+    staging = (Resource){.size = it->size};
+    if (!buffer_create(&staging)) exit(EXIT_RUN_FAILED);
+    return cmd;
 }
 
-// Brings a resource's bytes to a new staging buffer, which the caller destroys.
-static bool resource_download(const Gpu *gpu, const Resource *from, Resource *staging)
+// A copy between an image and a buffer also turns the GPU's order of texels into plain rows.
+#define ROWS(it)                                           \
+    (&(VkBufferImageCopy){.imageSubresource = COLOR_LAYER, \
+                          .imageExtent = {(it)->extent.width, (it)->extent.height, 1}})
+
+// Returns a resource's bytes as all submitted work leaves them. They last until the next transfer.
+static const void *resource_download(const Resource *it)
 {
-    *staging = (Resource){.kind = STAGING_BUFFER, .size = from->size};
-    if (!buffer_create(gpu, staging)) return false;
-    Commands commands = commands_create(gpu);
-    VkCommandBuffer cmd = commands_begin(&commands);
-    barrier(cmd, SHADER_WRITE, TRANSFER_READ);
-    resource_copy(cmd, from, staging);
+    VkCommandBuffer cmd = transfer_begin(it);
+    barrier(cmd, ANY_ACCESS, TRANSFER_READ);
+    vkCmdCopyImageToBuffer(cmd, it->image, GENERAL, staging.buffer, 1, ROWS(it));
     // Invariant host-barrier: the fence says that the copy is over, but only this makes it visible.
     barrier(cmd, TRANSFER_WRITE, HOST_READ);
-    commands_finish(gpu, &commands);
+    chores_finish();
+    return staging.mapped;
+}
+
+static bool image_save(const Resource *it, const char *path)
+{
+    if (!png_write(path, resource_download(it), it->extent.width, it->extent.height)) return false;
+    SAY("wrote %s", path);
     return true;
 }
 
-// ---- Pipelines ----------------------------------------------------------------------------------
+// ---- SPIR-V -------------------------------------------------------------------------------------
 
-// The layout says what kind of resource is at each binding, and the pipeline is the shader as the
-// GPU's machine code.
+// Reads a shader's text, which the caller frees. Returns NULL, or why the file is no shader.
+static const char *file_read(const char *path, char **text)
+{
+    struct stat about;
+    if (stat(path, &about) != 0) return strerror(errno);
+    if (!S_ISREG(about.st_mode)) return "is a folder, or else not a plain file";
+    if (about.st_size > 4 << 20) return "is too large: the limit is 4 MiB";
+    FILE *const file = fopen(path, "rb");
+    if (!file) return strerror(errno);
+    char *const bytes = *text = MEMORY_CHECK(calloc((size_t)about.st_size + 1, 1));
+    const size_t size = fread(bytes, 1, (size_t)about.st_size, file);
+    fclose(file);
+    if (strlen(bytes) != size) return "is UTF-16 or binary: save it as UTF-8 text";
+    // Invariant no-bom: some editors open a file with three invisible bytes that GLSL forbids.
+    if (!strncmp(bytes, "\xEF\xBB\xBF", 3)) memmove(bytes, bytes + 3, size - 2);
+    for (char *at = bytes; *at; at++) {
+        if (at[0] == '\r' && at[1] != '\n') *at = '\n';       // a lone CR ends a line too
+        if (!strncmp(at, "#version", 8)) at[0] = at[1] = '/'; // we take every file as GLSL 4.60
+    }
+    return bytes[strspn(bytes, " \t\r\n")] ? NULL : "the file is empty";
+}
+
+// Drivers take a shader as SPIR-V, a binary form of 32-bit words. shaderc makes it from GLSL.
+typedef struct {
+    const uint32_t *words, *end; // the same, after an error
+    shaderc_compilation_result_t owner;
+} Spirv;
+
+static Spirv shader_compile(const char *path, const char *text)
+{
+    shaderc_compile_options_t settings = MEMORY_CHECK(shaderc_compile_options_initialize());
+    shaderc_compile_options_set_target_env(settings, shaderc_target_env_vulkan, VK_API_VERSION_1_3);
+    shaderc_compile_options_set_forced_version_profile(settings, 460, shaderc_profile_none);
+    shaderc_compilation_result_t result = MEMORY_CHECK(shaderc_compile_into_spv(
+        gpu.compiler, text, strlen(text), shaderc_compute_shader, path, "main", settings));
+    fputs(shaderc_result_get_error_message(result), stderr);
+    shaderc_compile_options_release(settings);
+    const uint32_t *const words = (const uint32_t *)shaderc_result_get_bytes(result);
+    return (Spirv){words, words ? words + shaderc_result_get_length(result) / 4 : NULL, result};
+}
+
+// After five words come the instructions. The first word of each holds its length and its opcode.
+#define EACH_OP(op, of) for (const uint32_t *op = (of).words + 5; op < (of).end; op += *op >> 16)
+#define OPCODE(op) (*(op) % 0x10000)
+
+// Most instructions define a numbered thing, an id, to which others refer. This finds the one that
+// has this opcode, and this id as word `place`. If none has, it gives zeros.
+static const uint32_t *spirv_find(Spirv spirv, uint32_t opcode, uint32_t place, uint32_t id)
+{
+    static const uint32_t none[9];
+    EACH_OP(op, spirv)
+        if (OPCODE(op) == opcode && op[place] == id) return op;
+    return none;
+}
+
+// Reads the workgroup's size, which stands as three numbers or as the ids of three constants.
+static bool workgroup_read(const char *path, Spirv spirv, uint32_t size[3])
+{
+    enum { OP_MODE = 16, OP_MODE_ID = 331, OP_CONSTANT = 43, OP_SPEC_CONSTANT = 50 };
+    enum { LOCAL_SIZE = 17, LOCAL_SIZE_ID = 38 };
+    const uint32_t *const ids = spirv_find(spirv, OP_MODE_ID, 2, LOCAL_SIZE_ID);
+    const uint32_t most = gpu.about.limits.maxComputeWorkGroupInvocations;
+    for (uint32_t i = 0; i < 3; i++) // two of these three are 0
+        size[i] = spirv_find(spirv, OP_MODE, 2, LOCAL_SIZE)[3 + i] +
+                  spirv_find(spirv, OP_CONSTANT, 2, ids[3 + i])[3] +
+                  spirv_find(spirv, OP_SPEC_CONSTANT, 2, ids[3 + i])[3];
+    bool fits = (double)size[0] * size[1] * size[2] <= most;
+    for (uint32_t i = 0; i < 3; i++) fits &= size[i] <= gpu.about.limits.maxComputeWorkGroupSize[i];
+    return fits || REFUSE("%s: a workgroup of %ux%ux%u is past the device's limits (%u in all)",
+                          path, size[0], size[1], size[2], most);
+}
+
+// Whether a variable is a storage buffer or, given a format, a plain storage image that has it.
+static bool variable_is(Spirv spirv, uint32_t id, const Format *format)
+{
+    enum { OP_FLOAT = 22, OP_IMAGE = 25, OP_STRUCT = 30, OP_POINTER = 32, OP_VARIABLE = 59 };
+    enum { IN_STORAGE_BUFFER = 12, TWO_DIMENSIONS = 1, FOR_STORAGE = 2 };
+    const uint32_t *const variable = spirv_find(spirv, OP_VARIABLE, 2, id);
+    const uint32_t type = spirv_find(spirv, OP_POINTER, 1, variable[1])[3];
+    if (!format) return variable[3] == IN_STORAGE_BUFFER && *spirv_find(spirv, OP_STRUCT, 1, type);
+    const uint32_t *const image = spirv_find(spirv, OP_IMAGE, 1, type);
+    const bool layered = image[5] || image[6], floats = *spirv_find(spirv, OP_FLOAT, 1, image[2]);
+    if (image[3] != TWO_DIMENSIONS || image[7] != FOR_STORAGE || layered) return false;
+    return image[8] ? image[8] == format->spirv : floats; // a shader need not name the format
+}
+
+// A binding is a numbered slot through which a shader reaches a resource. A driver trusts us, and
+// may crash if the shader asks for what is not there. So we compare each with what we have.
+static bool bindings_check(const char *path, Spirv spirv, const Resource *resources)
+{
+    enum { OP_DECORATE = 71, BINDING = 33, SET = 34 };
+    EACH_OP(op, spirv) {
+        if (OPCODE(op) != OP_DECORATE) continue;
+        if (op[2] == SET && op[3]) return REFUSE("%s: uses set %u; only set 0 exists", path, op[3]);
+        if (op[2] == BINDING && (op[3] >= MAX_BINDINGS || !resources[op[3]].size))
+            return REFUSE("%s: uses binding %u, which nothing provides", path, op[3]);
+        const Format *const format = op[2] == BINDING ? resources[op[3]].format : NULL;
+        if (op[2] == BINDING && !variable_is(spirv, op[1], format))
+            return REFUSE("%s: declares the wrong kind: binding %u is %s %s", path, op[3],
+                          format ? "an" : "a", format ? format->name : "storage buffer");
+    }
+    return true;
+}
+
+// ---- Kernels ------------------------------------------------------------------------------------
+
+// The pipeline is the shader as the GPU's machine code. The layouts say what it may reach.
 typedef struct {
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
     VkPipeline pipeline;
     uint32_t local_size[3];
-} Program;
+} Kernel;
 
-static const VkDescriptorType DESCRIPTOR_TYPES[] = {
-    [STORAGE_BUFFER] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-    [STORAGE_IMAGE] = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
-};
+static VkDescriptorType descriptor_type(const Resource *it)
+{
+    return it->format ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+}
 
-static Program program_create(const Gpu *gpu, const Resource resources[MAX_BINDINGS])
+static bool pipeline_create(Spirv spirv, const Resource *resources, Kernel *kernel)
 {
     VkDescriptorSetLayoutBinding slots[MAX_BINDINGS];
     uint32_t count = 0;
     for (uint32_t b = 0; b < MAX_BINDINGS; b++)
-        if (resources[b].kind != UNUSED)
-            slots[count++] = (VkDescriptorSetLayoutBinding){b, DESCRIPTOR_TYPES[resources[b].kind],
-                                                            1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
-    Program program = {0};
-    VK_CHECK(vkCreateDescriptorSetLayout(gpu->device, &(VkDescriptorSetLayoutCreateInfo){
+        if (resources[b].size)
+            slots[count++] = (VkDescriptorSetLayoutBinding){b, descriptor_type(&resources[b]), 1,
+                                                            VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+    VK_CHECK(vkCreateDescriptorSetLayout(gpu.device, &(VkDescriptorSetLayoutCreateInfo){
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
         .bindingCount = count,
         .pBindings = slots,
-    }, NULL, &program.set_layout));
-    VK_CHECK(vkCreatePipelineLayout(gpu->device, &(VkPipelineLayoutCreateInfo){
+    }, NULL, &kernel->set_layout));
+    VK_CHECK(vkCreatePipelineLayout(gpu.device, &(VkPipelineLayoutCreateInfo){
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
         .setLayoutCount = 1,
-        .pSetLayouts = &program.set_layout,
+        .pSetLayouts = &kernel->set_layout,
         .pushConstantRangeCount = 1, // values sent with the commands: 128 bytes fit on any device
         .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_COMPUTE_BIT, 0, 128},
-    }, NULL, &program.layout));
-    return program;
+    }, NULL, &kernel->layout));
+    VkShaderModule module;
+    VK_CHECK(vkCreateShaderModule(gpu.device, &(VkShaderModuleCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+        .codeSize = 4 * (size_t)(spirv.end - spirv.words),
+        .pCode = spirv.words,
+    }, NULL, &module));
+    const VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+        .stage.stage = VK_SHADER_STAGE_COMPUTE_BIT,
+        .stage.module = module,
+        .stage.pName = "main",
+        .layout = kernel->layout,
+    };
+    const VkResult result = vkCreateComputePipelines(gpu.device, 0, 1, &info, 0, &kernel->pipeline);
+    vkDestroyShaderModule(gpu.device, module, NULL);
+    return result == VK_SUCCESS || REFUSE("the driver refused the shader: %s", result_text(result));
 }
 
-static void program_destroy(const Gpu *gpu, const Program *program)
+// From GLSL to a kernel that works on resources like these, which are listed by binding.
+static bool kernel_create(const char *path, const Resource resources[MAX_BINDINGS], Kernel *kernel)
 {
-    vkDestroyPipeline(gpu->device, program->pipeline, NULL);
-    vkDestroyPipelineLayout(gpu->device, program->layout, NULL);
-    vkDestroyDescriptorSetLayout(gpu->device, program->set_layout, NULL);
+    char *text = NULL;
+    const char *const problem = file_read(path, &text);
+    if (problem) FAIL(EXIT_BAD_INPUT, "%s: %s", path, problem);
+    const Spirv spirv = shader_compile(path, text);
+    free(text);
+    bool ok = spirv.words != spirv.end && bindings_check(path, spirv, resources);
+    ok = ok && workgroup_read(path, spirv, kernel->local_size);
+    ok = ok && pipeline_create(spirv, resources, kernel);
+    shaderc_result_release(spirv.owner);
+    return ok;
 }
 
-// A descriptor set says which resource is at each binding, for the dispatches that follow.
-static void program_bind(const Gpu *gpu, const Commands *commands, const Program *program,
-                         const Resource resources[MAX_BINDINGS])
+static void kernel_destroy(const Kernel *kernel)
 {
-    VK_CHECK(vkResetDescriptorPool(gpu->device, commands->descriptors, 0)); // frees the last set
+    vkDestroyPipeline(gpu.device, kernel->pipeline, NULL);
+    vkDestroyPipelineLayout(gpu.device, kernel->layout, NULL);
+    vkDestroyDescriptorSetLayout(gpu.device, kernel->set_layout, NULL);
+}
+
+// Chooses the kernel for the dispatches that follow. A descriptor set says which resource is at
+// each binding. The GPU reads the set only when it runs, so each call fills a new one.
+static void kernel_bind(Commands *commands, const Kernel *kernel, const Resource *resources)
+{
+    if (commands->sets++ == MAX_SETS) FAIL(EXIT_RUN_FAILED, "submit sooner, or raise MAX_SETS");
     VkDescriptorSet set;
-    VK_CHECK(vkAllocateDescriptorSets(gpu->device, &(VkDescriptorSetAllocateInfo){
+    VK_CHECK(vkAllocateDescriptorSets(gpu.device, &(VkDescriptorSetAllocateInfo){
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
         .descriptorPool = commands->descriptors,
         .descriptorSetCount = 1,
-        .pSetLayouts = &program->set_layout,
+        .pSetLayouts = &kernel->set_layout,
     }, &set));
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
         const VkWriteDescriptorSet write = {
@@ -793,290 +910,185 @@ static void program_bind(const Gpu *gpu, const Commands *commands, const Program
             .dstSet = set,
             .dstBinding = b,
             .descriptorCount = 1,
-            .descriptorType = DESCRIPTOR_TYPES[resources[b].kind],
-            .pImageInfo = &(VkDescriptorImageInfo){0, resources[b].view, VK_IMAGE_LAYOUT_GENERAL},
+            .descriptorType = descriptor_type(&resources[b]),
             .pBufferInfo = &(VkDescriptorBufferInfo){resources[b].buffer, 0, VK_WHOLE_SIZE},
+            .pImageInfo = &(VkDescriptorImageInfo){0, resources[b].view, GENERAL},
         };
-        if (resources[b].kind != UNUSED) vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
+        if (resources[b].size) vkUpdateDescriptorSets(gpu.device, 1, &write, 0, NULL);
     }
-    vkCmdBindDescriptorSets(commands->buffer, VK_PIPELINE_BIND_POINT_COMPUTE, program->layout, 0, 1,
-                            &set, 0, NULL);
-}
-
-static bool pipeline_create(const Gpu *gpu, VkPipelineLayout layout, const Spirv *spirv,
-                            VkPipeline *pipeline)
-{
-    const VkShaderModuleCreateInfo code = {
-        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-        .codeSize = 4 * spirv->count,
-        .pCode = spirv->words,
-    };
-    VkShaderModule module;
-    VkResult result = vkCreateShaderModule(gpu->device, &code, NULL, &module);
-    if (result != VK_SUCCESS)
-        return REFUSE("the driver refused the SPIR-V: %s", result_text(result));
-    const VkComputePipelineCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-        .stage.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-        .stage.stage = VK_SHADER_STAGE_COMPUTE_BIT,
-        .stage.module = module,
-        .stage.pName = "main",
-        .layout = layout,
-    };
-    result = vkCreateComputePipelines(gpu->device, VK_NULL_HANDLE, 1, &info, NULL, pipeline);
-    vkDestroyShaderModule(gpu->device, module, NULL);
-    return result == VK_SUCCESS || REFUSE("the driver refused the shader: %s", result_text(result));
+    const VkPipelineBindPoint compute = VK_PIPELINE_BIND_POINT_COMPUTE;
+    vkCmdBindDescriptorSets(commands->buffer, compute, kernel->layout, 0, 1, &set, 0, NULL);
+    vkCmdBindPipeline(commands->buffer, compute, kernel->pipeline);
 }
 
 // Rounds up: the last workgroup may hang over the edge, and the shader guards against that.
-static uint32_t groups_for(uint32_t threads, uint32_t group_size)
+static uint32_t groups_for(uint32_t invocations, uint32_t group_size)
 {
-    return threads / group_size + (threads % group_size != 0);
+    return invocations / group_size + (invocations % group_size != 0);
 }
 
-static bool program_compile(const Gpu *gpu, const char *path, Program *program)
+// ---- Push constants -----------------------------------------------------------------------------
+
+// A few values travel with the commands themselves. A shader declares as much of this block as it
+// uses, and the fields that we do not fill are zero.
+typedef struct {
+    float resolution[2], mouse[2], center[2], zoom, time, delta_time;
+    uint32_t frame, particle_count;
+    float fov_scale, camera[4][4];
+    uint32_t sample_index, round;
+    float center_low[2]; // what `center` lost when it was rounded to floats
+} Push;
+
+// C and GLSL lay the block out separately, and nothing but the offsets ties the two together.
+_Static_assert(offsetof(Push, camera) == 48, "a vec4 aligns to 16 bytes");
+_Static_assert(sizeof(Push) == 128, "Vulkan guarantees 128 bytes of push constants");
+
+// Fills in what a still picture needs.
+static Push push_create(VkExtent2D size, const double center[2], double zoom)
 {
-    Spirv spirv = {0};
-    bool ok = shader_compile(gpu, path, &spirv);
-    ok = ok && pipeline_create(gpu, program->layout, &spirv, &program->pipeline);
-    spirv_local_size(&spirv, program->local_size);
-    free(spirv.words);
-    return ok;
+    Push push = {
+        .resolution = {(float)size.width, (float)size.height},
+        .center = {(float)center[0], (float)center[1]},
+        .zoom = (float)zoom,
+    };
+    // Through a volatile, or an optimiser may skip the rounding that is being measured.
+    const volatile float *const rounded = push.center;
+    for (int i = 0; i < 2; i++) push.center_low[i] = (float)(center[i] - rounded[i]);
+    return push;
 }
 
-// ---- State --------------------------------------------------------------------------------------
+// ---- Job ----------------------------------------------------------------------------------------
 
 // Invariant target-per-frame: while one frame's picture is being blitted, the next frame is already
 // drawing. So there are two targets, which trade places; the idle one waits past the last binding.
 enum { SPARE_TARGET = MAX_BINDINGS };
 
-// A shader's resources, by binding. The one at binding 0 is the target, which it draws on.
+// A shader, ready to run. The resource at binding 0 is the target, which it draws on.
 typedef struct {
-    VkExtent2D size;
+    VkExtent2D size, refused; // the picture's size, and one that could not be had
     Resource resources[MAX_BINDINGS + 1];
-} State;
-
-static bool same_size(VkExtent2D a, VkExtent2D b)
-{
-    return a.width == b.width && a.height == b.height;
-}
-
-static State state_describe(VkExtent2D size)
-{
-    const Resource target = {
-        .kind = STORAGE_IMAGE,
-        .size = 4 * (VkDeviceSize)size.width * size.height,
-        .format = VK_FORMAT_R8G8B8A8_UNORM,
-        .extent = size,
-    };
-    return (State){size, {[0] = target, [SPARE_TARGET] = target}};
-}
-
-// Makes what is described, zeroed. Whether or not this succeeds, state_destroy cleans up.
-static bool state_create(const Gpu *gpu, State *state)
-{
-    Commands commands = commands_create(gpu);
-    VkCommandBuffer cmd = commands_begin(&commands);
-    bool ok = true;
-    for (uint32_t b = 0; b < LENGTH(state->resources); b++) {
-        Resource *const resource = &state->resources[b];
-        if (resource->size == 0) continue;
-        ok = resource->kind == STORAGE_IMAGE ? image_create(gpu, resource)
-                                             : buffer_create(gpu, resource);
-        if (!ok) break;
-        // Invariant image-layout: an image starts UNDEFINED, and a shader may store only to
-        // GENERAL. Copies and blits accept GENERAL too, so it stays there.
-        if (resource->image)
-            transition(cmd, resource->image, NO_USE, VK_IMAGE_LAYOUT_UNDEFINED, TRANSFER_WRITE,
-                       VK_IMAGE_LAYOUT_GENERAL);
-        resource_zero(cmd, resource);
-    }
-    barrier(cmd, TRANSFER_WRITE, SHADER_ACCESS);
-    barrier(cmd, TRANSFER_WRITE, TRANSFER_READ); // a target that no shader drew on may be read
-    commands_finish(gpu, &commands);
-    return ok;
-}
-
-static void state_destroy(const Gpu *gpu, const State *state)
-{
-    for (uint32_t b = 0; b < LENGTH(state->resources); b++)
-        resource_destroy(gpu, &state->resources[b]);
-}
-
-static bool size_fits(const Gpu *gpu, VkExtent2D size)
-{
-    const uint32_t side = gpu->about.limits.maxImageDimension2D;
-    return (size.width <= side && size.height <= side) ||
-           REFUSE("--size %ux%u: the device's limit is %u a side", size.width, size.height, side);
-}
-
-static void state_swap(State *state, uint32_t a, uint32_t b)
-{
-    const Resource held = state->resources[a];
-    state->resources[a] = state->resources[b];
-    state->resources[b] = held;
-}
-
-// ---- Job ----------------------------------------------------------------------------------------
-
-// A shader, ready to run.
-typedef struct Job {
-    State state;
-    Program program;
-    VkExtent2D refused; // a size that could not be had, and is not tried again
-    const char *path;
+    Kernel kernel;
 } Job;
+static Job job;
 
-// If the new size cannot be had, the old picture goes on, scaled.
-static void job_resize(const Gpu *gpu, VkExtent2D size, Job *job)
+// How far the job has come.
+static struct {
+    bool paused, started;
+    uint32_t frame;
+    double time, wall; // the shader's time, and the host's at the last frame
+} state;
+
+static double seconds_now(void)
 {
-    if (same_size(size, job->state.size) || same_size(size, job->refused)) return;
-    job->refused = size; // until it has succeeded
-    if (!size_fits(gpu, size)) return;
-    gpu_idle(gpu); // frames in flight still use the old targets
-    State state = state_describe(size);
-    const bool ok = state_create(gpu, &state);
-    state_destroy(gpu, ok ? &job->state : &state);
-    if (ok) job->state = state;
-    if (ok) job->refused = (VkExtent2D){0};
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-// ---- Passes -------------------------------------------------------------------------------------
-
-static void pass_record(VkCommandBuffer cmd, const Job *job, Push push)
+// Destroys whatever one job has and does not share with another.
+static void job_destroy(const Job *old, const Job *kept)
 {
-    const VkExtent2D threads = job->state.size;
-    const uint32_t *const group = job->program.local_size;
-    vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, job->program.pipeline);
-    vkCmdPushConstants(cmd, job->program.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof push,
-                       &push);
-    vkCmdDispatch(cmd, groups_for(threads.width, group[0]), groups_for(threads.height, group[1]),
-                  1);
+    if (old->kernel.layout != kept->kernel.layout) kernel_destroy(&old->kernel);
+    for (uint32_t b = 0; b < LENGTH(old->resources); b++)
+        if (memcmp(&old->resources[b], &kept->resources[b], sizeof(Resource)) != 0)
+            resource_destroy(&old->resources[b]);
 }
 
-// Records one frame's dispatch, between two timestamps.
-static void job_record(const Gpu *gpu, Commands *commands, Push push, Job *job)
+// Gives the job two new targets. If they cannot be had, the old ones go on.
+static bool job_resize(VkExtent2D size)
+{
+    Job next = {.size = size, .kernel = job.kernel};
+    next.resources[0] = next.resources[SPARE_TARGET] = image_describe(&RGBA8, size);
+    if (!resource_create(&next.resources[0]) || !resource_create(&next.resources[SPARE_TARGET])) {
+        job_destroy(&next, &job);
+        return false;
+    }
+    gpu_idle(); // frames in flight still use the old targets
+    job_destroy(&job, &next);
+    job = next;
+    return true;
+}
+
+// ---- Recording ----------------------------------------------------------------------------------
+
+static void resources_swap(uint32_t a, uint32_t b)
+{
+    const Resource held = job.resources[a];
+    job.resources[a] = job.resources[b];
+    job.resources[b] = held;
+}
+
+// Records the dispatch that draws one picture, with a timestamp before it and after.
+static void job_record(Commands *commands, Push push)
 {
     VkCommandBuffer cmd = commands_begin(commands);
-    state_swap(&job->state, 0, SPARE_TARGET);
-    program_bind(gpu, commands, &job->program, job->state.resources);
-    commands_stamp(gpu, commands);
-    pass_record(cmd, job, push);
-    commands_stamp(gpu, commands);
-}
-
-// ---- Output -------------------------------------------------------------------------------------
-
-static bool picture_save(const Gpu *gpu, const Job *job, const char *path)
-{
-    const Resource *const target = &job->state.resources[0];
-    Resource staging;
-    const bool ok = resource_download(gpu, target, &staging) &&
-                    png_write(path, staging.mapped, target->extent.width, target->extent.height);
-    resource_destroy(gpu, &staging);
-    if (ok) SAY("wrote %s", path);
-    return ok;
-}
-
-// ---- Window -------------------------------------------------------------------------------------
-
-#define TRY_HEADLESS "try --headless --capture FILE"
-
-// With --headless both are null.
-typedef struct {
-    GLFWwindow *handle;
-    VkSurfaceKHR surface; // the window, as Vulkan knows it
-} Window;
-
-static void on_glfw_error(int code, const char *message)
-{
-    (void)code;
-    SAY("GLFW: %s", message);
-}
-
-// Before the instance, which asks GLFW for its extensions.
-static Window window_create(const Options *options)
-{
-    if (options->headless) return (Window){0};
-    glfwSetErrorCallback(on_glfw_error);
-    if (!glfwInit()) FAIL(EXIT_RUN_FAILED, "no display: " TRY_HEADLESS);
-    glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API); // no OpenGL context
-    GLFWwindow *const handle =
-        glfwCreateWindow((int)options->size.width, (int)options->size.height, STAGE, NULL, NULL);
-    if (!handle) FAIL(EXIT_RUN_FAILED, "cannot open a window: " TRY_HEADLESS);
-    return (Window){.handle = handle};
-}
-
-static void window_destroy(const Instance *instance, const Window *window)
-{
-    if (!window->handle) return;
-    vkDestroySurfaceKHR(instance->handle, window->surface, NULL);
-    glfwDestroyWindow(window->handle);
+    resources_swap(0, SPARE_TARGET);
+    const Kernel *const kernel = &job.kernel;
+    kernel_bind(commands, kernel, job.resources);
+    vkCmdPushConstants(cmd, kernel->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof push, &push);
+    commands_stamp(commands);
+    vkCmdDispatch(cmd, groups_for(job.size.width, kernel->local_size[0]),
+                  groups_for(job.size.height, kernel->local_size[1]), 1);
+    commands_stamp(commands);
 }
 
 // ---- Swapchain ----------------------------------------------------------------------------------
 
 // The images that the window system lends us, one at a time, to show in the window.
-typedef struct {
+static struct {
     VkSwapchainKHR handle;
-    VkExtent2D extent;
-    int window_pixels[2]; // the window's size when this was made
-    bool stale;           // it must be made again
+    VkExtent2D extent, asked; // its size, and the window's when it was made
+    bool stale;               // it must be made again
     uint32_t count, current;
     VkImage images[MAX_SWAPCHAIN_IMAGES];
     VkSemaphore acquired[FRAMES_IN_FLIGHT];
     // Invariant present-semaphore: a present has no fence, so only acquiring the same image again
     // proves that its semaphore is free. Hence one per image, not one per frame.
     VkSemaphore ready[MAX_SWAPCHAIN_IMAGES];
-} Swapchain;
+} swapchain;
 
 // Invariant unorm-surface: the target already holds display-encoded colour, and a blit to an _SRGB
 // format would encode it again.
-static VkSurfaceFormatKHR surface_format(const Gpu *gpu, VkSurfaceKHR surface)
+static VkSurfaceFormatKHR surface_format(void)
 {
     static const VkFormat wanted[] = {VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_R8G8B8A8_UNORM,
                                       VK_FORMAT_A2B10G10R10_UNORM_PACK32,
                                       VK_FORMAT_A2R10G10B10_UNORM_PACK32};
     VkSurfaceFormatKHR offered[256];
     uint32_t count = LENGTH(offered);
-    VK_CHECK(vkGetPhysicalDeviceSurfaceFormatsKHR(gpu->physical, surface, &count, offered));
+    VK_CHECK(vkGetPhysicalDeviceSurfaceFormatsKHR(gpu.physical, surface, &count, offered));
     for (uint32_t w = 0; w < LENGTH(wanted); w++)
-        for (uint32_t i = 0; i < count; i++)
-            if (offered[i].format == wanted[w] &&
-                offered[i].colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR)
-                return offered[i];
-    FAIL(EXIT_RUN_FAILED,
-         "the window offers no UNORM format, and an sRGB one would show wrong "
-         "colours: " TRY_HEADLESS);
+        for (const VkSurfaceFormatKHR *at = offered; at < offered + count; at++)
+            if (at->format == wanted[w] && at->colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR)
+                return *at;
+    FAIL(EXIT_RUN_FAILED, "the window offers no UNORM format, only sRGB: " TRY_HEADLESS);
 }
 
-static void swapchain_destroy(const Gpu *gpu, const Swapchain *swapchain)
+static void swapchain_destroy(void)
 {
     for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++)
-        vkDestroySemaphore(gpu->device, swapchain->acquired[i], NULL);
-    for (uint32_t i = 0; i < swapchain->count; i++)
-        vkDestroySemaphore(gpu->device, swapchain->ready[i], NULL);
-    if (swapchain->handle) vkDestroySwapchainKHR(gpu->device, swapchain->handle, NULL);
+        vkDestroySemaphore(gpu.device, swapchain.acquired[i], NULL);
+    for (uint32_t i = 0; i < swapchain.count; i++)
+        vkDestroySemaphore(gpu.device, swapchain.ready[i], NULL);
+    if (swapchain.handle) vkDestroySwapchainKHR(gpu.device, swapchain.handle, NULL);
 }
 
 // Replaces the swapchain, unless the surface has no area.
-static bool swapchain_create(const Gpu *gpu, VkSurfaceKHR surface, const int pixels[2],
-                             Swapchain *swapchain)
+static bool swapchain_create(VkExtent2D asked)
 {
-    gpu_idle(gpu);
-    const VkSurfaceFormatKHR format = surface_format(gpu, surface);
+    gpu_idle();
     VkSurfaceCapabilitiesKHR can;
-    VK_CHECK(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(gpu->physical, surface, &can));
+    VK_CHECK(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(gpu.physical, surface, &can));
     if (!(can.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_DST_BIT))
         FAIL(EXIT_RUN_FAILED, "the window cannot be blitted to (no TRANSFER_DST): " TRY_HEADLESS);
     VkExtent2D size = can.currentExtent;
     if (size.width == UINT32_MAX) { // Wayland leaves the size to us
         const VkExtent2D least = can.minImageExtent, most = can.maxImageExtent;
-        size.width = (uint32_t)fmin(fmax(pixels[0], least.width), most.width);
-        size.height = (uint32_t)fmin(fmax(pixels[1], least.height), most.height);
+        size.width = (uint32_t)fmin(fmax(asked.width, least.width), most.width);
+        size.height = (uint32_t)fmin(fmax(asked.height, least.height), most.height);
     }
     if (size.width == 0 || size.height == 0) return false;
-    Swapchain next = {.extent = size, .window_pixels = {pixels[0], pixels[1]}};
+    const VkSurfaceFormatKHR format = surface_format();
     const VkSwapchainCreateInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
         .surface = surface,
@@ -1090,785 +1102,331 @@ static bool swapchain_create(const Gpu *gpu, VkSurfaceKHR surface, const int pix
         // The lowest bit on offer, which is OPAQUE wherever that is.
         .compositeAlpha = can.supportedCompositeAlpha & (0 - can.supportedCompositeAlpha),
         .presentMode = VK_PRESENT_MODE_FIFO_KHR, // in step with the display, and always offered
-        .oldSwapchain = swapchain->handle,
+        .oldSwapchain = swapchain.handle,
     };
-    const VkResult result = vkCreateSwapchainKHR(gpu->device, &info, NULL, &next.handle);
-    if (result != VK_SUCCESS) {
-        SAY("cannot make a swapchain: %s; " TRY_HEADLESS, result_text(result));
-        exit(EXIT_RUN_FAILED);
-    }
-    next.count = LENGTH(next.images);
-    VK_CHECK(vkGetSwapchainImagesKHR(gpu->device, next.handle, &next.count, next.images));
-    const VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+    VkSwapchainKHR handle;
+    const VkResult result = vkCreateSwapchainKHR(gpu.device, &info, NULL, &handle);
+    if (result != VK_SUCCESS)
+        FAIL(EXIT_RUN_FAILED, "cannot make a swapchain: %s; " TRY_HEADLESS, result_text(result));
+    swapchain_destroy();
+    swapchain.handle = handle;
+    swapchain.extent = size;
+    swapchain.asked = asked;
+    swapchain.count = LENGTH(swapchain.images);
+    VK_CHECK(vkGetSwapchainImagesKHR(gpu.device, handle, &swapchain.count, swapchain.images));
+    const VkSemaphoreCreateInfo plain = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
     for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++)
-        VK_CHECK(vkCreateSemaphore(gpu->device, &semaphore, NULL, &next.acquired[i]));
-    for (uint32_t i = 0; i < next.count; i++)
-        VK_CHECK(vkCreateSemaphore(gpu->device, &semaphore, NULL, &next.ready[i]));
-    swapchain_destroy(gpu, swapchain);
-    *swapchain = next;
+        VK_CHECK(vkCreateSemaphore(gpu.device, &plain, NULL, &swapchain.acquired[i]));
+    for (uint32_t i = 0; i < swapchain.count; i++)
+        VK_CHECK(vkCreateSemaphore(gpu.device, &plain, NULL, &swapchain.ready[i]));
     return true;
 }
 
 // Handles events and borrows an image. If it returns false there is none: try again.
-static bool swapchain_acquire(const Gpu *gpu, const Window *window, uint32_t slot,
-                              Swapchain *swapchain)
+static bool swapchain_acquire(uint32_t slot)
 {
     glfwPollEvents();
-    int pixels[2];
-    glfwGetFramebufferSize(window->handle, &pixels[0], &pixels[1]);
-    const bool hidden =
-        glfwGetWindowAttrib(window->handle, GLFW_ICONIFIED) || !pixels[0] || !pixels[1];
-    const bool stale =
-        swapchain->stale || memcmp(pixels, swapchain->window_pixels, sizeof pixels) != 0;
-    if (hidden || (stale && !swapchain_create(gpu, window->surface, pixels, swapchain))) {
+    int width, height;
+    glfwGetFramebufferSize(window, &width, &height);
+    const VkExtent2D size = {(uint32_t)width, (uint32_t)height};
+    const bool hidden = glfwGetWindowAttrib(window, GLFW_ICONIFIED) || !width || !height;
+    const bool stale = swapchain.stale || !same_size(size, swapchain.asked);
+    if (hidden || (stale && !swapchain_create(size))) {
         glfwWaitEventsTimeout(0.25); // asleep, but not deaf to Ctrl-C
         return false;
     }
     const VkResult result =
-        vkAcquireNextImageKHR(gpu->device, swapchain->handle, 250000000, swapchain->acquired[slot],
-                              VK_NULL_HANDLE, &swapchain->current);
-    swapchain->stale = result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR;
-    if (!swapchain->stale) VK_CHECK(result);
+        vkAcquireNextImageKHR(gpu.device, swapchain.handle, 250000000, swapchain.acquired[slot],
+                              VK_NULL_HANDLE, &swapchain.current);
+    swapchain.stale = result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR;
+    if (!swapchain.stale) VK_CHECK(result);
     return result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR; // a suboptimal image is still ours
 }
 
-static void swapchain_blit(VkCommandBuffer cmd, const Resource *target, const Swapchain *swapchain)
+// The picture is shown as large as fits with its shape intact. This gives a side's length then.
+static int32_t picture_span(uint32_t side)
 {
-    VkImage image = swapchain->images[swapchain->current];
+    const double width = swapchain.extent.width, height = swapchain.extent.height;
+    return (int32_t)fmax(round(side * fmin(width / job.size.width, height / job.size.height)), 1);
+}
+
+static void swapchain_blit(VkCommandBuffer cmd, const Resource *target)
+{
+    VkImage image = swapchain.images[swapchain.current];
     const VkImageLayout writable = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     barrier(cmd, SHADER_WRITE, TRANSFER_READ);
     // Starting from the stage that waits for the acquire puts the transition after it.
-    transition(cmd, image, USE(ALL_TRANSFER, 0), VK_IMAGE_LAYOUT_UNDEFINED, TRANSFER_WRITE,
-               writable);
-    // Whatever the picture does not cover is black.
-    const VkRect2D place = picture_place(target->extent, swapchain->extent);
-    if (!same_size(place.extent, swapchain->extent)) {
-        vkCmdClearColorImage(cmd, image, writable, &(VkClearColorValue){0}, 1, &WHOLE_IMAGE);
-        barrier(cmd, TRANSFER_WRITE, TRANSFER_WRITE);
-    }
-    // Invariant blit-converts: the window's format is often BGRA. A copy would move bytes, and
-    // swap red with blue. A blit converts them, and scales too.
+    transition(cmd, image, USE(ALL_TRANSFER, 0), UNDEFINED, TRANSFER_WRITE, writable);
+    vkCmdClearColorImage(cmd, image, writable, &BLACK, 1, &WHOLE_IMAGE);
+    barrier(cmd, TRANSFER_WRITE, TRANSFER_WRITE); // what the picture does not cover stays black
+    const int32_t w = picture_span(job.size.width), h = picture_span(job.size.height);
+    const int32_t x = ((int32_t)swapchain.extent.width - w) / 2;
+    const int32_t y = ((int32_t)swapchain.extent.height - h) / 2;
+    // Invariant blit-converts: the window's format is often BGRA. A copy would move bytes, and swap
+    // red with blue. A blit converts them, and scales too.
     const VkImageBlit whole = {
         .srcSubresource = COLOR_LAYER,
-        .srcOffsets[1] = {(int32_t)target->extent.width, (int32_t)target->extent.height, 1},
+        .srcOffsets[1] = {(int32_t)job.size.width, (int32_t)job.size.height, 1},
         .dstSubresource = COLOR_LAYER,
-        .dstOffsets[0] = {place.offset.x, place.offset.y, 0},
-        .dstOffsets[1] = {place.offset.x + (int32_t)place.extent.width,
-                          place.offset.y + (int32_t)place.extent.height, 1},
+        .dstOffsets = {{x, y, 0}, {x + w, y + h, 1}},
     };
-    vkCmdBlitImage(cmd, target->image, VK_IMAGE_LAYOUT_GENERAL, image, writable, 1, &whole,
-                   VK_FILTER_NEAREST);
+    vkCmdBlitImage(cmd, target->image, GENERAL, image, writable, 1, &whole, VK_FILTER_NEAREST);
     // No access follows on our side: the `ready` semaphore hands the pixels to the present.
     transition(cmd, image, TRANSFER_WRITE, writable, USE(ALL_COMMANDS, 0),
                VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
 }
 
 // Ends a frame's commands with the blit, submits them, and hands the image back to be shown.
-static void swapchain_present(const Gpu *gpu, Commands *commands, uint32_t slot,
-                              const Resource *target, Swapchain *swapchain)
+static void swapchain_present(const Commands *commands, uint32_t slot)
 {
-    VkSemaphore ready = swapchain->ready[swapchain->current];
-    swapchain_blit(commands->buffer, target, swapchain);
-    commands_submit(gpu, commands, swapchain->acquired[slot], ready);
+    VkSemaphore ready = swapchain.ready[swapchain.current];
+    swapchain_blit(commands->buffer, &job.resources[0]);
+    commands_submit(commands, swapchain.acquired[slot], ready);
     const VkPresentInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
         .waitSemaphoreCount = 1,
         .pWaitSemaphores = &ready,
         .swapchainCount = 1,
-        .pSwapchains = &swapchain->handle,
-        .pImageIndices = &swapchain->current,
+        .pSwapchains = &swapchain.handle,
+        .pImageIndices = &swapchain.current,
     };
-    const VkResult result = vkQueuePresentKHR(gpu->queue, &info);
-    if (result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR) swapchain->stale = true;
+    const VkResult result = vkQueuePresentKHR(gpu.queue, &info);
+    if (result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR) swapchain.stale = true;
     else VK_CHECK(result);
-}
-
-// ---- Frames -------------------------------------------------------------------------------------
-
-// The host records one frame while the GPU runs the last, so frames take turns in two slots.
-typedef struct {
-    Commands slots[FRAMES_IN_FLIGHT];
-    uint32_t slot;       // that of the frame being recorded
-    Swapchain swapchain; // stays empty without a window
-} Frames;
-
-static Frames frames_create(const Gpu *gpu)
-{
-    Frames frames = {0};
-    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) frames.slots[i] = commands_create(gpu);
-    return frames;
-}
-
-static void frames_destroy(const Gpu *gpu, const Frames *frames)
-{
-    gpu_idle(gpu);
-    swapchain_destroy(gpu, &frames->swapchain);
-    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) commands_destroy(gpu, &frames->slots[i]);
-}
-
-// Takes the next slot, once the GPU is done with the frame that last used it. A window that has no
-// image to lend gives NULL: then there is no frame, and nothing is drawn, counted or captured.
-static Commands *frame_begin(const Gpu *gpu, const Window *window, Frames *frames)
-{
-    const uint32_t slot = (frames->slot + 1) % FRAMES_IN_FLIGHT;
-    commands_wait(gpu, &frames->slots[slot]);
-    if (window->handle && !swapchain_acquire(gpu, window, slot, &frames->swapchain)) return NULL;
-    frames->slot = slot;
-    return &frames->slots[slot];
-}
-
-// Push constants, passes, and then the target goes to the window if there is one.
-static void frame_draw(const Gpu *gpu, Moment moment, Job *job, Frames *frames)
-{
-    Commands *const commands = &frames->slots[frames->slot];
-    job_record(gpu, commands, moment.push, job);
-    if (frames->swapchain.handle)
-        swapchain_present(gpu, commands, frames->slot, &job->state.resources[0],
-                          &frames->swapchain);
-    else commands_submit(gpu, commands, VK_NULL_HANDLE, VK_NULL_HANDLE);
-}
-
-// ---- Main ---------------------------------------------------------------------------------------
-
-// Each turn: wait for a slot, take the input, draw, and save what was asked for.
-static bool draw(const Options *options, const Gpu *gpu, const Window *window, Controls *controls,
-                 Job *job)
-{
-    Frames frames = frames_create(gpu);
-    uint64_t drawn = 0;
-    bool ok = true, done = false;
-    while (ok && !done && !should_stop(window->handle)) {
-        Commands *const commands = frame_begin(gpu, window, &frames);
-        if (!commands) continue;
-        const Requests asked = controls_requests(controls);
-        job_resize(gpu, controls_size(controls, job, frames.swapchain.extent), job);
-        controls_report(controls, job, commands, (uint32_t)(options->frames - drawn));
-
-        const Moment moment = controls_advance(controls, job);
-        frame_draw(gpu, moment, job, &frames);
-
-        const bool last = !moment.paused && ++drawn == options->frames;
-        done = last && options->stop_at_last_frame;
-        const bool capture = last && options->capture;
-        if (capture || asked.screenshot) commands_wait(gpu, commands);
-        if (capture) ok = ok && picture_save(gpu, job, options->capture);
-        if (asked.screenshot) picture_save(gpu, job, screenshot_path((char[32]){0}));
-    }
-    frames_destroy(gpu, &frames);
-    fputs(erase_line(), stderr);
-    if (ok && options->capture && drawn < options->frames)
-        return REFUSE("%s was not written: stopped before frame %u", options->capture,
-                      options->frames);
-    return ok;
-}
-
-static int run(const Options *options, const Gpu *gpu, const Window *window)
-{
-    char shipped[MAX_PATH_BYTES];
-    const char *const path =
-        options->shader ? options->shader : shipped_path(options->program, DEFAULT_SHADER, shipped);
-    if (!size_fits(gpu, options->size)) return EXIT_BAD_INPUT;
-    Job job = {.state = state_describe(options->size), .path = path};
-    const bool made = state_create(gpu, &job.state);
-    int status = made ? EXIT_BAD_INPUT : EXIT_RUN_FAILED; // until the shader has loaded
-    Controls *const controls = controls_create(options, window->handle);
-    job.program = program_create(gpu, job.state.resources);
-    if (made && program_compile(gpu, path, &job.program))
-        status = draw(options, gpu, window, controls, &job) ? EXIT_SUCCESS : EXIT_RUN_FAILED;
-    controls_destroy(controls);
-    program_destroy(gpu, &job.program);
-    state_destroy(gpu, &job.state);
-    return status;
-}
-
-int main(int argc, char **argv)
-{
-    if (argc < 1) return EXIT_BAD_INPUT;
-    const Options options = options_parse(argv);
-    if (!process_prepare(&options)) return EXIT_RUN_FAILED;
-    Window window = window_create(&options);
-    Instance instance;
-    instance_create(&options, &instance);
-    if (window.handle)
-        VK_CHECK(glfwCreateWindowSurface(instance.handle, window.handle, NULL, &window.surface));
-    Gpu gpu = gpu_choose(&instance, options.device, window.surface);
-    gpu_create(&options, &gpu);
-
-    const int status = run(&options, &gpu, &window);
-
-    gpu_destroy(&gpu);
-    window_destroy(&instance, &window);
-    instance_destroy(&instance);
-    if (window.handle) glfwTerminate(); // last: the driver may hold on to the display until now
-    return instance.errors ? EXIT_RUN_FAILED : status;
-}
-
-// ==== Plumbing: nothing below calls Vulkan =======================================================
-
-enum { MAX_SIDE = 16384, MAX_SOURCE_BYTES = 4 << 20 };
-
-// ---- Command line -------------------------------------------------------------------------------
-
-static const char HELP[] =
-    "usage: 04_swapchain_blit [SHADER] [options]\n"
-    "  --device INDEX|NAME       which device (discrete, then integrated, then CPU)\n"
-    "  --size WxH                the picture (1280x720)\n"
-    "  --timeout S               give up on a submission after S seconds (60)\n"
-    "  --capture FILE            write the picture as a PNG\n"
-    "  --center X Y              the middle of the view, in picture heights (0 0)\n"
-    "  --zoom Z                  the magnification (1)\n"
-    "  --frames N                capture the Nth frame (60); time steps by 1/60 s\n"
-    "  --exit-after-capture      close the window after that frame\n"
-    "  --headless                run that many frames with no window, and exit\n"
-    "  --max-zoom Z              how far scrolling zooms; -1 for no ceiling\n"
-    "  --validate                fail if the validation layer is not installed\n"
-    "  --no-validate             run without the validation layer\n"
-    "  --help                    print this\n"
-    "keys:\n"
-    "  drag, scroll              pan, zoom\n"
-    "  Home                      reset the view\n"
-    "  Space                     restart the clock\n"
-    "  P                         pause\n"
-    "  F12                       save a screenshot\n"
-    "  Esc                       quit\n";
-
-static const char *as_text(const char *flag, const char *value)
-{
-    if (value && *value && strncmp(value, "--", 2) != 0) return value;
-    FAIL(EXIT_BAD_INPUT, "%s needs a value (see --help)", flag);
-}
-
-static double as_number(const char *flag, const char *value, double low, double high)
-{
-    char *end;
-    const double number = strtod(as_text(flag, value), &end);
-    if (!*end && number >= low && number <= high) return number; // NaN fails both comparisons
-    FAIL(EXIT_BAD_INPUT, "%s %s: expected a number from %.10g to %.10g", flag, value, low, high);
-}
-
-static VkExtent2D as_size(const char *flag, const char *value)
-{
-    char *end;
-    const long width = strtol(as_text(flag, value), &end, 10);
-    const long height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
-    if (*end || width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE)
-        FAIL(EXIT_BAD_INPUT, "%s %s: expected WxH, each from 1 to %d", flag, value, MAX_SIDE);
-    return (VkExtent2D){(uint32_t)width, (uint32_t)height};
-}
-
-static uint32_t as_whole(const char *flag, const char *value, uint32_t least)
-{
-    const double number = as_number(flag, value, least, UINT32_MAX);
-    if (number == floor(number)) return (uint32_t)number;
-    FAIL(EXIT_BAD_INPUT, "%s %s: expected a whole number", flag, value);
-}
-
-static double as_max_zoom(const char *flag, const char *value)
-{
-    const double zoom = as_number(flag, value, -1, 1e30);
-    if (zoom > 0 || zoom == -1) return zoom > 0 ? zoom : 1e30;
-    FAIL(EXIT_BAD_INPUT, "%s %s: expected a zoom above 0, or -1", flag, value);
-}
-
-static _Noreturn void help(void)
-{
-    fputs(HELP, stdout);
-    exit(EXIT_SUCCESS);
-}
-
-static Options options_parse(char **argv)
-{
-    Options options = {.program = argv[0], .size = {1280, 720}, .timeout = 60, .zoom = 1};
-    for (const char *flag; (flag = *++argv);) {
-        if (!strcmp(flag, "--help")) help();
-        else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
-        else if (!strcmp(flag, "--no-validate")) options.validation = VALIDATE_NEVER;
-        else if (!strcmp(flag, "--device")) options.device = as_text(flag, *++argv);
-        else if (!strcmp(flag, "--size")) options.size = as_size(flag, *++argv);
-        else if (!strcmp(flag, "--timeout")) options.timeout = as_number(flag, *++argv, 1e-3, 1e9);
-        else if (!strcmp(flag, "--capture")) options.capture = as_text(flag, *++argv);
-        else if (!strcmp(flag, "--center"))
-            for (int i = 0; i < 2; i++) options.center[i] = as_number(flag, *++argv, -1e30, 1e30);
-        else if (!strcmp(flag, "--zoom")) options.zoom = as_number(flag, *++argv, 1e-30, 1e30);
-        else if (!strcmp(flag, "--frames")) options.frames = as_whole(flag, *++argv, 1);
-        else if (!strcmp(flag, "--exit-after-capture")) options.stop_at_last_frame = true;
-        else if (!strcmp(flag, "--headless")) options.headless = true;
-        else if (!strcmp(flag, "--max-zoom")) options.max_zoom = as_max_zoom(flag, *++argv);
-        else if (flag[0] != '-' && !options.shader) options.shader = flag;
-        else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
-    }
-    options.fixed_clock = options.capture || options.headless || options.frames;
-    if (options.headless) options.stop_at_last_frame = true;
-    if (!options.frames) options.frames = 60;
-    return options;
-}
-
-// ---- Process ------------------------------------------------------------------------------------
-
-// A global, because a signal handler has nowhere else to leave word.
-static volatile sig_atomic_t interrupted;
-
-static void on_signal(int number)
-{
-    interrupted = 1;
-    // A second Ctrl-C does not wait for the GPU. A closing terminal may well hang up twice.
-    signal(number, number == SIGINT || number == SIGTERM ? SIG_DFL : SIG_IGN);
-}
-
-static bool should_stop(GLFWwindow *window)
-{
-    return interrupted || (window && glfwWindowShouldClose(window));
-}
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-static bool process_prepare(const Options *options)
-{
-#ifndef _WIN32
-    // Nobody may be listening, and that must not cost the result. A closed stream gets a stand-in,
-    // or the next file to be opened would take its number and receive our messages.
-    signal(SIGPIPE, SIG_IGN);
-    for (int stream = 0; stream <= STDERR_FILENO; stream++)
-        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
-    if (signal(SIGHUP, on_signal) == SIG_IGN) signal(SIGHUP, SIG_IGN); // as nohup left it
-#endif
-    signal(SIGINT, on_signal);
-    signal(SIGTERM, on_signal);
-    // A path that cannot be written should cost a second, not the night's run.
-    bool ok = !options->capture || output_probe(options->capture);
-    return ok;
-}
-
-// Once a swapchain's images take turns, layer 1.3.239 forgets that we waited for a frame's fence.
-// It then sees a command buffer race with its own last blit, which that fence has ruled out.
-static bool is_false_hazard(const char *message)
-{
-    const char *const later = strstr(message, "WRITE_AFTER_READ for entry 0, VkCommandBuffer ");
-    const char *const earlier = strstr(message, "command_buffer: VkCommandBuffer ");
-    return later && earlier && strstr(message, "prior_usage: SYNC_BLIT_TRANSFER_READ") &&
-           strstr(message, "recorded_usage: SYNC_COMPUTE_SHADER") &&
-           strtoull(strchr(later, 'V') + strlen("VkCommandBuffer"), NULL, 16) ==
-               strtoull(strchr(earlier, 'V') + strlen("VkCommandBuffer"), NULL, 16);
-}
-
-// ---- Files --------------------------------------------------------------------------------------
-
-#ifndef SHADER_ROOT
-#define SHADER_ROOT "."
-#endif
-
-// A program that was built in its stage's folder, under whatever name, has its own files beside it.
-// Otherwise the stages' folders lie near it, or else where the build saw them.
-static const char *shipped_path(const char *program, const char *name, char path[MAX_PATH_BYTES])
-{
-    const int folder = strrchr(program, '/') ? (int)(strrchr(program, '/') + 1 - program) : 0;
-    snprintf(path, MAX_PATH_BYTES, "%.*smain.c", folder, program);
-    if (access(path, F_OK) == 0 && !strncmp(name, STAGE "/", sizeof STAGE))
-        snprintf(path, MAX_PATH_BYTES, "%.*s%s", folder, program, name + sizeof STAGE);
-    else snprintf(path, MAX_PATH_BYTES, "%.*s../%s", folder, program, name);
-    if (!folder || access(path, F_OK)) snprintf(path, MAX_PATH_BYTES, "%s/%s", SHADER_ROOT, name);
-    return path;
-}
-
-// Returns NULL, or why the file is no shader. Either way the caller frees the text.
-static const char *file_read(const char *path, char **text)
-{
-    *text = MEMORY_CHECK(calloc(1, 1));
-    struct stat about;
-    if (stat(path, &about) != 0) return strerror(errno);
-    if (S_ISDIR(about.st_mode)) return "is a folder";
-    if (!S_ISREG(about.st_mode)) return "is not a plain file";
-    if (about.st_size > MAX_SOURCE_BYTES) return "is too large: the limit is 4 MiB";
-    FILE *const file = fopen(path, "rb");
-    if (!file) return strerror(errno);
-    free(*text);
-    char *const bytes = *text = MEMORY_CHECK(calloc((size_t)about.st_size + 4, 1));
-    const size_t size = fread(bytes, 1, (size_t)about.st_size, file);
-    fclose(file);
-    const bool marked = !memcmp(bytes, "\xFF\xFE", 2) || !memcmp(bytes, "\xFE\xFF", 2);
-    const bool wide = !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3];
-    if (marked || (size >= 4 && wide)) return "is UTF-16: save it as UTF-8";
-    if (strlen(bytes) != size) return "is a binary file, not GLSL text";
-    for (char *at = bytes; (at = strchr(at, '\r')); at++) // a lone CR ends a line too
-        if (at[1] != '\n') *at = '\n';
-    // Invariant no-bom: some editors open a file with three invisible bytes that GLSL forbids.
-    if (!memcmp(bytes, "\xEF\xBB\xBF", 3)) memmove(bytes, bytes + 3, size - 2);
-    return bytes[strspn(bytes, " \t\r\n")] ? NULL : "the file is empty";
-}
-
-static const char *screenshot_path(char path[32])
-{
-    uint32_t number = 1;
-    do snprintf(path, 32, "screenshot-%03u.png", number++);
-    while (access(path, F_OK) == 0);
-    return path;
-}
-
-// ---- SPIR-V -------------------------------------------------------------------------------------
-
-// A module is five words and then instructions. Each opens with its length and its opcode, and
-// most define a numbered thing, an id, that later ones refer to.
-enum {
-    OP_EXECUTION_MODE = 16,
-    OP_CONSTANT = 43,
-    OP_SPEC_CONSTANT = 50,
-    OP_EXECUTION_MODE_ID = 331
-};
-enum { FIRST_INSTRUCTION = 5, LOCAL_SIZE = 17, LOCAL_SIZE_ID = 38 };
-
-// The first operands are copied and padded with zeros, so that a short instruction is safe to read.
-// Which member of the union names them depends on the opcode.
-typedef struct {
-    uint32_t opcode, operand_count;
-    const uint32_t *operands;
-    union {
-        uint32_t first[9];
-        struct {
-            uint32_t entry_point, mode, size[3];
-        } execution;
-        struct {
-            uint32_t type, id, value;
-        } constant;
-    };
-} Instruction;
-
-static bool spirv_next(const Spirv *spirv, size_t *at, Instruction *op)
-{
-    const uint32_t length = *at < spirv->count ? spirv->words[*at] >> 16 : 0;
-    if (length == 0 || length > spirv->count - *at) return false;
-    *op = (Instruction){spirv->words[*at] & 0xFFFF, length - 1, .operands = spirv->words + *at + 1};
-    for (uint32_t i = 0; i < op->operand_count && i < LENGTH(op->first); i++)
-        op->first[i] = op->operands[i];
-    *at += length;
-    return true;
-}
-
-// The workgroup size stands either as three numbers or as the ids of three constants.
-static void spirv_local_size(const Spirv *spirv, uint32_t size[3])
-{
-    uint32_t ids[3] = {0};
-    size[0] = size[1] = size[2] = 1;
-    Instruction op;
-    for (size_t at = FIRST_INSTRUCTION; spirv_next(spirv, &at, &op);) {
-        const bool constant = op.opcode == OP_CONSTANT || op.opcode == OP_SPEC_CONSTANT;
-        for (uint32_t i = 0; i < 3; i++) {
-            if (op.opcode == OP_EXECUTION_MODE && op.execution.mode == LOCAL_SIZE)
-                size[i] = op.execution.size[i];
-            if (op.opcode == OP_EXECUTION_MODE_ID && op.execution.mode == LOCAL_SIZE_ID)
-                ids[i] = op.execution.size[i];
-            if (constant && op.constant.id == ids[i]) size[i] = op.constant.value;
-        }
-    }
-}
-
-// ---- Compiling ----------------------------------------------------------------------------------
-
-static shaderc_compile_options_t settings_create(void)
-{
-    shaderc_compile_options_t settings = MEMORY_CHECK(shaderc_compile_options_initialize());
-    shaderc_compile_options_set_target_env(settings, shaderc_target_env_vulkan,
-                                           shaderc_env_version_vulkan_1_3);
-    // Whatever the #version line says or lacks: an old one makes shaderc print its built-ins.
-    shaderc_compile_options_set_forced_version_profile(settings, 460, shaderc_profile_none);
-    return settings;
-}
-
-// Copies the next of shaderc's messages, passing over its warning that we forced the version.
-static bool message_next(const char **cursor, char message[1024])
-{
-    while (*(*cursor += strspn(*cursor, "\n"))) {
-        const int length = (int)strcspn(*cursor, "\n");
-        snprintf(message, 1024, "%.*s", length, *cursor);
-        *cursor += length;
-        if (!strstr(message, "(version, profile) forced to be")) return true;
-    }
-    return false;
-}
-
-static bool result_ok(shaderc_compilation_result_t result)
-{
-    return shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success;
-}
-
-static Spirv result_spirv(shaderc_compilation_result_t result)
-{
-    const size_t size = shaderc_result_get_length(result);
-    const Spirv spirv = {MEMORY_CHECK(calloc(size / 4 + 1, 4)), size / 4};
-    memcpy(spirv.words, shaderc_result_get_bytes(result), size);
-    return spirv;
-}
-
-static bool shader_compile(const Gpu *gpu, const char *path, Spirv *spirv)
-{
-    char *text;
-    const char *const cause = file_read(path, &text);
-    if (cause) {
-        free(text);
-        return REFUSE("%s: %s", path, cause);
-    }
-    shaderc_compile_options_t settings = settings_create();
-    shaderc_compilation_result_t result = MEMORY_CHECK(shaderc_compile_into_spv(
-        gpu->compiler, text, strlen(text), shaderc_compute_shader, path, "main", settings));
-    const bool ok = result_ok(result);
-    if (ok) *spirv = result_spirv(result);
-    char message[1024];
-    for (const char *at = shaderc_result_get_error_message(result); message_next(&at, message);)
-        SAY("%s", message);
-    shaderc_result_release(result);
-    shaderc_compile_options_release(settings);
-    free(text);
-    return ok;
 }
 
 // ---- Input --------------------------------------------------------------------------------------
 
-// What the user has done since the last frame, and what is still held.
-typedef struct {
-    double mouse[2];    // 0 to 1
-    double cursor[2];   // in picture heights from the middle
-    VkExtent2D picture; // the size that those two are measured on
-    bool dragging;
-    struct {
-        double drag[2], scroll;
-        uint8_t presses[GLFW_KEY_LAST + 1];
-    } since;
-} Input;
+// What the user has done since the last frame.
+static struct {
+    double drag[2], scroll;
+    uint8_t presses[GLFW_KEY_LAST + 1];
+} input;
 
-static VkRect2D picture_place(VkExtent2D picture, VkExtent2D window)
-{
-    const double scale =
-        fmin(window.width / fmax(picture.width, 1), window.height / fmax(picture.height, 1));
-    const VkExtent2D size = {(uint32_t)fmax(round(picture.width * scale), 1),
-                             (uint32_t)fmax(round(picture.height * scale), 1)};
-    return (VkRect2D){
-        {(int32_t)(window.width - size.width) / 2, (int32_t)(window.height - size.height) / 2},
-        size};
-}
+static struct {
+    double at[2];               // in the window's units, which on a scaled display are not pixels
+    double cursor[2], mouse[2]; // in picture heights from its middle, and from 0 to 1 across it
+} pointer;
 
-// The cursor comes in window units, which on a scaled display are not pixels.
 static void on_cursor(GLFWwindow *handle, double x, double y)
 {
-    Input *const input = glfwGetWindowUserPointer(handle);
-    int units[2], pixels[2];
+    int units[2];
     glfwGetWindowSize(handle, &units[0], &units[1]);
-    glfwGetFramebufferSize(handle, &pixels[0], &pixels[1]);
-    if (!units[0] || !units[1] || !pixels[0] || !pixels[1]) return;
-    const VkRect2D place =
-        picture_place(input->picture, (VkExtent2D){(uint32_t)pixels[0], (uint32_t)pixels[1]});
-    const double width = place.extent.width, height = place.extent.height;
-    x = x * pixels[0] / units[0] - place.offset.x;
-    y = y * pixels[1] / units[1] - place.offset.y;
-    const double cursor[2] = {(x - width / 2.0) / height, (y - height / 2.0) / height};
-    for (int axis = 0; axis < 2; axis++) {
-        if (input->dragging) input->since.drag[axis] += cursor[axis] - input->cursor[axis];
-        input->cursor[axis] = cursor[axis];
+    memcpy(pointer.at, (double[]){x, y}, sizeof pointer.at);
+    const double pixels[2] = {swapchain.extent.width, swapchain.extent.height};
+    const double shown[2] = {picture_span(job.size.width), picture_span(job.size.height)};
+    for (int i = 0; i < 2 && units[i] > 0; i++) {
+        const double offset = (pointer.at[i] / units[i] - 0.5) * pixels[i];
+        // Only motion moves the view, so pressing the left button cannot make the picture jump.
+        if (glfwGetMouseButton(handle, 0)) input.drag[i] += offset / shown[1] - pointer.cursor[i];
+        pointer.cursor[i] = offset / shown[1];
+        pointer.mouse[i] = fmin(fmax(0.5 + offset / shown[i], 0), 1);
     }
-    input->mouse[0] = fmin(fmax(x / width, 0), 1);
-    input->mouse[1] = fmin(fmax(y / height, 0), 1);
-}
-
-// For a picture of a new size. The pointer has not moved, so this is no drag.
-static void pointer_measure(GLFWwindow *handle, VkExtent2D picture, Input *input)
-{
-    const bool dragging = input->dragging;
-    input->dragging = false;
-    input->picture = picture;
-    double x, y;
-    glfwGetCursorPos(handle, &x, &y);
-    on_cursor(handle, x, y);
-    input->dragging = dragging;
-}
-
-static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
-{
-    (void)modifiers;
-    Input *const input = glfwGetWindowUserPointer(handle);
-    if (button != GLFW_MOUSE_BUTTON_LEFT) return;
-    input->dragging = action == GLFW_PRESS; // only later motion moves the view
 }
 
 static void on_scroll(GLFWwindow *handle, double x, double y)
 {
-    (void)x;
-    ((Input *)glfwGetWindowUserPointer(handle))->since.scroll += y;
+    (void)handle, (void)x;
+    input.scroll += y;
 }
 
 static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers)
 {
     (void)scancode, (void)modifiers;
-    Input *const input = glfwGetWindowUserPointer(handle);
-    if (key == GLFW_KEY_UNKNOWN) return;
-    if (action == GLFW_PRESS) input->since.presses[key]++;
-    if (action == GLFW_PRESS && key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(handle, GLFW_TRUE);
+    if (action != GLFW_PRESS || key == GLFW_KEY_UNKNOWN) return;
+    if (key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(handle, GLFW_TRUE);
+    input.presses[key]++;
 }
 
-// ---- Clock and view -----------------------------------------------------------------------------
+static volatile sig_atomic_t interrupted;
 
-typedef struct {
-    bool fixed, started, paused;
-    uint32_t frame;
-    double time, delta;
-    double wall, wall_delta; // the view moves in real time, even when paused
-} Clock;
-
-static void clock_tick(Clock *clock, const Input *input)
+// Ctrl-C only leaves word, so that the frame loop ends in good order. A second one does not wait.
+static void on_signal(int number)
 {
-    const double now = seconds_now();
-    // Capped, so that nothing leaps after a stall.
-    clock->wall_delta = clock->wall > 0 ? fmin(now - clock->wall, 0.25) : 1.0 / 60;
-    clock->wall = now;
-    if (input->since.presses[GLFW_KEY_P] % 2) clock->paused = !clock->paused;
-    if (input->since.presses[GLFW_KEY_SPACE]) clock->started = false;
-    clock->delta = clock->paused ? 0 : clock->fixed ? 1.0 / 60 : clock->wall_delta;
-    clock->frame = clock->started ? clock->frame + !clock->paused : 0;
-    clock->time =
-        clock->fixed || !clock->started ? clock->frame / 60.0 : clock->time + clock->delta;
-    clock->started |= !clock->paused;
+    interrupted = 1;
+    signal(number, number == SIGINT || number == SIGTERM ? SIG_DFL : SIG_IGN);
 }
 
-// A point u picture heights from the middle shows center + u * scale.
-typedef struct {
-    double center[2], scale;
-} Framing;
+// ---- View ---------------------------------------------------------------------------------------
 
-typedef struct {
-    Framing shown, goal;
-} View;
+static struct {
+    struct Framing {
+        double center[2], scale; // the point u heights from the middle shows center + u * scale
+    } shown, goal;               // the first eases toward the second
+} view;
 
-static View view_home(const Options *options)
+static void view_home(void)
 {
-    const Framing start = {{options->center[0], options->center[1]}, 1 / options->zoom};
-    return (View){start, start};
+    view.shown = (struct Framing){{options.center[0], options.center[1]}, 1 / options.zoom};
+    view.goal = view.shown;
 }
 
 // Neighbouring pixels must be at least one float apart, and floats near p are |p| / 2^23 apart.
 // Shaders add offsets of their own, so |p| counts as at least a quarter.
-static double zoom_ceiling(const Options *options, const Job *job, const double point[2])
+static double zoom_ceiling(const double point[2])
 {
-    if (options->max_zoom > 0) return options->max_zoom;
-    return 0x1p23 / (job->state.size.height * fmax(fmax(fabs(point[0]), fabs(point[1])), 0.25));
+    if (options.max_zoom > 0) return options.max_zoom;
+    return 0x1p23 / (job.size.height * fmax(fmax(fabs(point[0]), fabs(point[1])), 0.25));
 }
 
-static void view_pan_and_zoom(View *view, const Input *input, const Options *options,
-                              const Job *job, double seconds)
+// A drag moves the picture with the cursor, and scrolling zooms about the point under it.
+static void view_pan_and_zoom(double seconds)
 {
-    Framing *const shown = &view->shown, *const goal = &view->goal;
+    struct Framing *const shown = &view.shown, *const goal = &view.goal;
     double anchor[2]; // what is under the cursor now, in the view as shown
-    for (int axis = 0; axis < 2; axis++) {
-        shown->center[axis] -= input->since.drag[axis] * shown->scale;
-        goal->center[axis] -= input->since.drag[axis] * goal->scale;
-        anchor[axis] = shown->center[axis] + input->cursor[axis] * shown->scale;
+    for (int i = 0; i < 2; i++) {
+        shown->center[i] -= input.drag[i] * shown->scale;
+        goal->center[i] -= input.drag[i] * goal->scale;
+        anchor[i] = shown->center[i] + pointer.cursor[i] * shown->scale;
     }
-    if (input->since.scroll != 0) {
-        const double least = fmin(goal->scale, 1 / zoom_ceiling(options, job, anchor));
-        goal->scale =
-            fmin(fmax(goal->scale * pow(0.8, input->since.scroll), least), fmax(goal->scale, 1e3));
-        for (int axis = 0; axis < 2; axis++)
-            goal->center[axis] = anchor[axis] - input->cursor[axis] * goal->scale;
+    if (input.scroll != 0) {
+        const double least = fmin(goal->scale, 1 / zoom_ceiling(anchor));
+        goal->scale = fmin(fmax(goal->scale * pow(0.8, input.scroll), least), 1e30);
+        for (int i = 0; i < 2; i++) goal->center[i] = anchor[i] - pointer.cursor[i] * goal->scale;
     }
     // Invariant one-ease: center + u * scale is the anchor at both ends, so it is at every blend of
     // them, provided that center and scale blend by the same factor.
     const double ease = 1 - exp(-12 * seconds);
-    for (int axis = 0; axis < 2; axis++)
-        shown->center[axis] += ease * (goal->center[axis] - shown->center[axis]);
+    for (int i = 0; i < 2; i++) shown->center[i] += ease * (goal->center[i] - shown->center[i]);
     shown->scale += ease * (goal->scale - shown->scale);
 }
 
-// ---- Controls -----------------------------------------------------------------------------------
+// ---- Frames -------------------------------------------------------------------------------------
 
-struct Controls {
-    const Options *options;
-    GLFWwindow *window;
-    Input input;
-    Clock clock;
-    View view;
-    double titled_at;
-    uint32_t frames_since_title;
-};
-
-static Controls *controls_create(const Options *options, GLFWwindow *window)
+// Moves the clock and the view on by one frame, and returns what the shader is told of them.
+static Push frame_advance(void)
 {
-    Controls *const controls = MEMORY_CHECK(malloc(sizeof *controls));
-    *controls = (Controls){options, window, .clock.fixed = options->fixed_clock,
-                           .view = view_home(options)};
-    if (!window) return controls;
-    glfwSetWindowUserPointer(window, &controls->input);
-    glfwSetCursorPosCallback(window, on_cursor);
-    glfwSetMouseButtonCallback(window, on_button);
-    glfwSetScrollCallback(window, on_scroll);
-    glfwSetKeyCallback(window, on_key);
-    pointer_measure(window, options->size, &controls->input);
-    return controls;
-}
+    // Capped, so that nothing leaps after a stall. The view moves in real time, even when paused.
+    const double now = seconds_now();
+    const double seconds = state.wall > 0 ? fmin(now - state.wall, 0.25) : 1.0 / 60;
+    state.wall = now;
+    if (window) on_cursor(window, pointer.at[0], pointer.at[1]); // the picture may have moved
+    if (input.presses[GLFW_KEY_P] % 2) state.paused = !state.paused;
+    if (input.presses[GLFW_KEY_SPACE]) state.started = false;
+    // A run that is captured must repeat, so there the time is the frame's number over 60.
+    const double delta = state.paused ? 0 : options.fixed_clock ? 1.0 / 60 : seconds;
+    state.frame = state.started ? state.frame + !state.paused : 0;
+    state.time = options.fixed_clock || !state.started ? state.frame / 60.0 : state.time + delta;
+    state.started |= !state.paused;
+    if (input.presses[GLFW_KEY_HOME]) view_home();
+    view_pan_and_zoom(seconds);
 
-// GLFW calls back only while it handles events, and it handles none after this.
-static void controls_destroy(Controls *controls)
-{
-    free(controls);
-}
-
-static Requests controls_requests(const Controls *controls)
-{
-    const Input *const input = &controls->input;
-    return (Requests){
-        .screenshot = input->since.presses[GLFW_KEY_F12],
-    };
-}
-
-static VkExtent2D controls_size(const Controls *controls, const Job *job, VkExtent2D window)
-{
-    const bool held = !controls->window || controls->options->capture;
-    return held ? job->state.size : window;
-}
-
-static Push controls_push(const Controls *controls, const Job *job)
-{
-    const View *const view = &controls->view;
-    Push push = push_create(job->state.size, view->shown.center, 1 / view->shown.scale);
-    for (int i = 0; i < 2; i++) push.mouse[i] = (float)controls->input.mouse[i];
-    push.time = (float)controls->clock.time;
-    push.delta_time = (float)controls->clock.delta;
-    push.frame = controls->clock.frame;
+    Push push = push_create(job.size, view.shown.center, 1 / view.shown.scale);
+    for (int i = 0; i < 2; i++) push.mouse[i] = (float)pointer.mouse[i];
+    push.time = (float)state.time;
+    push.delta_time = (float)delta;
+    push.frame = state.frame;
     return push;
 }
 
-static Moment controls_advance(Controls *controls, const Job *job)
+// Four times a second, shows the frame rate and the GPU's time for a frame that has finished.
+static void frame_report(const Commands *finished, uint32_t left)
 {
-    Input *const input = &controls->input;
-    View *const view = &controls->view;
-    if (controls->window && !same_size(input->picture, job->state.size))
-        pointer_measure(controls->window, job->state.size, input);
-    clock_tick(&controls->clock, input);
-    const double seconds = controls->clock.wall_delta;
-    if (input->since.presses[GLFW_KEY_HOME]) *view = view_home(controls->options);
-    view_pan_and_zoom(view, input, controls->options, job, seconds);
-    const Moment moment = {.push = controls_push(controls, job), .paused = controls->clock.paused};
-    memset(&input->since, 0, sizeof input->since);
-    return moment;
+    static double since, count;
+    const double now = seconds_now();
+    count++;
+    if (now < since + 0.25) return;
+    const char *const slash = strrchr(options.shader, '/');
+    char title[8192];
+    char *end = title + sprintf(title, "%.256s | %.0f fps", slash ? slash + 1 : options.shader,
+                                count / (now - since));
+    if (state.paused) end += sprintf(end, " | paused");
+    sprintf(end, " | pixel %.2f ms", commands_ms(finished, 0));
+    if (window) glfwSetWindowTitle(window, title);
+    else if (*erase_line()) fprintf(stderr, "%u frames to go\033[K\r", left);
+    since = now;
+    count = 0;
 }
 
-// Four times a second.
-static void controls_report(Controls *controls, const Job *job, const Commands *timed,
-                            uint32_t frames_left)
+// Saves the picture under a name that no file has yet.
+static void screenshot(void)
 {
-    const double now = seconds_now();
-    controls->frames_since_title++;
-    if (controls->titled_at == 0) controls->titled_at = now;
-    if (now < controls->titled_at + 0.25) return;
-    char title[MAX_PATH_BYTES + 96];
-    const char *const path = job->path;
-    const char *const name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    int length = sprintf(title, "%.4000s | %.0f fps", name,
-                         controls->frames_since_title / (now - controls->titled_at));
-    if (controls->clock.paused) length += sprintf(title + length, " | paused");
-    if (timed->stamp_count) sprintf(title + length, " | pixel %.2f ms", fmin(timed->ms[0], 1e9));
-    if (controls->window) glfwSetWindowTitle(controls->window, title);
-    else if (*erase_line()) fprintf(stderr, "%u frames to go%s\r", frames_left, erase_line());
-    controls->titled_at = now;
-    controls->frames_since_title = 0;
+    char path[32];
+    uint32_t number = 1;
+    do snprintf(path, sizeof path, "screenshot-%03u.png", number++);
+    while (access(path, F_OK) == 0);
+    image_save(&job.resources[0], path);
+}
+
+// The host records one frame while the GPU runs the last, so frames take turns in two slots.
+static bool frames_run(Commands slots[FRAMES_IN_FLIGHT])
+{
+    uint64_t drawn = 0;
+    for (uint32_t slot = 0; !interrupted && !(window && glfwWindowShouldClose(window));) {
+        Commands *const commands = &slots[slot];
+        commands_wait(commands); // which frees the slot's semaphore and its target too
+        // With no image there is no frame, and nothing is drawn, counted or captured.
+        if (window && !swapchain_acquire(slot)) continue;
+        // The picture follows the window, unless a capture has been promised its size.
+        const VkExtent2D size = window && !options.capture ? swapchain.extent : job.size;
+        if (!same_size(size, job.size) && !same_size(size, job.refused) && !job_resize(size))
+            job.refused = size;
+        frame_report(commands, options.frames - (uint32_t)drawn);
+        job_record(commands, frame_advance());
+        if (window) swapchain_present(commands, slot);
+        else commands_submit(commands, VK_NULL_HANDLE, VK_NULL_HANDLE);
+        slot = (slot + 1) % FRAMES_IN_FLIGHT;
+
+        if (input.presses[GLFW_KEY_F12]) screenshot();
+        memset(&input, 0, sizeof input);
+        if (state.paused || ++drawn != options.frames) continue;
+        if (options.capture && !image_save(&job.resources[0], options.capture)) return false;
+        if (options.exit_after_capture || !window) break;
+    }
+    fputs(erase_line(), stderr);
+    return drawn >= options.frames || !options.capture ||
+           REFUSE("%s was not written: stopped before frame %u", options.capture, options.frames);
+}
+
+// ---- Main ---------------------------------------------------------------------------------------
+
+static int run(void)
+{
+    if (!options.shader) options.shader = shipped_path(DEFAULT_SHADER);
+    const uint32_t side = gpu.about.limits.maxImageDimension2D;
+    if (options.size.width > side || options.size.height > side)
+        FAIL(EXIT_BAD_INPUT, "--size: the device's limit is %u a side", side);
+    if (!job_resize(options.size)) return EXIT_RUN_FAILED;
+    if (!kernel_create(options.shader, job.resources, &job.kernel)) exit(EXIT_BAD_INPUT);
+    if (window) glfwGetCursorPos(window, &pointer.at[0], &pointer.at[1]);
+    if (window) glfwSetCursorPosCallback(window, on_cursor);
+    if (window) glfwSetScrollCallback(window, on_scroll);
+    if (window) glfwSetKeyCallback(window, on_key);
+#ifdef SIGHUP
+    if (signal(SIGHUP, on_signal) == SIG_IGN) signal(SIGHUP, SIG_IGN); // as nohup left it
+#endif
+    signal(SIGINT, on_signal);
+    signal(SIGTERM, on_signal);
+    view_home();
+    Commands slots[FRAMES_IN_FLIGHT] = {commands_create(), commands_create()};
+    const bool ok = frames_run(slots);
+    gpu_idle();
+    swapchain_destroy();
+    for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) commands_destroy(&slots[i]);
+    job_destroy(&job, &(Job){0});
+    return ok ? EXIT_SUCCESS : EXIT_RUN_FAILED;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 1) return EXIT_BAD_INPUT;
+    options_parse(argv);
+    // A file that cannot be written should cost a second, and not the whole run.
+    if (!output_probe(options.capture)) return EXIT_RUN_FAILED;
+    if (!options.headless) window_create();
+    validation_prepare();
+    instance_create(options.validation != VALIDATE_NEVER);
+    if (window) VK_CHECK(glfwCreateWindowSurface(instance.handle, window, NULL, &surface));
+    gpu_choose();
+    gpu_create();
+    chores = commands_create();
+    const int status = run();
+    resource_destroy(&staging);
+    commands_destroy(&chores);
+    shaderc_compiler_release(gpu.compiler);
+    vkDestroyDevice(gpu.device, NULL);
+    if (window) vkDestroySurfaceKHR(instance.handle, surface, NULL);
+    instance_destroy();
+    if (window) glfwTerminate(); // last: the driver may hold on to the display until now
+    return instance.errors ? EXIT_RUN_FAILED : status;
 }

@@ -197,8 +197,21 @@ static bool report(const char *path, bool succeeded)
     return succeeded;
 }
 
+// Nobody may be reading our messages, and that must not cost the result. A broken pipe would end
+// the run, and the next file to be opened would take a closed stream's number, and its messages.
+static void streams_protect(void)
+{
+#ifndef _WIN32
+    signal(SIGPIPE, SIG_IGN);
+    for (int stream = 0; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+#endif
+}
+
 bool output_probe(const char *path)
 {
+    streams_protect();
+    if (!path) return true;
     // A pipe is not opened: closing it again would tell its reader that the data has ended.
     Destination destination;
     return report(path, find_destination(path, &destination) &&
