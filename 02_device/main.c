@@ -63,7 +63,6 @@ static VkExtent2D as_size(const char *flag, const char *value)
 
 static void options_parse(char **argv)
 {
-    options.program = argv[0];
     for (const char *flag; (flag = *++argv);) {
         if (!strcmp(flag, "--help")) exit(fputs(HELP, stdout) == EOF);
         else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
@@ -549,7 +548,6 @@ static Spirv shader_compile(const char *path, const char *text)
 }
 
 // After five words come the instructions. The first word of each holds its length and its opcode.
-#define EACH_OP(op, of) for (const uint32_t *op = (of).words + 5; op < (of).end; op += *op >> 16)
 #define OPCODE(op) (*(op) % 0x10000)
 
 // A binding is a numbered slot through which a shader reaches a resource. A driver trusts us, and
@@ -557,7 +555,7 @@ static Spirv shader_compile(const char *path, const char *text)
 static bool bindings_check(const char *path, Spirv spirv, const Resource *resources)
 {
     enum { OP_VARIABLE = 59, OP_DECORATE = 71, BINDING = 33, SET = 34, IMAGE = 0, UNIFORM = 2 };
-    EACH_OP(op, spirv) {
+    for (const uint32_t *op = spirv.words + 5; op < spirv.end; op += *op >> 16) {
         if (OPCODE(op) == OP_VARIABLE && (op[3] == IMAGE || op[3] == UNIFORM))
             return REFUSE("%s: a binding is of the wrong kind: each is a storage buffer", path);
         if (OPCODE(op) != OP_DECORATE) continue;
@@ -621,7 +619,7 @@ static bool kernel_create(const char *path, const Resource resources[MAX_BINDING
 {
     char *text = NULL;
     const char *const problem = file_read(path, &text);
-    if (problem) FAIL(EXIT_BAD_INPUT, "%s: %s", path, problem);
+    if (problem || !text) FAIL(EXIT_BAD_INPUT, "%s: %s", path, problem);
     const Spirv spirv = shader_compile(path, text);
     free(text);
     bool ok = spirv.words != spirv.end && bindings_check(path, spirv, resources);
@@ -760,6 +758,7 @@ static int run(void)
 int main(int argc, char **argv)
 {
     if (argc < 1) return EXIT_BAD_INPUT;
+    options.program = argv[0];
     options_parse(argv);
     validation_prepare();
     instance_create(options.validation != VALIDATE_NEVER);

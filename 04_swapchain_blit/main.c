@@ -94,7 +94,6 @@ static uint32_t as_whole(const char *flag, const char *value, uint32_t least)
 
 static void options_parse(char **argv)
 {
-    options.program = argv[0];
     for (const char *flag; (flag = *++argv);) {
         if (!strcmp(flag, "--help")) exit(fputs(HELP, stdout) == EOF);
         else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
@@ -754,7 +753,6 @@ static Spirv shader_compile(const char *path, const char *text)
 }
 
 // After five words come the instructions. The first word of each holds its length and its opcode.
-#define EACH_OP(op, of) for (const uint32_t *op = (of).words + 5; op < (of).end; op += *op >> 16)
 #define OPCODE(op) (*(op) % 0x10000)
 
 // Most instructions define a numbered thing, an id, to which others refer. This finds the one that
@@ -762,7 +760,7 @@ static Spirv shader_compile(const char *path, const char *text)
 static const uint32_t *spirv_find(Spirv spirv, uint32_t opcode, uint32_t place, uint32_t id)
 {
     static const uint32_t none[9];
-    EACH_OP(op, spirv)
+    for (const uint32_t *op = spirv.words + 5; op < spirv.end; op += *op >> 16)
         if (OPCODE(op) == opcode && op[place] == id) return op;
     return none;
 }
@@ -803,7 +801,7 @@ static bool variable_is(Spirv spirv, uint32_t id, const Format *format)
 static bool bindings_check(const char *path, Spirv spirv, const Resource *resources)
 {
     enum { OP_DECORATE = 71, BINDING = 33, SET = 34 };
-    EACH_OP(op, spirv) {
+    for (const uint32_t *op = spirv.words + 5; op < spirv.end; op += *op >> 16) {
         if (OPCODE(op) != OP_DECORATE) continue;
         if (op[2] == SET && op[3]) return REFUSE("%s: uses set %u; only set 0 exists", path, op[3]);
         if (op[2] == BINDING && (op[3] >= MAX_BINDINGS || !resources[op[3]].size))
@@ -875,7 +873,7 @@ static bool kernel_create(const char *path, const Resource resources[MAX_BINDING
 {
     char *text = NULL;
     const char *const problem = file_read(path, &text);
-    if (problem) FAIL(EXIT_BAD_INPUT, "%s: %s", path, problem);
+    if (problem || !text) FAIL(EXIT_BAD_INPUT, "%s: %s", path, problem);
     const Spirv spirv = shader_compile(path, text);
     free(text);
     bool ok = spirv.words != spirv.end && bindings_check(path, spirv, resources);
@@ -1410,6 +1408,7 @@ static int run(void)
 int main(int argc, char **argv)
 {
     if (argc < 1) return EXIT_BAD_INPUT;
+    options.program = argv[0];
     options_parse(argv);
     // A file that cannot be written should cost a second, and not the whole run.
     if (!output_probe(options.capture)) return EXIT_RUN_FAILED;

@@ -117,7 +117,6 @@ static void add_define(const char *text)
 
 static void options_parse(char **argv)
 {
-    options.program = argv[0];
     for (const char *flag; (flag = *++argv);) {
         if (!strcmp(flag, "--help")) exit(fputs(HELP, stdout) == EOF);
         else if (!strcmp(flag, "--validate")) options.validation = VALIDATE_ALWAYS;
@@ -829,7 +828,7 @@ static const char *source_find(Source *source, const char *from, const char *nam
     if (source->file_count == MAX_FILES) return "more than 256 includes";
     source->files[source->file_count++] = (File){MEMORY_CHECK(strdup(path)), .about = about};
     const char *const problem = file_read(path, &(*found)->text);
-    const char *const text = problem ? problem : (*found)->text;
+    const char *const text = problem ? problem : (*found)->text ? (*found)->text : "?";
     for (const char *c = text; *c; c++) source->digest = source->digest * 16777619 + (uint8_t)*c;
     source->unfinished |= !strchr("\n}", text[strlen(text) - 1]);
     return problem && !(*from && strstr(problem, "empty")) ? problem : NULL; // an include may be
@@ -855,7 +854,7 @@ static void source_walk(Source *source, File *file, uint32_t depth)
 {
     bool in_comment = false;
     uint32_t line = 1, open_ifs = 0, statements = 0;
-    for (const char *at = file->text; *at && !*source->error; line++) {
+    for (const char *at = file->text; at && *at && !*source->error; line++) {
         const char *const word = line_next(&at, &in_comment), *problem = NULL;
         // Invariant whole-directive: it opens its line, so prose that mentions one changes nothing.
         const bool directive = !strncmp(word, "//!", 3) && isalpha((unsigned char)word[3]);
@@ -874,15 +873,17 @@ static void source_walk(Source *source, File *file, uint32_t depth)
         }
         if (!strncmp(hashed, "include", 7)) {
             File *inner = NULL;
-            const bool quoted = sscanf(hashed, "include \"%1023[^\"\n]", name) == 1;
-            problem = quoted ? source_find(source, file->path, name, &inner) : "expected \"file\"";
+            if (sscanf(hashed, "include \"%1023[^\"\n]", name) != 1)
+                problem = "expected #include \"file\"";
+            else problem = source_find(source, file->path, name, &inner);
             if (!problem && (inner->guarded || inner->once)) continue;
-            if (depth == MAX_DEPTH || ++source->steps > 8192) problem = "a cycle, or too many";
+            if (depth == MAX_DEPTH) problem = "include cycle, or includes more than 32 deep";
+            if (++source->steps > 8192) problem = "more than 8192 includes";
             if (!problem) source_walk(source, inner, depth + 1);
         }
         if (problem)
-            snprintf(source->error, sizeof source->error, "%s:%u: %s: %s", file->path, line, name,
-                     problem);
+            snprintf(source->error, sizeof source->error, "%s:%u: %s%s%s", file->path, line, name,
+                     *name ? ": " : "", problem);
     }
 }
 
@@ -972,7 +973,6 @@ static Spirv shader_compile(Source *source)
 }
 
 // After five words come the instructions. The first word of each holds its length and its opcode.
-#define EACH_OP(op, of) for (const uint32_t *op = (of).words + 5; op < (of).end; op += *op >> 16)
 #define OPCODE(op) (*(op) % 0x10000)
 
 // Most instructions define a numbered thing, an id, to which others refer. This finds the one that
@@ -980,7 +980,7 @@ static Spirv shader_compile(Source *source)
 static const uint32_t *spirv_find(Spirv spirv, uint32_t opcode, uint32_t place, uint32_t id)
 {
     static const uint32_t none[9];
-    EACH_OP(op, spirv)
+    for (const uint32_t *op = spirv.words + 5; op < spirv.end; op += *op >> 16)
         if (OPCODE(op) == opcode && op[place] == id) return op;
     return none;
 }
@@ -1021,7 +1021,7 @@ static bool variable_is(Spirv spirv, uint32_t id, const Format *format)
 static bool bindings_check(const char *path, Spirv spirv, const Resource *resources)
 {
     enum { OP_DECORATE = 71, BINDING = 33, SET = 34 };
-    EACH_OP(op, spirv) {
+    for (const uint32_t *op = spirv.words + 5; op < spirv.end; op += *op >> 16) {
         if (OPCODE(op) != OP_DECORATE) continue;
         if (op[2] == SET && op[3]) return REFUSE("%s: uses set %u; only set 0 exists", path, op[3]);
         if (op[2] == BINDING && (op[3] >= MAX_BINDINGS || !resources[op[3]].size))
@@ -1713,6 +1713,7 @@ static int run(void)
 int main(int argc, char **argv)
 {
     if (argc < 1) return EXIT_BAD_INPUT;
+    options.program = argv[0];
     options_parse(argv);
     // A file that cannot be written should cost a second, and not the whole run.
     if (!output_probe(options.capture)) return EXIT_RUN_FAILED;

@@ -142,7 +142,6 @@ static void add_file(const char *flag, const char *value, const char *paths[MAX_
 
 static void options_parse(char **argv)
 {
-    options.program = argv[0];
     memcpy(options.camera, (double[]){0, -0.95, 0.42, M_PI / 2, -0.42}, sizeof options.camera);
     for (const char *flag; (flag = *++argv);) {
         if (!strcmp(flag, "--help")) exit(fputs(HELP, stdout) == EOF);
@@ -903,7 +902,7 @@ static const char *source_find(Source *source, const char *from, const char *nam
     if (source->file_count == MAX_FILES) return "more than 256 includes";
     source->files[source->file_count++] = (File){MEMORY_CHECK(strdup(path)), .about = about};
     const char *const problem = file_read(path, &(*found)->text);
-    const char *const text = problem ? problem : (*found)->text;
+    const char *const text = problem ? problem : (*found)->text ? (*found)->text : "?";
     for (const char *c = text; *c; c++) source->digest = source->digest * 16777619 + (uint8_t)*c;
     source->unfinished |= !strchr("\n}", text[strlen(text) - 1]);
     return problem && !(*from && strstr(problem, "empty")) ? problem : NULL; // an include may be
@@ -929,7 +928,7 @@ static void source_walk(Source *source, File *file, uint32_t depth)
 {
     bool in_comment = false;
     uint32_t line = 1, open_ifs = 0, statements = 0;
-    for (const char *at = file->text; *at && !*source->error; line++) {
+    for (const char *at = file->text; at && *at && !*source->error; line++) {
         const char *const word = line_next(&at, &in_comment), *problem = NULL;
         // Invariant whole-directive: it opens its line, so prose that mentions one changes nothing.
         const bool directive = !strncmp(word, "//!", 3) && isalpha((unsigned char)word[3]);
@@ -948,15 +947,17 @@ static void source_walk(Source *source, File *file, uint32_t depth)
         }
         if (!strncmp(hashed, "include", 7)) {
             File *inner = NULL;
-            const bool quoted = sscanf(hashed, "include \"%1023[^\"\n]", name) == 1;
-            problem = quoted ? source_find(source, file->path, name, &inner) : "expected \"file\"";
+            if (sscanf(hashed, "include \"%1023[^\"\n]", name) != 1)
+                problem = "expected #include \"file\"";
+            else problem = source_find(source, file->path, name, &inner);
             if (!problem && (inner->guarded || inner->once)) continue;
-            if (depth == MAX_DEPTH || ++source->steps > 8192) problem = "a cycle, or too many";
+            if (depth == MAX_DEPTH) problem = "include cycle, or includes more than 32 deep";
+            if (++source->steps > 8192) problem = "more than 8192 includes";
             if (!problem) source_walk(source, inner, depth + 1);
         }
         if (problem)
-            snprintf(source->error, sizeof source->error, "%s:%u: %s: %s", file->path, line, name,
-                     problem);
+            snprintf(source->error, sizeof source->error, "%s:%u: %s%s%s", file->path, line, name,
+                     *name ? ": " : "", problem);
     }
 }
 
@@ -1023,7 +1024,7 @@ static void macros_define(shaderc_compile_options_t settings)
 }
 
 typedef struct {
-    char name[sizeof "PASS_" + MAX_NAME]; // empty at the end of a list
+    char name[2 * MAX_NAME]; // empty at the end of a list
     uint32_t value;
 } Macro;
 
@@ -1052,7 +1053,6 @@ static Spirv shader_compile(Source *source, const Macro *macros)
 }
 
 // After five words come the instructions. The first word of each holds its length and its opcode.
-#define EACH_OP(op, of) for (const uint32_t *op = (of).words + 5; op < (of).end; op += *op >> 16)
 #define OPCODE(op) (*(op) % 0x10000)
 
 // Most instructions define a numbered thing, an id, to which others refer. This finds the one that
@@ -1060,7 +1060,7 @@ static Spirv shader_compile(Source *source, const Macro *macros)
 static const uint32_t *spirv_find(Spirv spirv, uint32_t opcode, uint32_t place, uint32_t id)
 {
     static const uint32_t none[9];
-    EACH_OP(op, spirv)
+    for (const uint32_t *op = spirv.words + 5; op < spirv.end; op += *op >> 16)
         if (OPCODE(op) == opcode && op[place] == id) return op;
     return none;
 }
@@ -1101,7 +1101,7 @@ static bool variable_is(Spirv spirv, uint32_t id, const Format *format)
 static bool bindings_check(const char *path, Spirv spirv, const Resource *resources)
 {
     enum { OP_DECORATE = 71, BINDING = 33, SET = 34 };
-    EACH_OP(op, spirv) {
+    for (const uint32_t *op = spirv.words + 5; op < spirv.end; op += *op >> 16) {
         if (OPCODE(op) != OP_DECORATE) continue;
         if (op[2] == SET && op[3]) return REFUSE("%s: uses set %u; only set 0 exists", path, op[3]);
         if (op[2] == BINDING && (op[3] >= MAX_BINDINGS || !resources[op[3]].size))
@@ -1639,7 +1639,7 @@ static void directives_preview(Job *next)
 {
     Job trial = {.particle_count = options.particles};
     for (uint32_t i = 0, count = next->source->directive_count; i < 2 * count; i++)
-        directive_apply(&trial, &next->source->directives[i % count]);
+        directive_apply(&trial, &next->source->directives[i < count ? i : i - count]);
     next->particle_count = trial.particle_count;
     if (trial.own_size.height) next->size = options.size_given ? options.size : trial.own_size;
 }
@@ -1649,9 +1649,9 @@ static bool directives_read(Job *next)
     const Source *const source = next->source;
     if (*source->error) return REFUSE("%s", source->error);
     // We go through them twice, so that //!swap finds its bindings wherever they are declared.
-    for (uint32_t i = 0; i < 2 * source->directive_count; i++) {
-        const Directive *const at = &source->directives[i % source->directive_count];
-        if ((i >= source->directive_count) != !strncmp(at->text, "swap", 4)) continue;
+    for (uint32_t i = 0, count = source->directive_count; i < 2 * count; i++) {
+        const Directive *const at = &source->directives[i < count ? i : i - count];
+        if ((i >= count) != !strncmp(at->text, "swap", 4)) continue;
         const bool ok = directive_apply(next, at);
         if (*remark && (!ok || source != job.source)) SAY("%s:%u: %s", at->path, at->line, remark);
         if (!ok) return false;
@@ -1702,7 +1702,7 @@ static bool files_fit(const Job *next)
                           (double)file_size(path), b, (double)it->size);
     }
     if (next->accumulate && options.loads[1] && options.start_frame == 0)
-        return REFUSE("--load: to go on with the sum, add the --start-frame that its dump gave");
+        return REFUSE("--load would start the sum again: add the --start-frame N of its dump");
     return !options.capture || next->resources[0].format || REFUSE("--capture: it has no picture");
 }
 
@@ -2442,6 +2442,7 @@ int main(int argc, char **argv)
 #ifdef WITH_LAB // given a SHADER, or an option that this file lacks, the finished tool takes over
     if (lab_wanted(argv)) return lab_main(argc, argv);
 #endif
+    options.program = argv[0];
     options_parse(argv);
     // A file that cannot be written should cost a second, and not the whole run.
     if (!output_probe(options.capture) || !output_probe(options.bench)) return EXIT_RUN_FAILED;
