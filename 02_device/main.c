@@ -32,7 +32,7 @@ static const char HELP[] =
 
 static struct {
     enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } validation;
-    const char *program, *shader, *device;
+    const char *shader, *device;
     VkExtent2D size;
     double timeout;
 } options = {.device = "", .size = {1024, 1024}, .timeout = 60};
@@ -76,11 +76,10 @@ static void options_parse(char **argv)
 }
 
 // The stage's own shaders lie beside the program, or else in the stage's folder.
-static const char *shipped_path(const char *name)
+static const char *shipped_path(const char *program, const char *name)
 {
     static char path[MAX_PATH_BYTES];
-    const char *const program = options.program, *const slash = strrchr(program, '/');
-    const int n = slash ? (int)(slash + 1 - program) : 0;
+    const int n = strrchr(program, '/') ? (int)(strrchr(program, '/') + 1 - program) : 0;
     snprintf(path, sizeof path, "%.*s%s", n, program, name);
     if (access(path, F_OK)) snprintf(path, sizeof path, "%.*s../%s/%s", n, program, STAGE, name);
     if (access(path, F_OK)) snprintf(path, sizeof path, "%s/%s/%s", SHADER_ROOT, STAGE, name);
@@ -735,7 +734,7 @@ static bool transpose(const char *path, Task task, const Resource *matrices)
 
 // ---- Main ---------------------------------------------------------------------------------------
 
-static int run(void)
+static int run(const char *program)
 {
     const VkDeviceSize bytes = 4ULL * options.size.width * options.size.height;
     if (bytes > gpu.about.limits.maxStorageBufferRange)
@@ -748,9 +747,9 @@ static int run(void)
     static const char *const shaders[] = {"copy.comp", "transpose_naive.comp",
                                           "transpose_tiled.comp", "transpose_fast.comp"};
     for (uint32_t i = 0; ok && !options.shader && i < LENGTH(shaders); i++)
-        ok = transpose(shipped_path(shaders[i]), i == 0 ? COPY : TRANSPOSE, matrices);
+        ok = transpose(shipped_path(program, shaders[i]), i == 0 ? COPY : TRANSPOSE, matrices);
     if (ok && !options.shader && options.size.width == options.size.height) // it needs a square
-        ok = transpose(shipped_path("transpose_in_place.comp"), IN_PLACE, matrices);
+        ok = transpose(shipped_path(program, "transpose_in_place.comp"), IN_PLACE, matrices);
     for (uint32_t b = 0; b < 2; b++) resource_destroy(&matrices[b]);
     return ok ? EXIT_SUCCESS : EXIT_RUN_FAILED;
 }
@@ -758,14 +757,13 @@ static int run(void)
 int main(int argc, char **argv)
 {
     if (argc < 1) return EXIT_BAD_INPUT;
-    options.program = argv[0];
     options_parse(argv);
     validation_prepare();
     instance_create(options.validation != VALIDATE_NEVER);
     gpu_choose();
     gpu_create();
     chores = commands_create();
-    const int status = run();
+    const int status = run(argv[0]);
     resource_destroy(&staging);
     commands_destroy(&chores);
     shaderc_compiler_release(gpu.compiler);

@@ -62,7 +62,7 @@ static const char HELP[] =
 
 static struct {
     enum { VALIDATE_IF_INSTALLED, VALIDATE_ALWAYS, VALIDATE_NEVER } validation;
-    const char *program, *shader, *device;
+    const char *shader, *device;
     VkExtent2D size;
     double timeout;
     const char *capture;
@@ -173,11 +173,10 @@ static void options_parse(char **argv)
 }
 
 // The stage's own shaders lie beside the program, or else in the stage's folder.
-static const char *shipped_path(const char *name)
+static const char *shipped_path(const char *program, const char *name)
 {
     static char path[MAX_PATH_BYTES];
-    const char *const program = options.program, *const slash = strrchr(program, '/');
-    const int n = slash ? (int)(slash + 1 - program) : 0;
+    const int n = strrchr(program, '/') ? (int)(strrchr(program, '/') + 1 - program) : 0;
     snprintf(path, sizeof path, "%.*s%s", n, program, name);
     if (access(path, F_OK)) snprintf(path, sizeof path, "%.*s../%s/%s", n, program, STAGE, name);
     if (access(path, F_OK)) snprintf(path, sizeof path, "%s/%s/%s", SHADER_ROOT, STAGE, name);
@@ -2068,9 +2067,9 @@ static bool bench(Commands slots[FRAMES_IN_FLIGHT])
 
 // ---- Main ---------------------------------------------------------------------------------------
 
-static int run(void)
+static int run(const char *program)
 {
-    if (!options.shader) options.shader = shipped_path(DEFAULT_SHADER);
+    if (!options.shader) options.shader = shipped_path(program, DEFAULT_SHADER);
     const uint32_t side = gpu.about.limits.maxImageDimension2D;
     if (options.size.width > side || options.size.height > side)
         FAIL(EXIT_BAD_INPUT, "--size: the device's limit is %u a side", side);
@@ -2100,7 +2099,6 @@ static int run(void)
 int main(int argc, char **argv)
 {
     if (argc < 1) return EXIT_BAD_INPUT;
-    options.program = argv[0];
     options_parse(argv);
     // A file that cannot be written should cost a second, and not the whole run.
     if (!output_probe(options.capture) || !output_probe(options.bench)) return EXIT_RUN_FAILED;
@@ -2113,7 +2111,7 @@ int main(int argc, char **argv)
     gpu_choose();
     gpu_create();
     chores = commands_create();
-    const int status = run();
+    const int status = run(argv[0]);
     resource_destroy(&staging);
     commands_destroy(&chores);
     shaderc_compiler_release(gpu.compiler);
