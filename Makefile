@@ -236,7 +236,7 @@ $(BUILD)/tests/exercise_spy.o: $(wildcard tests/exercises/spy/* common/*.[ch]) $
 
 learn:
 	@.make/packages install run
-	@$(MAKE) -s $(PARALLEL) 08_pathtracer $(EXERCISE_TOOLS)
+	@$(MAKE) -s $(PARALLEL) $(BUILD)/vklab $(EXERCISE_TOOLS)
 	@$(LEARN) learn
 
 exercises:
@@ -244,7 +244,7 @@ exercises:
 
 exercise-%: FORCE
 	@tool=$$($(EXERCISE) tool $(call quote,$*)) && \
-	    $(MAKE) -s $(PARALLEL) 08_pathtracer $(BUILD)/tests/$$tool >&2
+	    $(MAKE) -s $(PARALLEL) $(BUILD)/vklab $(BUILD)/tests/$$tool >&2
 	@$(LEARN) check $(call quote,$*) $(call quote,$(value ANSWER))
 
 hint-%: FORCE
@@ -258,7 +258,7 @@ prove-exercises:
 ifeq ($(DRIVER),new)
 	@.make/new-driver $(MAKE) $@ DRIVER= BUILD=$(BUILD)/new
 else
-	@$(MAKE) $(PARALLEL) 08_pathtracer $(EXERCISE_TOOLS)
+	@$(MAKE) $(PARALLEL) $(BUILD)/vklab $(EXERCISE_TOOLS)
 	@$(BUILT) tests/exercises/prove $(ARGS)
 endif
 

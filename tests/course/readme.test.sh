@@ -168,7 +168,7 @@ test_functions_to_read_exist() {
     local stage name
     for stage in "$ROOT"/0[1-8]_*; do
         # shellcheck disable=SC2016
-        sed '/^## Changed/,$d' "$stage/README.md" | grep -oE '`[a-z]+(_[a-z]+)+`' | tr -d '`' >names
+        grep -oE '`[a-z]+(_[a-z]+)+`' "$stage/README.md" | tr -d '`' >names
         [ -s names ] || fail "$stage names no function"
         while read -r name; do
             grep -rqw --exclude=README.md -- "$name" "$stage" || fail "$stage has no $name"

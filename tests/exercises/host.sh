@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Checks an answer to a host exercise: builds it with the spy, and runs it with validation on.
-# Stage 02 checks its own transpose. A later stage must draw the picture that stage 08 draws.
+# Stage 02 checks its own transpose. A later stage must draw the picture that the lab draws.
 
 # host_build ID FILE FOLDER. The Makefile's recipe holds a compile command, and then the libraries.
 host_build() {
@@ -57,7 +57,7 @@ draws() {
     local pictures=${PICTURES:?}/$1 status=0
     local view=(--size $((90 + RANDOM % 20))x$((50 + RANDOM % 20)) --zoom $((1 + RANDOM % 3))
         --center "0.$RANDOM" "0.${RANDOM}1")
-    "$BIN/08_pathtracer" "$4" --headless --frames 1 --no-validate ${DEVICE:+--device "$DEVICE"} \
+    "$BIN/vklab" "$4" --headless --frames 1 --no-validate ${DEVICE:+--device "$DEVICE"} \
         "${view[@]}" --capture "$pictures/expected.png" >/dev/null 2>"$2/reference" &
     cp tests/exercises/framing.comp "$2/live.comp"
     echo "Drawing with ${view[*]}"

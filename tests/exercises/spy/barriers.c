@@ -1,5 +1,5 @@
-// Follows stage 02's one submission, in which each command uses what the one before it wrote, and
-// checks that a barrier makes each write visible. No validator checks the last hop, to the host.
+// Follows stage 02's commands, in however many submissions, from upload to dispatch to download,
+// and checks that a barrier makes each write visible. No validator checks the hop to the host.
 #include "spy.h"
 
 typedef enum { COPY_WRITES, SHADER_WRITES, SHADER_READS, COPY_READS, HOST_READS, USES } Use;
@@ -74,7 +74,7 @@ void spy_vkCmdDispatch(VkCommandBuffer cmd, uint32_t x, uint32_t y, uint32_t z)
     require(COPY_WRITES, SHADER_READS,
             "vkCmdDispatch: no barrier makes the upload visible to the shader's reads.");
     require(COPY_WRITES, SHADER_WRITES,
-            "vkCmdDispatch: no barrier puts the shader's writes after the fill, which may wipe "
+            "vkCmdDispatch: no barrier puts the shader's writes after the upload, which may wipe "
             "them out.");
     require(SHADER_WRITES, SHADER_WRITES,
             "vkCmdDispatch: no barrier puts this dispatch's writes after those of the last one.");
@@ -84,7 +84,7 @@ void spy_vkCmdDispatch(VkCommandBuffer cmd, uint32_t x, uint32_t y, uint32_t z)
     vkCmdDispatch(cmd, x, y, z);
 }
 
-void barriers_at_submit(void)
+void barriers_at_end(void)
 {
     if (playing("transpose") && !copied_back)
         MISTAKE(

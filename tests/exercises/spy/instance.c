@@ -8,7 +8,7 @@ VkPhysicalDevice spied_physical;
 VkQueue spied_queue;
 
 static PFN_vkCreateDebugUtilsMessengerEXT create_messenger;
-// It prints a message, and counts it in its user data if it is an error.
+// It prints every message but those that it knows to be false.
 static PFN_vkDebugUtilsMessengerCallbackEXT stage_callback;
 
 bool playing(const char *word)
@@ -20,13 +20,13 @@ bool playing(const char *word)
 static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                                                  VkDebugUtilsMessageTypeFlagsEXT types,
                                                  const VkDebugUtilsMessengerCallbackDataEXT *data,
-                                                 void *unused)
+                                                 void *user)
 {
-    (void)unused;
-    uint32_t errors = 0;
-    stage_callback(severity, types, data, &errors);
-    if (errors == 0) return VK_FALSE;
-    _Exit(1);
+    const off_t before = lseek(STDERR_FILENO, 0, SEEK_CUR); // ../host.sh makes that a file
+    stage_callback(severity, types, data, user);
+    const bool printed = lseek(STDERR_FILENO, 0, SEEK_CUR) != before;
+    if (printed && severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT) _Exit(1);
+    return VK_FALSE;
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL

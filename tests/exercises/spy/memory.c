@@ -36,6 +36,7 @@ static struct {
     uint32_t type;
     size_t size;
     void *real, *copy; // once it is mapped
+    void *agreed;      // the copy as it was when the two were last made equal
 } blocks[16];
 static uint32_t block_count, really_allowed;
 
@@ -146,17 +147,26 @@ VkResult spy_vkMapMemory(VkDevice device, VkDeviceMemory memory, VkDeviceSize of
         if (blocks[i].memory != memory) continue;
         if (playing("types")) check_mappable(blocks[i].type);
         blocks[i].size = (size_t)size;
-        blocks[i].real = *mapped;
+        blocks[i].real = memset(*mapped, 0, blocks[i].size);
+        blocks[i].agreed = calloc(blocks[i].size, 1);
         *mapped = blocks[i].copy = calloc(blocks[i].size, 1);
-        if (!*mapped) return VK_ERROR_OUT_OF_HOST_MEMORY;
+        if (!*mapped || !blocks[i].agreed) return VK_ERROR_OUT_OF_HOST_MEMORY;
     }
     return result;
+}
+
+// A copy that the host has left alone must not wipe out what an earlier submission wrote.
+static void send_host_writes(uint32_t i)
+{
+    if (memcmp(blocks[i].copy, blocks[i].agreed, blocks[i].size) == 0) return;
+    memcpy(blocks[i].real, blocks[i].copy, blocks[i].size);
+    memcpy(blocks[i].agreed, blocks[i].copy, blocks[i].size);
 }
 
 void memory_at_submit(void)
 {
     for (uint32_t i = 0; i < block_count; i++) {
-        if (blocks[i].copy) memcpy(blocks[i].real, blocks[i].copy, blocks[i].size);
+        if (blocks[i].copy) send_host_writes(i);
         else if (playing("types") && !(type_at(blocks[i].type).flags & LOCAL))
             reject(blocks[i].type,
                    "is not DEVICE_LOCAL, so the shader would reach its matrix over the slow bus.");
@@ -165,6 +175,10 @@ void memory_at_submit(void)
 
 void memory_at_wait(void)
 {
-    for (uint32_t i = 0; i < block_count; i++)
-        if (blocks[i].copy) memcpy(blocks[i].copy, blocks[i].real, blocks[i].size);
+    for (uint32_t i = 0; i < block_count; i++) {
+        if (!blocks[i].copy) continue;
+        send_host_writes(i);
+        memcpy(blocks[i].copy, blocks[i].real, blocks[i].size);
+        memcpy(blocks[i].agreed, blocks[i].real, blocks[i].size);
+    }
 }

@@ -22,7 +22,7 @@ bool playing(const char *word);
 extern uint32_t submitted, known_over;
 
 // What submissions.c tells the other parts.
-void barriers_at_submit(void);
+void barriers_at_end(void); // the host has read its results
 void memory_at_submit(void);
 void memory_at_wait(void);
 void window_at_submit(const VkSubmitInfo2 *submit);

@@ -5,7 +5,7 @@
 
 #include <time.h>
 
-enum { SAVE_AT_SUBMISSION = 5, MOST = 64 };
+enum { SAVE_AT_FRAME = 3, MOST = 64 };
 
 uint32_t submitted, known_over;
 
@@ -14,7 +14,7 @@ static struct {
     VkPipeline pipeline;
 } history[MOST];
 static VkPipeline bound;
-static uint32_t pipelines;
+static uint32_t pipelines, frames; // a frame is a submission that runs a pipeline
 
 void spy_vkCmdBindPipeline(VkCommandBuffer cmd, VkPipelineBindPoint point, VkPipeline pipeline)
 {
@@ -28,14 +28,13 @@ VkResult spy_vkQueueSubmit2(VkQueue queue, uint32_t count, const VkSubmitInfo2 *
     if (++submitted == MOST) MISTAKE("the program goes on submitting, long after it should end.");
     history[submitted].fence = fence;
     history[submitted].pipeline = bound;
+    frames += bound != VK_NULL_HANDLE;
     bound = VK_NULL_HANDLE;
-    barriers_at_submit();
     memory_at_submit();
     for (uint32_t i = 0; i < count; i++) window_at_submit(&submits[i]);
     const VkResult result = vkQueueSubmit2(queue, count, submits, fence);
     // Plays an editor, and rests for as long as the stage needs to notice the save.
-    if (playing("editor") && submitted == SAVE_AT_SUBMISSION &&
-        rename("saved.comp", "live.comp") == 0)
+    if (playing("editor") && frames == SAVE_AT_FRAME && rename("saved.comp", "live.comp") == 0)
         nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
     return result;
 }
@@ -83,6 +82,7 @@ VkResult spy_vkDeviceWaitIdle(VkDevice device)
 void spy_vkDestroyQueryPool(VkDevice device, VkQueryPool pool,
                             const VkAllocationCallbacks *allocator)
 {
+    barriers_at_end();
     if (playing("transpose") && known_over < submitted)
         MISTAKE("the host read the results and began to clean up, but never waited for the GPU.");
     vkDestroyQueryPool(device, pool, allocator);
