@@ -1,5 +1,5 @@
 // Writes ./trace: a line of column names, then for each presented frame what its shaders were told.
-// Xvfb has no vertical blank, so this also rests after each frame: 4 ms, or 40 in the state `slow`.
+// Xvfb has no vertical blank, so this also rests after each frame: 12 ms, or 40 in state `slow`.
 #include "shim.h"
 
 #include <vulkan/vulkan.h>
@@ -56,6 +56,6 @@ VkResult vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *pPresentInfo)
 {
     const VkResult result = REAL(vkQueuePresentKHR)(queue, pPresentInfo);
     write_line();
-    usleep(state("slow") ? 40000 : 4000);
+    usleep(state("slow") ? 40000 : 12000);
     return result;
 }
