@@ -33,18 +33,22 @@ program() {
 
 # in_stages FUNCTION NN...: calls it with each number, in a shell and an empty folder of its own.
 in_stages() {
-    local number
-    for number in ${ONLY_STAGE:-${*:2}}; do
-        echo "stage $number"
-        mkdir "$number"
+    local STAGE
+    for STAGE in ${ONLY_STAGE:-${*:2}}; do
+        echo "stage $STAGE"
+        mkdir "$STAGE"
         (
             EXIT_COMMANDS=
             trap 'eval "$EXIT_COMMANDS"' EXIT
-            cd "$number" || exit
-            "$1" "$number"
+            cd "$STAGE" || exit
+            "$1" "$STAGE"
         )
     done
 }
+
+# worded FULL SHORT: a pattern for an error, within in_stages. The lab must say it in full. A stage
+# refuses the same things, and may use fewer words.
+worded() { if [ "${STAGE:-lab}" = lab ]; then echo "($1)"; else echo "($1|$2)"; fi; }
 
 # choose_shader NN FILE: sets CHOSEN to the arguments with which that program runs the file. Stage
 # 08 would hand a SHADER to the lab. It looks for its path tracer beside its build folder, so a copy

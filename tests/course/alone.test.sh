@@ -103,4 +103,6 @@ test_stage_08_without_the_lab_runs_any_shader_of_the_course() {
     as_the_lab 1 "$ROOT/07_boids/galaxy_mesh.comp" --particles 1001 -D GRID=16
     as_the_lab 3 "$ROOT/07_boids/reach.comp" -D NODES=144 -D ROUNDS=144
     for shader in sum scan sort; do as_the_lab 1 "$ROOT/07_boids/$shader.comp" -D LENGTH=4098; done
+    exits 2 "$PROGRAM" --raw
+    has err '^--raw: unknown'
 }

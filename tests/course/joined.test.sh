@@ -27,3 +27,13 @@ test_an_option_of_the_labs_goes_to_the_lab() {
     refused '--constant 5: this shader has no' 08 "${SMALL[@]}" --constant 5=1
     refused '--debug all: expected print or bounds' 08 "${SMALL[@]}" --debug all
 }
+
+# The lab warns of a macro that nothing uses, and main.c gives no such hints.
+test_with_neither_main_c_runs_the_path_tracer() {
+    local options=("${SMALL[@]}" -D UNUSED=1 --camera 0 -1 0.5 1.5 -0.4 --device 0)
+    stage 08 "$ROOT/08_pathtracer/pathtracer.comp" "${options[@]}" --capture expected.png
+    has err 'UNUSED=1 has no effect'
+    stage 08 "${options[@]}" --capture found.png
+    lacks err 'has no effect'
+    same expected.png found.png
+}

@@ -90,13 +90,15 @@ mistakes() {
     for text in '' 4 4x4 4,4 '4 4 4'; do mistake 'expected //!size W H' "//!size $text"; done
     for text in '0 4' '4 1-1' 'width 4' '4 pixels/2'; do mistake 'each side' "//!size $text"; done
     mistake 'limit is 4096' '//!size 4097 1'
-    mistake 'already given' '//!size 4 4' '//!size 4 4'
+    mistake "$(worded 'already given' 'only once')" '//!size 4 4' '//!size 4 4'
     mistake 'at most 3' '//!pass a 1,1,1,1'
     for text in '1,' ,1 1,,1 screen,2; do mistake 'not a whole number' "//!pass a $text"; done
     mistake negative '//!pass a 1,1-2'
-    for text in 1,65536 1,1,65536; do mistake '65536 workgroups.* 65535' "//!pass a $text"; done
-    mistake '65536 workgroups' '//!pass a 1' '//!pass a 65536'
-    mistake 'at least 32 bytes' '//!buffer 1 16' '//!pass a indirect=1' '//!pass a indirect=1'
+    for text in 1,65536 1,1,65536; do
+        pass_mistake "65536 workgroups.* $(worded 65535 limit)" "//!pass a $text"
+    done
+    pass_mistake '65536 workgroups' '//!pass a 1' '//!pass a 65536'
+    pass_mistake 'at least 32 bytes' '//!buffer 1 16' '//!pass a indirect=1' '//!pass a indirect=1'
     mistake 'expected //!pass' '//!pass a 1 once loaded'
     ends 0
     reds marks.png 255 0

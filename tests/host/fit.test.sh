@@ -16,36 +16,62 @@ fits() {
     reloads
 }
 
+# named NAME: the lab names the variable at fault, and a stage only its binding.
+named() { worded "'$1'" '(uses|declares)'; }
+
 bindings() {
     shader 'layout(binding = 5) buffer Stray { uint stray; };' "$(marks 0)" >shader.comp
-    refused "'Stray'.* binding 5" "$1" shader.comp --headless
+    refused "$(named Stray).* binding 5" "$1" shader.comp --headless
     shader "$(marks 0)" >shader.comp
     start "$1" shader.comp --capture marks.png
-    misfit "'Data'.*binding 1, which nothing" 'layout(binding = 1) buffer Data { uint x; };'
-    misfit "'far'.*binding 4000" 'layout(binding = 4000, rgba8) uniform image2D far;'
-    misfit "'other'.*set 1" 'layout(set = 1, binding = 0, rgba8) uniform image2D other;'
+    misfit "$(named Data).*binding 1, which nothing" \
+        'layout(binding = 1) buffer Data { uint x; };'
+    misfit "$(named far).*binding 4000" 'layout(binding = 4000, rgba8) uniform image2D far;'
+    misfit "$(named other).*set 1" 'layout(set = 1, binding = 0, rgba8) uniform image2D other;'
     local kind
     for kind in 'buffer wrong { uint x; }' 'uniform wrong { uint x; }' 'uniform sampler2D wrong' \
         'uniform texture2D wrong' 'uniform sampler wrong' 'uniform writeonly uimage2D wrong' \
         'layout(rgba32f) uniform image2D wrong' 'layout(r32ui) uniform uimage2D wrong' \
         'layout(rgba8) uniform '{image3D,image2DArray,imageCube}' wrong' \
         'layout(rgba8) uniform image2D wrong[2]'; do
-        misfit "'wrong'.*wrong kind: binding 0 is an rgba8" "layout(binding = 0) $kind;"
+        misfit "$(named wrong).*wrong kind: binding 0 is an rgba8" "layout(binding = 0) $kind;"
     done
     if [ "$1" != 05 ]; then
         for kind in 'uniform wrong { uint x; }' 'buffer Two { uint x; } wrong[2]' \
             'layout(r32ui) uniform uimage2D wrong'; do
-            misfit "'wrong'.*binding 1 is a storage" '//!nbody 4' "layout(binding = 1) $kind;"
+            misfit "$(named wrong).*binding 1 is a storage" '//!nbody 4' \
+                "layout(binding = 1) $kind;"
         done
         for kind in 'buffer wrong { uint x; }' 'layout(r32i) uniform iimage2D wrong' \
             'uniform writeonly '{image2D,iimage2D}' wrong'; do
-            misfit "'wrong'.*binding 3 is an r32ui" '//!nbody 4' "layout(binding = 3) $kind;"
+            misfit "$(named wrong).*binding 3 is an r32ui" '//!nbody 4' \
+                "layout(binding = 3) $kind;"
         done
     fi
     ends 0
     reds marks.png 255 0 0 0 0 0 0 0
 }
 test_bindings() { in_stages bindings 05 lab; }
+
+# Stages 02 to 04 have fixed bindings: two buffers in 02, and then the picture alone.
+stray_binding() {
+    local options=(--size 8x8) stray declaration
+    if [ "$1" != 02 ]; then options+=(--capture picture.png); fi
+    if [ "$1" = 04 ]; then options+=(--headless); fi
+    for stray in 'binding = 5:binding 5' 'set = 1, binding = 0:set 1'; do
+        declaration="layout(${stray%:*}) buffer Stray { uint stray; };"
+        lines '#version 460' "$declaration" 'void main() { stray = 1; }' >shader.comp
+        refused "^shader\.comp.*${stray#*:}" "$1" shader.comp "${options[@]}"
+    done
+    declaration='layout(binding = 0) buffer Wrong { uint x; }; void main() { x = 1; }'
+    if [ "$1" = 02 ]; then
+        declaration="layout(binding = 0, rgba8) uniform image2D target; $(marks 0)"
+    fi
+    lines '#version 460' "$declaration" >shader.comp
+    refused '^shader\.comp.*wrong kind' "$1" shader.comp "${options[@]}"
+    [ ! -e picture.png ] || fail "a shader that was refused left a picture"
+}
+test_a_stray_binding_before_stage_05() { in_stages stray_binding 02 03 04; }
 
 push() { echo "layout(push_constant) uniform Push { $1; };"; }
 
@@ -56,8 +82,8 @@ workgroups() {
     start "$1" shader.comp --capture marks.png
     step
     fits 1 'layout(local_size_x = 2, local_size_z = 64) in;'
-    misfit 'workgroup of 129x1x1.* 128' 'layout(local_size_x = 129) in;'
-    misfit 'workgroup of 16x9x1.* 128' 'layout(local_size_x = 16, local_size_y = 9) in;'
+    misfit 'workgroup of 129x1x1.*[ (]128' 'layout(local_size_x = 129) in;'
+    misfit 'workgroup of 16x9x1.*[ (]128' 'layout(local_size_x = 16, local_size_y = 9) in;'
     misfit 'workgroup of 256x1x1' 'layout(local_size_x = 256, local_size_x_id = 0) in;'
     misfit '(too large|workgroup)' 'layout(local_size_z = 65) in;'
     misfit '(too large|workgroup)' 'layout(local_size_x = 65536, local_size_y = 65536) in;'
@@ -144,7 +170,7 @@ pinning() {
     lines '#define LANES SUBGROUP_SIZE' >lanes.glsl
     pins "$1" yes '#include "lanes.glsl"' "$(marks 0 LANES)"
 }
-test_subgroups_are_pinned_only_for_a_shader_that_names_their_size() { in_stages pinning lab; }
+test_subgroups_are_pinned_only_for_a_shader_that_names_their_size() { in_stages pinning 05 07 lab; }
 
 test_the_tiled_transpose_on_a_device_with_small_workgroups() {
     touch least

@@ -93,23 +93,24 @@ mistakes() {
     local text
     for text in '' 1 'x r32f' '32 r32f' '1 r32f 4 4' '1 r32f 4, 4' '1 r32f clear 4,4' \
         '1 r32f 4,4 draw' '1 r32f clear draw more'; do
-        mistake 'expected //!image B FORMAT' "//!image $text"
+        mistake "expected //!image B $(worded FORMAT rgba8)" "//!image $text"
     done
     for text in rgb8 RGBA8 r32i 4,4; do
-        mistake "unknown format $text: .*rgba16f" "//!image 1 $text"
+        mistake "$(worded "unknown format $text:" expected) .*rgba16f" "//!image 1 $text"
     done
-    for text in 4 0,4 4,0 4294967295,4294967295; do mistake W,H "//!image 1 r32f $text"; done
+    for text in 4 0,4 4,0; do mistake W,H "//!image 1 r32f $text"; done
+    mistake "$(worded W,H 'too large')" '//!image 1 r32f 4294967295,4294967295'
     mistake 'at most 2' '//!image 1 r32f 4,4,4'
     mistake 'not a whole number' '//!image 1 r32f 4x4'
     mistake negative '//!image 1 r32f width-9,1'
     mistake 'binding 0 is already taken' '//!image 0 rgba16f'
     mistake 'binding 1 is already taken' '//!buffer 1 4' '//!image 1 r32f'
     for text in 4097,1 1,4097; do mistake 'limit.* 4096' "//!image 1 r32f $text"; done
-    mistake 'limit is 4 storage images' '//!image '{1..4}' r32f'
+    mistake "limit $(worded 'is 4 storage images' 'for bindings')" '//!image '{1..4}' r32f'
     lines '//!image 1 rgba16f' "$(image 1 rgba32f wrong)" >header.glsl
-    refuses "'wrong'.*binding 1 is an rgba16f image2D"
+    refuses "$(worded "'wrong'.*binding 1 is an rgba16f image2D" 'binding 1 is an rgba16f')"
     lines "$(image 2 r32f stray)" >header.glsl
-    refuses "'stray'.*binding 2, which nothing"
+    refuses "$(worded "'stray'" uses).*binding 2, which nothing"
     lines '//!image '{1..3}' r32f 4096,1' '#define X 1' >header.glsl
     reloads
     ends 0

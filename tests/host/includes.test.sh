@@ -45,7 +45,7 @@ cycles() {
     yields 111 'ping + self' '#include "ping.glsl"' '#include "self.glsl"'
     lines '#include "bare.glsl"' >bare.glsl
     shader '#include "bare.glsl"' >shader.comp
-    refuses 'bare\.glsl -> bare\.glsl: include cycle'
+    refuses "$(worded 'bare\.glsl ->' '^bare\.glsl:1:') bare\.glsl: include cycle"
 }
 
 # A header may be a template, stamped out again once its guard is undefined.

@@ -16,10 +16,10 @@ JSON
         options=("$ROOT/tests/shaders/coordinates.comp" --headless --size 9x7 --capture picture.png)
     fi
     VK_LAYER_PATH=$PWD exits 1 "$(program "$1")" "${options[@]}" --validate
-    has err 'layer is listed, but .* does not load'
+    has err "$(worded 'layer is listed, but' 'validation layer: install') .* does not load"
     lacks err 'no Vulkan driver'
     VK_LAYER_PATH=$PWD exits 0 "$(program "$1")" "${options[@]}"
-    has err 'layer is listed, but .* does not load'
+    has err "$(worded 'layer is listed, but' 'validation layer: install') .* does not load"
     if [ "$1" = lab ]; then "$TOOLS/coordinates_check" picture.png 9x7; else has out '^device 0'; fi
 }
 test_layer_that_cannot_load() { in_stages broken_layer 01 lab; }
@@ -37,12 +37,12 @@ counts() {
 
 integrated_gpu() {
     counts "$1" integrated '//!nbody 40000 allpairs' 32768
-    has err '^an integrated GPU: running 32768 particles.*--particles'
+    has err "$(worded '^an integrated GPU: running' 'integrated GPU:') 32768 particles.*--particles"
     head -c $((32 * 40000)) <(yes) >stored
     local kind
     for kind in integrated cpu; do
         counts "$1" "$kind" '//!nbody 40000 allpairs' 40000 --load 1=stored
-        lacks err 'running'
+        lacks err 'running|integrated'
         same stored particles
     done
 }

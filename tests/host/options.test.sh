@@ -80,7 +80,8 @@ test_values_that_only_the_device_or_the_shader_rules_out() {
     local number tally=$ROOT/tests/shaders/tally.comp
     for number in 06 lab; do
         exits 2 "$(program "$number")" "$tally" --no-validate --headless --particles 4000000000
-        has err '--particles'
+        has err '--particles|needs 128000000000 bytes'
+        if [ $number = lab ]; then has err '--particles'; fi
         refused '--dump: .*binding 7' "$number" "$tally" --headless --dump 7=file
     done
     touch least

@@ -147,21 +147,25 @@ bad_constants() {
         mistake 'not a whole number' "//!const N $text"
     done
     mistake '1-2 is negative' '//!const N 1-2'
-    mistake 'lacks a closing bracket' '//!const N 2*(3+(4)'
-    for text in '1)' '2(3)' '(2)3'; do mistake stray "//!const N $text"; done
-    mistake 'nest more than 64' "//!const N $(printf '(%.0s' {1..65})1$(printf ')%.0s' {1..65})"
+    local unknown='not a whole number, or arithmetic on known sizes'
+    mistake "$(worded 'lacks a closing bracket' "$unknown")" '//!const N 2*(3+(4)'
+    for text in '1)' '2(3)' '(2)3'; do mistake "$(worded stray "$unknown")" "//!const N $text"; done
     mistake 'divides by zero' '//!const ZERO 0' '//!const N 4/ZERO'
-    mistake 'count needs' '//!const N count'
+    mistake "$(worded 'count needs' "count is $unknown")" '//!const N count'
     for text in 4294967296 4294967295+1 18446744073709551617 4294967296*4294967296 \
         65536*65536*65536*65536+1; do
         mistake 'too large' "//!const N $text"
     done
-    mistake 'too long' "//!const N $(printf '0+%.0s' {1..200})0"
     mistake 'taken' '//!const N 1' '//!const N 1'
     mistake 'taken' '//!const count 1'
     mistake 'taken' '//!const pixels 1'
-    mistake '-D GIVEN=1\.5' '//!const GIVEN 1'
+    mistake "$(worded '-D GIVEN=1\.5' "1\.5 is $unknown")" '//!const GIVEN 1'
     mistake 'more than 128' '//!const N'{0..128}' 1'
+    if [ "$1" = lab ]; then # sound arithmetic, but past the lab's own limits
+        mistake 'nest more than 64' \
+            "//!const N $(printf '(%.0s' {1..65})1$(printf ')%.0s' {1..65})"
+        mistake 'too long' "//!const N $(printf '0+%.0s' {1..200})0"
+    fi
     lines '//!const N'{1..127}' 4294967295' '//!const X N127/N1' >header.glsl
     reloads
     ends 0
@@ -176,14 +180,13 @@ bad_buffers() {
         '1 4 draw clear' '1 4 clear clear' '1 4 clear draw more'; do
         mistake 'expected //!buffer B SIZE' "//!buffer $text"
     done
-    mistake "'N' is not" '//!buffer 1 4*N'
-    for text in 0 134217729 4294967300; do
-        mistake "needs $text bytes.* 134217728" "//!buffer 1 $text"
-    done
+    mistake "$(worded "'N'" N) is not" '//!buffer 1 4*N'
+    for text in 0 134217729; do mistake "needs $text bytes.* 134217728" "//!buffer 1 $text"; done
+    mistake "$(worded 'needs 4294967300 bytes.* 134217728' 'too large')" '//!buffer 1 4294967300'
     mistake 'too large' '//!buffer 1 4294967296*4294967296+4'
     mistake 'binding 0 is already taken' '//!buffer 0 4' '//!buffer 0 4'
     mistake 'binding 3 is already taken' '//!nbody 4' '//!buffer 3 4'
-    mistake 'limit is 4 storage buffers' '//!buffer '{1..5}' 4'
+    mistake "limit $(worded 'is 4 storage buffers' 'for bindings')" '//!buffer '{1..5}' 4'
     ends 0
     reds marks.png 255 0
 }
@@ -212,12 +215,12 @@ bad_passes() {
         mistake 'not a whole number' "//!pass a $text"
     done
     for text in '' x 32 -1; do mistake 'expected indirect=B' "//!pass a indirect=$text"; done
-    mistake 'indirect=1 needs a buffer' '//!pass a indirect=1'
-    mistake 'indirect=0 needs a buffer' '//!pass a indirect=0'
-    mistake 'at least 48 bytes' '//!buffer 1 47' '//!pass a indirect=1 repeat 3'
+    pass_mistake 'indirect=1 needs a buffer' '//!pass a indirect=1'
+    pass_mistake 'indirect=0 needs a buffer' '//!pass a indirect=0'
+    pass_mistake 'at least 48 bytes' '//!buffer 1 47' '//!pass a indirect=1 repeat 3'
     mistake 'too large' '//!pass a 4294967296'
     mistake 'too large.* 65536' '//!pass a 1 repeat 65537'
-    mistake '65536 workgroups.* 65535' '//!pass a 65536'
+    pass_mistake "65536 workgroups.* $(worded 65535 limit)" '//!pass a 65536'
     mistake 'already a pass' '//!pass step 1' '//!pass STEP 1'
     mistake 'more than 64 passes' '//!pass p'{0..64}' 1'
     lines '//!pass most 65535' '#define X 1' >header.glsl

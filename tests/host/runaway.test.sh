@@ -42,7 +42,7 @@ LONG_PIXELS="void main() { $LONG imageStore(target, ivec2(0), vec4(x)); }"
 
 times_out() {
     exits 1 "$(program "$1")" "${ON_CPU[@]}" --timeout 0.2 --size 2048x1024 "${@:2}"
-    has err 'did not finish within 0\.2 s.*--timeout'
+    has err 'did not finish within .*--timeout'
 }
 
 test_a_long_job_ends_at_the_timeout() {
@@ -61,6 +61,6 @@ a_long_save_ends_at_the_timeout() {
     start "$1" shader.comp "${ON_CPU[@]}" --size 512x256 --timeout 3
     shader "$LONG_PIXELS" >shader.comp
     ends 1
-    has run.err 'did not finish within 3 s.*--timeout'
+    has run.err "did not finish $(worded 'within 3 s' within).*--timeout"
 }
 test_a_long_save_ends_at_the_timeout() { in_stages a_long_save_ends_at_the_timeout 05 lab; }

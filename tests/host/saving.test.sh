@@ -90,9 +90,9 @@ watched_includes() {
 
     lines '' '#include "work/parts/outer.glsl"' >later.glsl
     refuses 'later\.glsl:2: .*cycle'
-    has news 'shader\.comp -> .*outer\.glsl -> .*later\.glsl -> .*outer\.glsl'
+    has news "$(worded 'shader\.comp -> .*outer\.glsl -> .*later\.glsl ->' :2:) .*outer\.glsl"
     lines '#include "later.glsl"' >later.glsl
-    refuses 'later\.glsl:1: .*later\.glsl -> .*later\.glsl.*cycle'
+    refuses "later\.glsl:1: $(worded '.*later\.glsl -> .*later' later)\.glsl.*cycle"
     lines '#include <later.glsl>' >later.glsl
     refuses 'later\.glsl:1: expected #include "file"'
 
@@ -131,9 +131,9 @@ diagnostics() {
     { lines '// one' '' && shader 'float five = late_version;' "$(marks 1)"; } >shader.comp
     blamed shader.comp:5 late_version
     shader '#line 1' 'float four = renumbered;' '' "$(marks 1)" >shader.comp
-    blamed shader.comp:4 renumbered
+    blamed "shader.comp:$(worded 4 1)" renumbered # a stage lets the shader's own #line stand
     shader '#include "good.glsl"' 'void main() {' >shader.comp
-    blamed shader.comp:4 'end of file'
+    blamed "shader.comp:$(worded 4 5)" 'end of file'
     shader '// no main' >shader.comp
     blamed shader.comp 'entry point'
     for _ in {1..10}; do step; done

@@ -76,8 +76,8 @@ mistakes() {
     for text in '' 1 '1 1' '1 32' '1 x' '1 2 3' 1,2; do
         mistake 'expected //!swap A B' "//!swap $text"
     done
-    mistake 'binding 2 cannot swap' '//!buffer 1 4' '//!swap 1 2'
-    mistake 'binding 0 cannot swap' '//!image 1 rgba8' '//!swap 0 1'
+    mistake "$(worded 'binding 2' '1 and 2') cannot swap" '//!buffer 1 4' '//!swap 1 2'
+    mistake "$(worded 'binding 0' '0 and 1') cannot swap" '//!image 1 rgba8' '//!swap 0 1'
     for text in 'buffer 2 16' 'image 2 r32ui 4,1' 'image 2 r32f 1,4' 'image 2 r32f 4,2'; do
         mistake 'one shape' '//!image 1 r32f 4,1' "//!$text" '//!swap 1 2'
     done
