@@ -1,5 +1,6 @@
 // Stage 01: an instance, watched by the validation layer.
 // It lists the devices that Vulkan can see, with their queues, memory and compute limits.
+// A comment that opens with "Invariant" gives a rule, which `make break-NAME` breaks on purpose.
 // Each section uses only those above it. Start at Main, and follow its calls upward.
 #define _XOPEN_SOURCE 700
 
@@ -134,6 +135,8 @@ static void instance_destroy(void)
 
 // ---- The device list ----------------------------------------------------------------------------
 
+// One run of a shader is an invocation. Those of a subgroup step together, those of a workgroup
+// share a little fast memory, and a dispatch starts many workgroups.
 static void print_limits(VkPhysicalDevice device, uint32_t index)
 {
     static const char *const kinds[] = {"other", "integrated", "discrete", "virtual", "CPU"};

@@ -228,7 +228,8 @@ static void gpu_choose(void)
     }
     if (!gpu.physical)
         FAIL(*options.device ? EXIT_BAD_INPUT : EXIT_RUN_FAILED,
-             "no --device %s can do this with Vulkan 1.3 (01_instance lists them)", options.device);
+             "--device %s: none has Vulkan 1.3 and a queue for this (01_instance lists them)",
+             *options.device ? options.device : "(any)");
     SAY("device: %s", gpu.about.deviceName);
 }
 
@@ -406,7 +407,7 @@ static void barrier(VkCommandBuffer cmd, Use before, Use after)
 
 // ---- Resources ----------------------------------------------------------------------------------
 
-// A resource is first described, by the fields above `memory`, and then created.
+// A resource is first described, by what stands above `memory`, and then created.
 typedef struct {
     VkDeviceSize size; // 0 where there is no resource
     VkDeviceMemory memory;
@@ -740,7 +741,9 @@ static int run(const char *program)
     if (bytes > gpu.about.limits.maxStorageBufferRange)
         FAIL(EXIT_BAD_INPUT, "--size: past the device's limit for a storage buffer");
     if (!options.shader && gpu.about.limits.maxComputeWorkGroupInvocations < 256)
-        FAIL(EXIT_BAD_INPUT, "transpose_tiled.comp needs workgroups of 256: set its ROWS to 4");
+        FAIL(EXIT_BAD_INPUT,
+             "transpose_tiled.comp needs workgroups of 256: set its ROWS to 4, and name it as "
+             "SHADER");
     Resource matrices[MAX_BINDINGS] = {{.size = bytes}, {.size = bytes}};
     bool ok = buffer_create(&matrices[0]) && buffer_create(&matrices[1]);
     if (options.shader) ok = ok && transpose(options.shader, TRANSPOSE, matrices);

@@ -241,7 +241,8 @@ static void gpu_choose(void)
     }
     if (!gpu.physical)
         FAIL(*options.device ? EXIT_BAD_INPUT : EXIT_RUN_FAILED,
-             "no --device %s can do this with Vulkan 1.3 (01_instance lists them)", options.device);
+             "--device %s: none has Vulkan 1.3 and a queue for this (01_instance lists them)",
+             *options.device ? options.device : "(any)");
     SAY("device: %s", gpu.about.deviceName);
 }
 
@@ -454,7 +455,7 @@ static void transition(VkCommandBuffer cmd, VkImage image, Use before, VkImageLa
 
 // ---- Resources ----------------------------------------------------------------------------------
 
-// How an image stores each of its texels. Every device lets a shader write these formats.
+// How an image stores each of its texels. Every device lets a shader write those we use.
 typedef struct {
     const char *name; // as GLSL writes it
     VkFormat vulkan;
@@ -464,7 +465,7 @@ typedef struct {
 
 static const Format RGBA8 = {"rgba8", VK_FORMAT_R8G8B8A8_UNORM, 4, 4}; // bytes, seen as 0 to 1
 
-// A resource is first described, by the fields above `memory`, and then created.
+// A resource is first described, by what stands above `memory`, and then created.
 typedef struct {
     VkDeviceSize size;    // 0 where there is no resource
     const Format *format; // only an image has these two
@@ -678,7 +679,7 @@ static bool workgroup_read(const char *path, Spirv spirv, uint32_t size[3])
     enum { LOCAL_SIZE = 17, LOCAL_SIZE_ID = 38 };
     const uint32_t *const ids = spirv_find(spirv, OP_MODE_ID, 2, LOCAL_SIZE_ID);
     const uint32_t most = gpu.about.limits.maxComputeWorkGroupInvocations;
-    for (uint32_t i = 0; i < 3; i++) // two of these three are 0
+    for (uint32_t i = 0; i < 3; i++) // only one of the terms is found, and the others are 0
         size[i] = spirv_find(spirv, OP_MODE, 2, LOCAL_SIZE)[3 + i] +
                   spirv_find(spirv, OP_CONSTANT, 2, ids[3 + i])[3] +
                   spirv_find(spirv, OP_SPEC_CONSTANT, 2, ids[3 + i])[3];
@@ -696,6 +697,7 @@ static bool variable_is(Spirv spirv, uint32_t id, const Format *format)
     const uint32_t *const variable = spirv_find(spirv, OP_VARIABLE, 2, id);
     const uint32_t type = spirv_find(spirv, OP_POINTER, 1, variable[1])[3];
     if (!format) return variable[3] == IN_STORAGE_BUFFER && *spirv_find(spirv, OP_STRUCT, 1, type);
+    // An image type has its texel in word 2, its dimensions in 3, its use in 7, its format in 8.
     const uint32_t *const image = spirv_find(spirv, OP_IMAGE, 1, type);
     const bool layered = image[5] || image[6], floats = *spirv_find(spirv, OP_FLOAT, 1, image[2]);
     if (image[3] != TWO_DIMENSIONS || image[7] != FOR_STORAGE || layered) return false;
@@ -834,7 +836,7 @@ static uint32_t groups_for(uint32_t invocations, uint32_t group_size)
 // ---- Push constants -----------------------------------------------------------------------------
 
 // A few values travel with the commands themselves. A shader declares as much of this block as it
-// uses, and the fields that we do not fill are zero.
+// uses. It is the same in every stage, and the fields that a stage has no use for stay zero.
 typedef struct {
     float resolution[2], mouse[2], center[2], zoom, time, delta_time;
     uint32_t frame, particle_count;

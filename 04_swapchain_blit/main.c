@@ -142,8 +142,8 @@ static struct {
 // The loader does not export an extension's functions: they are looked up by name.
 #define LOOK_UP(name) ((PFN_##name)vkGetInstanceProcAddr(instance.handle, #name))
 
-// Some releases of the layer see a hazard where there is none: when a shader only asks for the size
-// of a resource, or between a command buffer and its own last blit, whose fence we waited for.
+// A hazard is two uses of memory in no order. Some layers report one wrongly: if a shader only asks
+// for a resource's size, or between a frame and an earlier one whose fence we have waited for.
 static bool is_false_hazard(const char *text)
 {
     if (strstr(text, "Shader stage") && strstr(text, "transition does synchronize")) return true;
@@ -312,7 +312,8 @@ static void gpu_choose(void)
     }
     if (!gpu.physical)
         FAIL(*options.device ? EXIT_BAD_INPUT : EXIT_RUN_FAILED,
-             "no --device %s can do this with Vulkan 1.3 (01_instance lists them)", options.device);
+             "--device %s: none has Vulkan 1.3 and a queue for this (01_instance lists them)",
+             *options.device ? options.device : "(any)");
     SAY("device: %s", gpu.about.deviceName);
 }
 
@@ -426,7 +427,7 @@ static VkCommandBuffer commands_begin(Commands *commands)
 }
 
 // Only now does the GPU start. The fence will tell the host when it is done.
-// A semaphore tells other work on the GPU instead. Either of these two may be null.
+// Semaphores tell other GPU work: we wait for `before_blit`, and signal `after`. Each may be null.
 static void commands_submit(const Commands *commands, VkSemaphore before_blit, VkSemaphore after)
 {
     VK_CHECK(vkEndCommandBuffer(commands->buffer));
@@ -547,7 +548,7 @@ static void transition(VkCommandBuffer cmd, VkImage image, Use before, VkImageLa
 
 // ---- Resources ----------------------------------------------------------------------------------
 
-// How an image stores each of its texels. Every device lets a shader write these formats.
+// How an image stores each of its texels. Every device lets a shader write those we use.
 typedef struct {
     const char *name; // as GLSL writes it
     VkFormat vulkan;
@@ -557,7 +558,7 @@ typedef struct {
 
 static const Format RGBA8 = {"rgba8", VK_FORMAT_R8G8B8A8_UNORM, 4, 4}; // bytes, seen as 0 to 1
 
-// A resource is first described, by the fields above `memory`, and then created.
+// A resource is first described, by what stands above `memory`, and then created.
 typedef struct {
     VkDeviceSize size;    // 0 where there is no resource
     const Format *format; // only an image has these two
@@ -771,7 +772,7 @@ static bool workgroup_read(const char *path, Spirv spirv, uint32_t size[3])
     enum { LOCAL_SIZE = 17, LOCAL_SIZE_ID = 38 };
     const uint32_t *const ids = spirv_find(spirv, OP_MODE_ID, 2, LOCAL_SIZE_ID);
     const uint32_t most = gpu.about.limits.maxComputeWorkGroupInvocations;
-    for (uint32_t i = 0; i < 3; i++) // two of these three are 0
+    for (uint32_t i = 0; i < 3; i++) // only one of the terms is found, and the others are 0
         size[i] = spirv_find(spirv, OP_MODE, 2, LOCAL_SIZE)[3 + i] +
                   spirv_find(spirv, OP_CONSTANT, 2, ids[3 + i])[3] +
                   spirv_find(spirv, OP_SPEC_CONSTANT, 2, ids[3 + i])[3];
@@ -789,6 +790,7 @@ static bool variable_is(Spirv spirv, uint32_t id, const Format *format)
     const uint32_t *const variable = spirv_find(spirv, OP_VARIABLE, 2, id);
     const uint32_t type = spirv_find(spirv, OP_POINTER, 1, variable[1])[3];
     if (!format) return variable[3] == IN_STORAGE_BUFFER && *spirv_find(spirv, OP_STRUCT, 1, type);
+    // An image type has its texel in word 2, its dimensions in 3, its use in 7, its format in 8.
     const uint32_t *const image = spirv_find(spirv, OP_IMAGE, 1, type);
     const bool layered = image[5] || image[6], floats = *spirv_find(spirv, OP_FLOAT, 1, image[2]);
     if (image[3] != TWO_DIMENSIONS || image[7] != FOR_STORAGE || layered) return false;
@@ -927,7 +929,7 @@ static uint32_t groups_for(uint32_t invocations, uint32_t group_size)
 // ---- Push constants -----------------------------------------------------------------------------
 
 // A few values travel with the commands themselves. A shader declares as much of this block as it
-// uses, and the fields that we do not fill are zero.
+// uses. It is the same in every stage, and the fields that a stage has no use for stay zero.
 typedef struct {
     float resolution[2], mouse[2], center[2], zoom, time, delta_time;
     uint32_t frame, particle_count;
@@ -1089,14 +1091,14 @@ static bool swapchain_create(VkExtent2D asked)
     const VkSwapchainCreateInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
         .surface = surface,
-        .minImageCount = can.minImageCount + (can.minImageCount != can.maxImageCount),
+        .minImageCount = can.minImageCount + (can.minImageCount != can.maxImageCount), // a spare
         .imageFormat = format.format,
         .imageColorSpace = format.colorSpace,
         .imageExtent = size,
         .imageArrayLayers = 1,
         .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
         .preTransform = can.currentTransform,
-        // The lowest bit on offer, which is OPAQUE wherever that is.
+        // The lowest bit on offer, which is OPAQUE if that is offered.
         .compositeAlpha = can.supportedCompositeAlpha & (0 - can.supportedCompositeAlpha),
         .presentMode = VK_PRESENT_MODE_FIFO_KHR, // in step with the display, and always offered
         .oldSwapchain = swapchain.handle,

@@ -196,8 +196,8 @@ static struct {
 // The loader does not export an extension's functions: they are looked up by name.
 #define LOOK_UP(name) ((PFN_##name)vkGetInstanceProcAddr(instance.handle, #name))
 
-// Some releases of the layer see a hazard where there is none: when a shader only asks for the size
-// of a resource, or between a command buffer and its own last blit, whose fence we waited for.
+// A hazard is two uses of memory in no order. Some layers report one wrongly: if a shader only asks
+// for a resource's size, or between a frame and an earlier one whose fence we have waited for.
 static bool is_false_hazard(const char *text)
 {
     if (strstr(text, "Shader stage") && strstr(text, "transition does synchronize")) return true;
@@ -368,7 +368,8 @@ static void gpu_choose(void)
     }
     if (!gpu.physical)
         FAIL(*options.device ? EXIT_BAD_INPUT : EXIT_RUN_FAILED,
-             "no --device %s can do this with Vulkan 1.3 (01_instance lists them)", options.device);
+             "--device %s: none has Vulkan 1.3 and a queue for this (01_instance lists them)",
+             *options.device ? options.device : "(any)");
     SAY("device: %s", gpu.about.deviceName);
 }
 
@@ -512,7 +513,7 @@ static VkCommandBuffer commands_begin(Commands *commands)
 }
 
 // Only now does the GPU start. The fence will tell the host when it is done.
-// A semaphore tells other work on the GPU instead. Either of these two may be null.
+// Semaphores tell other GPU work: we wait for `before_blit`, and signal `after`. Each may be null.
 static void commands_submit(const Commands *commands, VkSemaphore before_blit, VkSemaphore after)
 {
     VK_CHECK(vkEndCommandBuffer(commands->buffer));
@@ -633,7 +634,7 @@ static void transition(VkCommandBuffer cmd, VkImage image, Use before, VkImageLa
 
 // ---- Resources ----------------------------------------------------------------------------------
 
-// How an image stores each of its texels. Every device lets a shader write these formats.
+// How an image stores each of its texels. Every device lets a shader write those we use.
 typedef struct {
     const char *name; // as GLSL writes it
     VkFormat vulkan;
@@ -644,7 +645,7 @@ typedef struct {
 static const Format RGBA8 = {"rgba8", VK_FORMAT_R8G8B8A8_UNORM, 4, 4}; // bytes, seen as 0 to 1
 static const Format R32UI = {"r32ui", VK_FORMAT_R32_UINT, 33, 4};      // atomics work on this one
 
-// A resource is first described, by the fields above `memory`, and then created.
+// A resource is first described, by what stands above `memory`, and then created.
 typedef struct {
     VkDeviceSize size;    // 0 where there is no resource
     const Format *format; // only an image has these two
@@ -850,7 +851,7 @@ static const char *file_read(const char *path, char **text)
 typedef struct {
     char *path, *text;
     struct stat about;
-    bool guarded, once, compiled; // an #ifndef surrounds it; it has #pragma once; shaderc has it
+    bool guarded, once, compiled; // one #if surrounds it; it has #pragma once; shaderc has seen it
 } File;
 
 // A comment that opens with //! and speaks to the host, such as `//!maxzoom 1e6`.
@@ -889,7 +890,7 @@ static const char *source_find(Source *source, const char *from, const char *nam
     const char *const text = problem ? problem : (*found)->text ? (*found)->text : "?";
     for (const char *c = text; *c; c++) source->digest = source->digest * 16777619 + (uint8_t)*c;
     source->unfinished |= !strchr("\n}", text[strlen(text) - 1]);
-    return problem && !(*from && strstr(problem, "empty")) ? problem : NULL; // an include may be
+    return problem && *from && strstr(problem, "empty") ? NULL : problem; // includes may be empty
 }
 
 // Steps over a line and returns its first word, or "" if it opens inside a block comment.
@@ -906,8 +907,8 @@ static const char *line_next(const char **cursor, bool *in_comment)
     return word;
 }
 
-// Follows a file's includes and notes its directives, since shaderc would show us neither. A file
-// that guards itself against a second #include is followed only once.
+// Follows a file's includes and notes its directives, even under a false #if, since shaderc would
+// show us neither. A file that guards itself against a second #include is followed once.
 static void source_walk(Source *source, File *file, uint32_t depth)
 {
     bool in_comment = false;
@@ -920,6 +921,7 @@ static void source_walk(Source *source, File *file, uint32_t depth)
         else if (directive)
             source->directives[source->directive_count++] = (Directive){file->path, word + 3, line};
         const char *const hashed = *word == '#' ? word + 1 + strspn(word + 1, " \t") : "";
+        // It is guarded if, outside of every #if, it has only one line of code, which is an #if.
         if (!open_ifs && !strchr("/\r\n", *word))
             file->guarded = !statements++ && !strncmp(hashed, "if", 2);
         open_ifs += !strncmp(hashed, "if", 2);
@@ -1056,7 +1058,7 @@ static bool workgroup_read(const char *path, Spirv spirv, uint32_t size[3])
     enum { LOCAL_SIZE = 17, LOCAL_SIZE_ID = 38 };
     const uint32_t *const ids = spirv_find(spirv, OP_MODE_ID, 2, LOCAL_SIZE_ID);
     const uint32_t most = gpu.about.limits.maxComputeWorkGroupInvocations;
-    for (uint32_t i = 0; i < 3; i++) // two of these three are 0
+    for (uint32_t i = 0; i < 3; i++) // only one of the terms is found, and the others are 0
         size[i] = spirv_find(spirv, OP_MODE, 2, LOCAL_SIZE)[3 + i] +
                   spirv_find(spirv, OP_CONSTANT, 2, ids[3 + i])[3] +
                   spirv_find(spirv, OP_SPEC_CONSTANT, 2, ids[3 + i])[3];
@@ -1074,10 +1076,11 @@ static bool variable_is(Spirv spirv, uint32_t id, const Format *format)
     const uint32_t *const variable = spirv_find(spirv, OP_VARIABLE, 2, id);
     const uint32_t type = spirv_find(spirv, OP_POINTER, 1, variable[1])[3];
     if (!format) return variable[3] == IN_STORAGE_BUFFER && *spirv_find(spirv, OP_STRUCT, 1, type);
+    // An image type has its texel in word 2, its dimensions in 3, its use in 7, its format in 8.
     const uint32_t *const image = spirv_find(spirv, OP_IMAGE, 1, type);
     const bool layered = image[5] || image[6], floats = *spirv_find(spirv, OP_FLOAT, 1, image[2]);
     if (image[3] != TWO_DIMENSIONS || image[7] != FOR_STORAGE || layered) return false;
-    return image[8] ? image[8] == format->spirv : floats != (format == &R32UI); // or none is named
+    return image[8] ? image[8] == format->spirv : floats == (format != &R32UI); // if it is unnamed
 }
 
 // A binding is a numbered slot through which a shader reaches a resource. A driver trusts us, and
@@ -1219,7 +1222,7 @@ static uint32_t groups_for(uint32_t invocations, uint32_t group_size)
 // ---- Push constants -----------------------------------------------------------------------------
 
 // A few values travel with the commands themselves. A shader declares as much of this block as it
-// uses, and the fields that we do not fill are zero.
+// uses. It is the same in every stage, and the fields that a stage has no use for stay zero.
 typedef struct {
     float resolution[2], mouse[2], center[2], zoom, time, delta_time;
     uint32_t frame, particle_count;
@@ -1467,7 +1470,7 @@ static bool job_load(Source *source, VkExtent2D size)
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) next.partners[b] = b;
     bool ok = !source || (directives_read(&next) && files_fit(&next));
     for (uint32_t i = 0; ok && i < next.pass_count; i++) ok = pass_compile(&next, &next.passes[i]);
-    // Each resource that still fits is taken over, so a simulation goes on through a reload.
+    // Resources that still fit are taken over. If they all do, a simulation goes on through a save.
     bool goes_on = !memcmp(next.partners, job.partners, sizeof job.partners);
     for (uint32_t b = 0; ok && b < LENGTH(next.resources); b++) {
         Resource *const wanted = &next.resources[b];
@@ -1551,18 +1554,17 @@ static bool has_pass(uint32_t when)
 static void job_seed(Push push)
 {
     Push first = push; // a run that continues another must seed as that one did, at frame 0
-    if (push.frame == options.start_frame) first.time = 0, first.frame = first.sample_index = 0;
+    if (push.frame == options.start_frame) first.time = 0, first.frame = 0;
     VkCommandBuffer cmd = commands_begin(&chores);
     barrier(cmd, ANY_ACCESS, TRANSFER_WRITE);
-    for (uint32_t b = 0; b < MAX_BINDINGS; b++) // a paused picture might not be drawn again
-        if (b || !state.paused || !job.resources[0].image) resource_zero(cmd, &job.resources[b]);
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++) resource_zero(cmd, &job.resources[b]);
     barrier(cmd, TRANSFER_WRITE, ANY_ACCESS);
     passes_record(&chores, first, SEEDING);
     chores_finish();
     bool ok = true;
-    for (uint32_t b = 0; ok && b < MAX_BINDINGS; b++) { // a file fills both of a pair that swaps
+    for (uint32_t b = 0; ok && b < MAX_BINDINGS; b++) { // a pair's first file fills both of them
         const char *const path = options.loads[b];
-        const uint32_t other = b == 0 && job.resources[0].image ? SPARE_TARGET : job.partners[b];
+        const uint32_t other = b == 0 ? SPARE_TARGET : job.partners[b];
         const bool both = other == SPARE_TARGET || !options.loads[other];
         if (path) ok = resource_load(&job.resources[b], path);
         if (path && both && ok) ok = resource_load(&job.resources[other], path);
@@ -1652,14 +1654,14 @@ static bool swapchain_create(VkExtent2D asked)
     const VkSwapchainCreateInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
         .surface = surface,
-        .minImageCount = can.minImageCount + (can.minImageCount != can.maxImageCount),
+        .minImageCount = can.minImageCount + (can.minImageCount != can.maxImageCount), // a spare
         .imageFormat = format.format,
         .imageColorSpace = format.colorSpace,
         .imageExtent = size,
         .imageArrayLayers = 1,
         .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
         .preTransform = can.currentTransform,
-        // The lowest bit on offer, which is OPAQUE wherever that is.
+        // The lowest bit on offer, which is OPAQUE if that is offered.
         .compositeAlpha = can.supportedCompositeAlpha & (0 - can.supportedCompositeAlpha),
         .presentMode = VK_PRESENT_MODE_FIFO_KHR, // in step with the display, and always offered
         .oldSwapchain = swapchain.handle,
