@@ -920,7 +920,7 @@ static void source_walk(Source *source, File *file, uint32_t depth)
         if (directive && source->directive_count == MAX_DIRECTIVES) problem = "too many directives";
         else if (directive)
             source->directives[source->directive_count++] = (Directive){file->path, word + 3, line};
-        const char *const hashed = *word == '#' ? word + 1 + strspn(word + 1, " \t") : "";
+        const char *const hashed = *word == '#' ? word + 1 + strspn(word + 1, " \t") : "other";
         // It is guarded if, outside of every #if, it has only one line of code, which is an #if.
         if (!open_ifs && !strchr("/\r\n", *word))
             file->guarded = !statements++ && !strncmp(hashed, "if", 2);
