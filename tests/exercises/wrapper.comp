@@ -1,4 +1,4 @@
-// What stage 08 runs in place of an answer. The checker writes the two files that are not here:
+// What the lab runs in place of an answer. The checker writes the two files that are not here:
 // case.glsl has the directives and macros of one case, and answer.glsl is the rewritten answer.
 #version 460
 #include "case.glsl"

@@ -62,7 +62,7 @@ static bool ran(const Check *check, const Launch *launch)
     if (strstr(messages, "--device")) TROUBLE("DEVICE names no device: `make run-01` lists them");
     if (launch->status == STAGE_BAD_INPUT) return explain_refusal(check, messages);
     if (launch->status > 0 && !strstr(messages, "did not finish"))
-        TROUBLE("%sStage 08 could not run, so the answer was not checked.", messages);
+        TROUBLE("%sThe lab could not run, so the answer was not checked.", messages);
     return WRONG("%s: the driver %s. Look for a barrier() that only some invocations reach.",
                  check->answer->path, launch->status < 0 ? "crashed" : "did not finish");
 }

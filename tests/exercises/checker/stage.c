@@ -1,4 +1,4 @@
-// Writes a case as the files and options of one run of stage 08.
+// Writes a case as the files and options of one run of the lab.
 #define _POSIX_C_SOURCE 200809L
 #include "stage.h"
 
@@ -132,7 +132,7 @@ Launch stage_start(const Stage *stage, const Case *c, const Tokens *code, bool c
     }
     fflush(stdout);
     launch.process = fork();
-    if (launch.process < 0) TROUBLE("cannot start stage 08: %s", strerror(errno));
+    if (launch.process < 0) TROUBLE("cannot start the lab: %s", strerror(errno));
     if (launch.process > 0) return launch;
     if (chdir(launch.folder) == 0 && freopen("messages", "w", stderr) &&
         freopen("/dev/null", "w", stdout))
@@ -153,7 +153,7 @@ static void *dump(const Launch *launch, uint32_t binding, size_t expected)
 {
     size_t size = 0;
     void *const bytes = file_read(format("%s/%u.out", launch->folder, binding), &size);
-    if (!bytes || size != expected) TROUBLE("stage 08 did not dump all of binding %u", binding);
+    if (!bytes || size != expected) TROUBLE("the lab did not dump all of binding %u", binding);
     return bytes;
 }
 

@@ -1,4 +1,4 @@
-// Runs one case on stage 08, in a folder of its own, and reads back what it dumped.
+// Runs one case on the lab, in a folder of its own, and reads back what it dumped.
 #ifndef STAGE_H
 #define STAGE_H
 
@@ -7,7 +7,7 @@
 #include <sys/types.h>
 
 typedef struct {
-    const char *program;    // stage 08, by an absolute path
+    const char *program;    // the lab, by an absolute path
     const char *shaders;    // the folder of wrapper.comp and record.glsl
     const char *work;       // an empty folder
     const char *directives; // the starter's, if it has any
