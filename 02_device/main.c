@@ -676,15 +676,14 @@ typedef enum { COPY, TRANSPOSE, IN_PLACE } Task;
 
 // The elements all differ and none is 0, so one that is misplaced or unwritten cannot pass.
 #define ELEMENT(index) (((index) + 1) * 2654435761u)
+static uint32_t *elements;
 
 static void transpose_submit(Commands *commands, const Kernel *kernel, const Resource *matrices)
 {
     const VkExtent2D size = options.size;
-    uint32_t *const elements = MEMORY_CHECK(calloc(matrices[0].size, 1));
-    resource_upload(&matrices[1], elements); // zeros wipe out the last kernel's result
-    for (uint32_t i = 0; i < size.width * size.height; i++) elements[i] = ELEMENT(i);
+    vkCmdFillBuffer(commands_begin(&chores), matrices[1].buffer, 0, VK_WHOLE_SIZE, 0);
+    commands_submit(&chores); // the zeros wipe out the last kernel's result
     resource_upload(&matrices[0], elements);
-    free(elements);
     VkCommandBuffer cmd = commands_begin(commands);
     kernel_bind(commands, kernel, matrices);
     vkCmdPushConstants(cmd, kernel->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof size, &size);
@@ -744,6 +743,8 @@ static int run(const char *program)
         FAIL(EXIT_BAD_INPUT,
              "transpose_tiled.comp needs workgroups of 256: set its ROWS to 4, and name it as "
              "SHADER");
+    elements = MEMORY_CHECK(malloc(bytes));
+    for (uint32_t i = 0; i < bytes / 4; i++) elements[i] = ELEMENT(i);
     Resource matrices[MAX_BINDINGS] = {{.size = bytes}, {.size = bytes}};
     bool ok = buffer_create(&matrices[0]) && buffer_create(&matrices[1]);
     if (options.shader) ok = ok && transpose(options.shader, TRANSPOSE, matrices);
@@ -754,6 +755,7 @@ static int run(const char *program)
     if (ok && !options.shader && options.size.width == options.size.height) // it needs a square
         ok = transpose(shipped_path(program, "transpose_in_place.comp"), IN_PLACE, matrices);
     for (uint32_t b = 0; b < 2; b++) resource_destroy(&matrices[b]);
+    free(elements);
     return ok ? EXIT_SUCCESS : EXIT_RUN_FAILED;
 }
 
