@@ -146,7 +146,9 @@ static struct {
 // for a resource's size, or between a frame and an earlier one whose fence we have waited for.
 static bool is_false_hazard(const char *text)
 {
-    if (strstr(text, "Shader stage") && strstr(text, "transition does synchronize")) return true;
+    if (strstr(text, "(usage: SYNC_ACCESS_INDEX_NONE")) return true;
+    if (strstr(text, "protect layout transition") || strstr(text, "but layout transition does"))
+        return strstr(text, "Shader stage") != NULL;
     const char *const later = strstr(text, "WRITE_AFTER_READ for entry 0, VkCommandBuffer ");
     const char *const earlier = strstr(text, "command_buffer: VkCommandBuffer ");
     return later && earlier && strstr(text, "prior_usage: SYNC_BLIT_TRANSFER_READ") &&
@@ -251,8 +253,7 @@ static void instance_destroy(void)
 
 #define TRY_HEADLESS "try --headless --capture FILE"
 
-// With --headless both stay null.
-static GLFWwindow *window;
+static GLFWwindow *window;   // null with --headless
 static VkSurfaceKHR surface; // the window, as Vulkan knows it
 
 // This comes before the instance, which asks GLFW for its extensions.
@@ -1237,9 +1238,8 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
     input.presses[key]++;
 }
 
-static volatile sig_atomic_t interrupted;
-
 // Ctrl-C only leaves word, so that the frame loop ends in good order. A second one does not wait.
+static volatile sig_atomic_t interrupted;
 static void on_signal(int number)
 {
     interrupted = 1;
@@ -1325,10 +1325,9 @@ static void frame_report(const Commands *finished, uint32_t left)
     const double now = seconds_now();
     count++;
     if (now < since + 0.25) return;
-    const char *const slash = strrchr(options.shader, '/');
-    char title[8192];
-    char *end = title + sprintf(title, "%.256s | %.0f fps", slash ? slash + 1 : options.shader,
-                                count / (now - since));
+    const char *const path = options.shader, *const slash = strrchr(path, '/');
+    char title[8192], *end = title;
+    end += sprintf(end, "%.256s | %.0f fps", slash ? slash + 1 : path, count / (now - since));
     if (state.paused) end += sprintf(end, " | paused");
     sprintf(end, " | pixel %.2f ms", commands_ms(finished, 0));
     if (window) glfwSetWindowTitle(window, title);
@@ -1358,8 +1357,8 @@ static bool frames_run(Commands slots[FRAMES_IN_FLIGHT])
         if (window && !swapchain_acquire(slot)) continue;
         // The picture follows the window, unless a capture has been promised its size.
         const VkExtent2D size = window && !options.capture ? swapchain.extent : job.size;
-        if (!same_size(size, job.size) && !same_size(size, job.refused) && !job_resize(size))
-            job.refused = size;
+        const bool resized = !same_size(size, job.size) && !same_size(size, job.refused);
+        if (resized && !job_resize(size)) job.refused = size;
         frame_report(commands, options.frames - (uint32_t)drawn);
         job_record(commands, frame_advance());
         if (window) swapchain_present(commands, slot);
@@ -1385,17 +1384,17 @@ static int run(const char *program)
     const uint32_t side = gpu.about.limits.maxImageDimension2D;
     if (options.size.width > side || options.size.height > side)
         FAIL(EXIT_BAD_INPUT, "--size: the device's limit is %u a side", side);
+#ifndef _WIN32
+    if (signal(SIGHUP, on_signal) == SIG_IGN) signal(SIGHUP, SIG_IGN); // as nohup left it
+#endif
+    signal(SIGINT, on_signal);
+    signal(SIGTERM, on_signal);
     if (!job_resize(options.size)) return EXIT_RUN_FAILED;
     if (!kernel_create(options.shader, job.resources, &job.kernel)) exit(EXIT_BAD_INPUT);
     if (window) glfwGetCursorPos(window, &pointer.at[0], &pointer.at[1]);
     if (window) glfwSetCursorPosCallback(window, on_cursor);
     if (window) glfwSetScrollCallback(window, on_scroll);
     if (window) glfwSetKeyCallback(window, on_key);
-#ifdef SIGHUP
-    if (signal(SIGHUP, on_signal) == SIG_IGN) signal(SIGHUP, SIG_IGN); // as nohup left it
-#endif
-    signal(SIGINT, on_signal);
-    signal(SIGTERM, on_signal);
     view_home();
     Commands slots[FRAMES_IN_FLIGHT] = {commands_create(), commands_create()};
     const bool ok = frames_run(slots);

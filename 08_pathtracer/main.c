@@ -13,6 +13,9 @@
 #include <strings.h>
 #include <sys/stat.h>
 #include <time.h>
+#ifndef _WIN32
+#include <sys/resource.h>
+#endif
 
 #include <shaderc/shaderc.h>
 #include <vulkan/vulkan.h>
@@ -171,8 +174,9 @@ static void options_parse(char **argv)
         else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", flag);
         options.size_given |= !strcmp(flag, "--size");
     }
-    if (options.bench) options.headless = true;
-    if (options.bench) options.validation = VALIDATE_NEVER; // the layer's checks would be timed too
+    if (options.bench && options.validation == VALIDATE_ALWAYS)
+        SAY("warning: --bench runs without validation, or the layer's checks would be timed");
+    if (options.bench) options.validation = VALIDATE_NEVER, options.headless = true;
     if (options.max_zoom == -1) options.max_zoom = 1e30;
     if (options.max_zoom <= 0) FAIL(EXIT_BAD_INPUT, "--max-zoom: expected a zoom above 0, or -1");
     options.fixed_clock = options.capture || options.headless || options.frames;
@@ -207,7 +211,9 @@ static struct {
 // for a resource's size, or between a frame and an earlier one whose fence we have waited for.
 static bool is_false_hazard(const char *text)
 {
-    if (strstr(text, "Shader stage") && strstr(text, "transition does synchronize")) return true;
+    if (strstr(text, "(usage: SYNC_ACCESS_INDEX_NONE")) return true;
+    if (strstr(text, "protect layout transition") || strstr(text, "but layout transition does"))
+        return strstr(text, "Shader stage") != NULL;
     const char *const later = strstr(text, "WRITE_AFTER_READ for entry 0, VkCommandBuffer ");
     const char *const earlier = strstr(text, "command_buffer: VkCommandBuffer ");
     return later && earlier && strstr(text, "prior_usage: SYNC_BLIT_TRANSFER_READ") &&
@@ -312,8 +318,7 @@ static void instance_destroy(void)
 
 #define TRY_HEADLESS "try --headless --capture FILE"
 
-// With --headless both stay null.
-static GLFWwindow *window;
+static GLFWwindow *window;   // null with --headless
 static VkSurfaceKHR surface; // the window, as Vulkan knows it
 
 // This comes before the instance, which asks GLFW for its extensions.
@@ -1305,7 +1310,7 @@ typedef struct {
     bool camera3d;      // the user flies, instead of panning and zooming
     Macro constants[MAX_MACROS];
     uint32_t constant_count;
-    VkExtent2D own_size; // if not 0, the picture does not follow the window
+    VkExtent2D own_size, previewed; // what //!size says, if anything; and what it said in a trial
     bool accumulate;
 } Job;
 static Job job;
@@ -1453,6 +1458,8 @@ static double size_chain(const Job *next, const char **at, const char *operators
     }
 }
 
+#define NOT_A_SIZE "%s is not a whole number, or arithmetic on known sizes; or it divides by zero"
+
 // Reads up to `count` sizes with commas between them, each of which may be at most `most`.
 static bool sizes_read(const Job *next, const char *text, uint32_t count, uint32_t most,
                        uint32_t *sizes)
@@ -1460,8 +1467,8 @@ static bool sizes_read(const Job *next, const char *text, uint32_t count, uint32
     const char *at = text;
     for (uint32_t i = 0;; i++, at++) {
         const double value = size_chain(next, &at, "+-");
-        if (isnan(value) || (*at && (*at != ',' || i + 1 == count)))
-            return MISTAKE("%s is not a whole number, or arithmetic on known sizes", text);
+        if (isnan(value) || (*at && (*at != ',' || count == 1))) return MISTAKE(NOT_A_SIZE, text);
+        if (*at && i + 1 == count) return MISTAKE("expected at most %u sizes in %s", count, text);
         if (value < 0) return MISTAKE("%s is negative", text);
         if (value > most) return MISTAKE("%s is too large: the limit is %u", text, most);
         sizes[i] = (uint32_t)value;
@@ -1552,7 +1559,7 @@ static bool directive_size(Job *next, const char **words)
     if (!sizes_read(next, words[0], 1, most, &own->width) ||
         !sizes_read(next, words[1], 1, most, &own->height))
         return false;
-    return (own->width && own->height && (options.size_given || same_size(*own, next->size))) ||
+    return (own->width && own->height && same_size(*own, next->previewed)) ||
            MISTAKE("each side of //!size is at least 1, and cannot depend on the picture");
 }
 
@@ -1646,6 +1653,7 @@ static void directives_preview(Job *next)
     for (uint32_t i = 0, count = next->source->directive_count; i < 2 * count; i++)
         directive_apply(&trial, &next->source->directives[i < count ? i : i - count]);
     next->particle_count = trial.particle_count;
+    next->previewed = trial.own_size;
     if (trial.own_size.height) next->size = options.size_given ? options.size : trial.own_size;
 }
 
@@ -1734,7 +1742,9 @@ static bool job_load(Source *source, VkExtent2D size)
     }
     if (next.capped && !job.capped)
         SAY("a CPU or integrated GPU: %u particles (--particles N overrides)", next.particle_count);
-    if (!goes_on && source != job.source) state.seeded = false; // a resize never seeds again
+    const bool reseeds = state.seeded && !goes_on && source != job.source; // a resize never does
+    if (reseeds) SAY("the resources have changed: the reload seeds again, and restarts the clock");
+    if (reseeds) state.seeded = state.started = false;
     state.set_up = false;
     // Invariant idle-before-swap: Vulkan does not count references. Frames in flight still use the
     // old job, and destroying it under them is our fault, so we wait for them to end.
@@ -1745,10 +1755,9 @@ static bool job_load(Source *source, VkExtent2D size)
 }
 
 static struct {
-    uint64_t seen, tried; // the digests of the last reading, and of the last one that we loaded
-    double looked_at;
-    double changed_after; // the last look that still found the old text
-    bool failed, fresh;   // the last save was refused; it was taken, and is not yet on the screen
+    uint64_t seen, tried; // the digests of the last reading, and of the last that we loaded
+    double looked_at, changed_after; // the last look, and the last that still found the old text
+    bool failed, fresh;              // the last save was refused; it was taken in this very frame
 } watch;
 
 // Invariant compare-contents: editors save by writing, renaming or replacing, and file times can be
@@ -2075,9 +2084,8 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
     input.presses[key]++;
 }
 
-static volatile sig_atomic_t interrupted;
-
 // Ctrl-C only leaves word, so that the frame loop ends in good order. A second one does not wait.
+static volatile sig_atomic_t interrupted;
 static void on_signal(int number)
 {
     interrupted = 1;
@@ -2262,10 +2270,9 @@ static void frame_report(const Commands *finished, uint32_t left)
     const double now = seconds_now();
     count++;
     if (now < since + 0.25) return;
-    const char *const slash = strrchr(options.shader, '/');
-    char title[8192];
-    char *end = title + sprintf(title, "%.256s | %.0f fps", slash ? slash + 1 : options.shader,
-                                count / (now - since));
+    const char *const path = options.shader, *const slash = strrchr(path, '/');
+    char title[8192], *end = title;
+    end += sprintf(end, "%.256s | %.0f fps", slash ? slash + 1 : path, count / (now - since));
     if (state.paused) end += sprintf(end, " | paused");
     if (watch.failed) end += sprintf(end, " | last save failed");
     for (uint32_t i = 0; i < job.pass_count; i++)
@@ -2303,9 +2310,8 @@ static bool frames_run(Commands slots[FRAMES_IN_FLIGHT])
         // The picture follows the window, unless a capture has been promised its size.
         const VkExtent2D size =
             window && !options.capture && !size_held() ? swapchain.extent : job.size;
-        if (!same_size(size, job.size) && !same_size(size, job.refused) &&
-            !job_load(job.source, size))
-            job.refused = size;
+        const bool resized = !same_size(size, job.size) && !same_size(size, job.refused);
+        if (resized && !job_load(job.source, size)) job.refused = size;
         frame_report(commands, options.frames - (uint32_t)drawn);
         job_record(commands, frame_advance());
         if (window) swapchain_present(commands, slot);
@@ -2418,6 +2424,12 @@ static int run(const char *program)
     const uint32_t side = gpu.about.limits.maxImageDimension2D;
     if (options.size.width > side || options.size.height > side)
         FAIL(EXIT_BAD_INPUT, "--size: the device's limit is %u a side", side);
+#ifndef _WIN32
+    setrlimit(RLIMIT_STACK, &(struct rlimit){120 << 20, 120 << 20});   // shaderc recurses deeply
+    if (signal(SIGHUP, on_signal) == SIG_IGN) signal(SIGHUP, SIG_IGN); // as nohup left it
+#endif
+    signal(SIGINT, on_signal);
+    signal(SIGTERM, on_signal);
     if (!job_load(NULL, options.size)) return EXIT_RUN_FAILED; // a black picture, and no shader
     watch_poll(true);
     if (watch.failed && !window) exit(EXIT_BAD_INPUT); // but a window waits for a good save
@@ -2426,11 +2438,6 @@ static int run(const char *program)
     if (window) glfwSetScrollCallback(window, on_scroll);
     if (window) glfwSetKeyCallback(window, on_key);
     if (window) glfwSetDropCallback(window, on_drop);
-#ifdef SIGHUP
-    if (signal(SIGHUP, on_signal) == SIG_IGN) signal(SIGHUP, SIG_IGN); // as nohup left it
-#endif
-    signal(SIGINT, on_signal);
-    signal(SIGTERM, on_signal);
     view_home();
     Commands slots[FRAMES_IN_FLIGHT] = {commands_create(), commands_create()};
     bool ok = options.bench ? bench(slots) : frames_run(slots);

@@ -82,7 +82,9 @@ mistakes() {
         mistake 'one shape' '//!image 1 r32f 4,1' "//!$text" '//!swap 1 2'
     done
     mistake 'one shape' '//!buffer 1 4' '//!buffer 2 8' '//!swap 1 2'
-    mistake 'one shape' '//!buffer 1 pixels' '//!buffer 2 64' '//!swap 1 2' # until a resize
+    if [ "$STAGE" = lab ]; then # a stage runs this pair, and refuses the resize that would part it
+        mistake 'one shape' '//!buffer 1 pixels' '//!buffer 2 64' '//!swap 1 2'
+    fi
     for text in '1 2' '2 1' '3 1' '2 3'; do
         mistake 'already swaps' '//!buffer '{1..3}' 4' '//!swap 1 2' "//!swap $text"
     done
