@@ -6,16 +6,16 @@
 //!buffer 28 REDUCE_LENGTH/4096*4
 #include "primitives/workgroup.glsl"
 
-// Only two words are used, and only if there are several workgroups. The buffer has one for each
-// tile so that dumps of that size load, and whatever they held in these two is zeroed here.
-layout(binding = 28) coherent buffer ReduceProgress { uint reduce_so_far, reduce_finished; };
+// Only three words are used, and only if there are several workgroups. The buffer has one for each
+// tile so that dumps of that size load, and whatever they held in these three is zeroed here.
+layout(binding = 28) coherent buffer ReduceProgress { uint reduce_progress[]; };
 const bool REDUCE_ALONE = REDUCE_LENGTH <= 16384;
 
 //!pass reduce_total 1 loaded
 #ifdef PASS_REDUCE_TOTAL
 void main()
 {
-    if (!REDUCE_ALONE) reduce_so_far = reduce_finished = 0;
+    if (!REDUCE_ALONE) reduce_progress[0] = reduce_progress[1] = reduce_progress[2] = 0;
 }
 #endif
 
@@ -27,6 +27,18 @@ layout(local_size_x = GROUP_SIZE) in;
 layout(binding = REDUCE_FROM) readonly buffer ReduceQuads { uvec4 reduce_quads[]; };
 layout(binding = REDUCE_FROM) readonly buffer ReduceWords { uint reduce_words[]; };
 layout(binding = REDUCE_TO) writeonly buffer ReduceTotal { uint reduce_total; };
+
+// The upper 16 bits of a progress word add up the workgroups' shares, and the lower 16 count them.
+// `so_far` gets the sum with this share, carry and all. The last workgroup gets true, and zeroes
+// the word for the next frame.
+bool reduce_half(uint word, uint share, out uint so_far)
+{
+    uint before = atomicAdd(reduce_progress[word], share << 16 | 1);
+    so_far = (before >> 16) + share;
+    bool last = (before & 0xFFFF) == gl_NumWorkGroups.x - 1;
+    if (last) atomicExchange(reduce_progress[word], 0);
+    return last;
+}
 
 void main()
 {
@@ -47,14 +59,24 @@ void main()
         return;
     }
 
-    // One workgroup may never wait for another, but the last to finish need not wait: the count
-    // tells it that all the others are done. It saves a second pass, and zeroes both words for the
-    // next frame. The memory barriers keep each addition ahead of its count, and the reading after.
-    atomicAdd(reduce_so_far, sum);
-    memoryBarrierBuffer();
-    if (atomicAdd(reduce_finished, 1) != gl_NumWorkGroups.x - 1) return;
-    memoryBarrierBuffer();
-    reduce_total = atomicExchange(reduce_so_far, 0);
-    reduce_finished = 0;
+    // One workgroup may never wait for another, but the last to finish need not wait: a count tells
+    // it that all the others are done, which saves a second pass. The count shares a word with what
+    // it counts, so one atomic changes both. In two words they would need a memory barrier between
+    // them, and on Macs before macOS 15 that orders nothing between workgroups. A word has room for
+    // only half of the sum, so the low halves go first, and what they carry joins the high ones.
+    uint low, high;
+    bool has_low = reduce_half(0, sum & 0xFFFF, low);
+    bool has_high = reduce_half(1, (sum >> 16) + (low >> 16), high);
+    uint known = (has_low ? low & 0xFFFF : 0) | (has_high ? high << 16 : 0);
+
+    // Two workgroups may have finished one half each. They meet in the third word, where the first
+    // leaves its half, with a 1 in the other half to show that it has been there.
+    if (has_low != has_high) {
+        uint left = atomicExchange(reduce_progress[2], known | (has_low ? 0x10000 : 1));
+        if (left == 0) return;
+        known |= left & (has_low ? 0xFFFF0000 : 0xFFFF);
+        atomicExchange(reduce_progress[2], 0);
+    }
+    if (has_low || has_high) reduce_total = known;
 }
 #endif
