@@ -58,7 +58,7 @@ test_mistakes() {
     start_mistakes lab
     local text
     for text in '' x 32 '1 2'; do mistake 'expected //!addresses B' "//!addresses $text"; done
-    mistake 'binding 0 is already taken' '//!addresses 0'
+    mistake 'binding 0 is already taken' '//!buffer 0 4' '//!addresses 0'
     mistake 'binding 1 is already taken' '//!buffer 1 4' '//!addresses 1'
     mistake 'binding 1 cannot swap' '//!addresses '{1,2} '//!swap 1 2'
     mistake 'limit is 4 storage buffers' '//!buffer '{1..4}' 4' '//!addresses 5'

@@ -103,7 +103,7 @@ mistakes() {
     mistake 'at most 2' '//!image 1 r32f 4,4,4'
     mistake 'not a whole number' '//!image 1 r32f 4x4'
     mistake negative '//!image 1 r32f width-9,1'
-    mistake 'binding 0 is already taken' '//!image 0 rgba16f'
+    mistake "$(worded 'binding 0 is the picture' 'binding 0 is already taken')" '//!image 0 r32ui'
     mistake 'binding 1 is already taken' '//!buffer 1 4' '//!image 1 r32f'
     for text in 4097,1 1,4097; do mistake 'limit.* 4096' "//!image 1 r32f $text"; done
     mistake "limit $(worded 'is 4 storage images' 'for bindings')" '//!image '{1..4}' r32f'

@@ -31,6 +31,7 @@ typedef enum {
     BENCH,
     RAW,
     CONSTANT,
+    PUSH,
     DEBUGGING,
     VALIDATE,
     NO_VALIDATE,
@@ -69,6 +70,8 @@ static const struct {
     [RAW] = {"--raw", "", .help = "write every frame to stdout as RGBA8, headless"},
     [CONSTANT] = {"--constant", "ID=VALUE",
                   .help = "set a specialization constant; a float if VALUE has a point"},
+    [PUSH] = {"--push", "NAME=VALUE",
+              .help = "set a number in the shader's own push block; the rest is zero"},
     [DEBUGGING] = {"--debug", "print|bounds",
                    .help = "show debugPrintfEXT, or report accesses outside a buffer"},
     [VALIDATE] = {"--validate", "", "fail if the validation layer is not installed", STAGE_TOO},
@@ -172,6 +175,17 @@ static void add_constant(const char *text, Options *options)
     if (is_float) memcpy(&options->constants.bits[at], &real, sizeof real);
 }
 
+// Only the shader can tell whether the name exists, and what type the value must have.
+static void add_push(const char *text, const char *pushes[MAX_PUSHED + 1])
+{
+    const char *const equals = strchr(text, '=');
+    if (name_length(text) == 0 || !equals || !equals[1])
+        FAIL(EXIT_BAD_INPUT, "--push %s: expected NAME=VALUE", text);
+    if (pushes[MAX_PUSHED - 1]) FAIL(EXIT_BAD_INPUT, "--push: more than %d", MAX_PUSHED);
+    while (*pushes) pushes++;
+    *pushes = text;
+}
+
 static void add_debug(const char *mode, Options *options)
 {
     const bool print = !strcmp(mode, "print");
@@ -250,6 +264,7 @@ static void option_apply(const Given *given, Options *options)
     case BENCH: options->bench = as_text(flag, value); break;
     case RAW: options->raw = options->headless = true; break;
     case CONSTANT: add_constant(as_text(flag, value), options); break;
+    case PUSH: add_push(as_text(flag, value), options->pushes); break;
     case DEBUGGING: add_debug(as_text(flag, value), options); break;
     case VALIDATE: options->validation = VALIDATE_ALWAYS; break;
     case NO_VALIDATE: options->validation = VALIDATE_NEVER; break;
@@ -277,6 +292,8 @@ Options options_parse(char **argv)
         else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", word);
     }
     if (options.bench) options.headless = true;
+    if (options.bench && options.validation == VALIDATE_ALWAYS && !options.debug)
+        SAY("warning: --bench runs without validation, which would distort the times");
     if (options.bench) options.validation = VALIDATE_NEVER;
     if (options.bench && options.raw) FAIL(EXIT_BAD_INPUT, "--raw and --bench exclude each other");
     if (options.debug && options.validation == VALIDATE_NEVER)

@@ -32,6 +32,8 @@ typedef struct {
         uint32_t count, ids[MAX_SPECIALIZED], bits[MAX_SPECIALIZED];
         bool is_float[MAX_SPECIALIZED];
     } constants; // specialization constants
+    // Each --push, as NAME=VALUE, up to a null pointer. With any, the host fills in no push block.
+    const char *pushes[MAX_PUSHED + 1];
 } Options;
 
 // Whether the command line has any word that the stage's own main.c does not know.

@@ -23,7 +23,7 @@ static void pass_record(VkCommandBuffer cmd, const Job *job, uint32_t index, Pus
     for (uint32_t round = 0; round < pass->rounds; round++) {
         push.round = pass->first_round + round;
         vkCmdPushConstants(cmd, job->program.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof push,
-                           &push);
+                           job->program.own_push ? &job->program.pushes[compiled] : &push);
         // An indirect dispatch reads its size on the GPU, so a shader can have written it. Each
         // round has a record of 16 bytes: the workgroups along x, y and z, and a spare word.
         if (pass->indirect)

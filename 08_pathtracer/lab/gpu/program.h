@@ -10,6 +10,7 @@
 #include "../base/bounds.h"
 #include "../base/options.h"
 #include "../shader/header.h"
+#include "../shader/push.h"
 #include "../shader/source.h"
 #include "../shader/spirv.h"
 #include "commands.h"
@@ -25,6 +26,8 @@ typedef struct {
     uint32_t local_sizes[MAX_PASSES][3];
     uint64_t constants_found;  // a bit for each --constant that some pass has
     Spirv modules[MAX_PASSES]; // kept, to look up the instruction that the layer reports
+    bool own_push;             // --push was given, so each pass gets its block of `pushes`
+    Push pushes[MAX_PASSES];
 } Program;
 
 // A layout for these resources, with no pipelines yet.

@@ -7,6 +7,7 @@
 #include "../../../common/png_write.h"
 #include "../base/bounds.h"
 #include "../shader/header.h"
+#include "../shader/texels.h"
 #include "resources.h"
 
 bool picture_save(const Gpu *gpu, const Job *job, const char *path)
@@ -14,8 +15,9 @@ bool picture_save(const Gpu *gpu, const Job *job, const char *path)
     const Resource *const target = &job->state.resources[0];
     if (!target->image) return REFUSE("%s: this shader has no picture", path);
     Resource staging;
-    const bool ok = resource_download(gpu, target, &staging) &&
-                    png_write(path, staging.mapped, target->extent.width, target->extent.height);
+    bool ok = resource_download(gpu, target, &staging);
+    if (ok) texels_to_rgba8(target->format, target->extent, staging.mapped);
+    ok = ok && png_write(path, staging.mapped, target->extent.width, target->extent.height);
     resource_destroy(gpu, &staging);
     if (ok) SAY("wrote %s", path);
     return ok;

@@ -2,6 +2,7 @@
 // Video keeps a staging buffer for each frame in flight, and writes one while the next is drawn.
 #include "video.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include <vulkan/vulkan.h>
@@ -14,10 +15,11 @@
 #include "barriers.h"
 
 // Video must be opaque, but a shader may write any alpha. To set each alpha byte would take the CPU
-// longer than the whole copy takes the GPU, so a shader of our own does it.
+// longer than the whole copy takes the GPU, so a shader of our own does it. Its store
+// also clamps a picture of floats to bytes.
 static const char OPAQUE_SHADER[] =
     "layout(local_size_x = 16, local_size_y = 8) in;\n"
-    "layout(binding = 0, rgba8) uniform readonly image2D target;\n"
+    "layout(binding = 0, FORMAT) uniform readonly image2D target;\n"
     "layout(binding = 1, rgba8) uniform writeonly image2D opaque;\n"
     "void main() {\n"
     "    ivec2 at = ivec2(gl_GlobalInvocationID.xy);\n"
@@ -27,16 +29,21 @@ static const char OPAQUE_SHADER[] =
 
 bool video_create(const Gpu *gpu, const Resource *target, Video *video)
 {
-    const Resource image = {STORAGE_IMAGE, target->size, target->format, .extent = target->extent};
+    const Binding bytes = picture_sized(target->extent, VK_FORMAT_R8G8B8A8_UNORM);
+    const Resource image = {STORAGE_IMAGE, bytes.size, bytes.format, .extent = bytes.extent};
+    video->format = target->format;
     video->state.resources[1] = image;
     video->program = program_create(gpu, (Resource[MAX_BINDINGS]){image, image});
-    const Spirv spirv = builtin_compile(&gpu->compiler, OPAQUE_SHADER);
+    char glsl[sizeof OPAQUE_SHADER + 32];
+    snprintf(glsl, sizeof glsl, "#define FORMAT %s\n%s", format_of(target->format)->name,
+             OPAQUE_SHADER);
+    const Spirv spirv = builtin_compile(&gpu->compiler, glsl);
     bool ok =
         pipeline_create(gpu, video->program.layout, &spirv, NULL, false, video->program.pipelines);
     free(spirv.words);
     for (uint32_t i = 0; i < FRAMES_IN_FLIGHT; i++) {
         video->slots[i] = commands_create(gpu);
-        video->staging[i] = (Resource){.kind = STAGING_BUFFER, .size = target->size};
+        video->staging[i] = (Resource){.kind = STAGING_BUFFER, .size = image.size};
         ok = ok && buffer_create(gpu, &video->staging[i]);
     }
     return ok && state_create(gpu, &video->state);
@@ -68,6 +75,8 @@ bool video_add(const Gpu *gpu, const Resource *target, Video *video)
     const Resource *const opaque = &video->state.resources[1];
     if (!same_size(target->extent, opaque->extent))
         return REFUSE("--raw: a save changed the picture's size, and a video has only one");
+    if (target->format != video->format)
+        return REFUSE("--raw: a save changed the picture's format; start the run again");
     const uint32_t slot = video->added++ % FRAMES_IN_FLIGHT;
     Commands *const commands = &video->slots[slot];
     VkCommandBuffer cmd = commands_begin(commands);

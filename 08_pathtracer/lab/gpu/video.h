@@ -14,7 +14,8 @@
 
 typedef struct {
     Program program;
-    State state; // binding 1 gets the target's pixels, made opaque
+    VkFormat format; // of the target
+    State state;     // binding 1 gets the target's pixels, made opaque
     Commands slots[FRAMES_IN_FLIGHT];
     Resource staging[FRAMES_IN_FLIGHT];
     uint64_t added, written; // frames

@@ -11,9 +11,15 @@
 bool directive_bind(const Directive *directive, uint32_t slot, Binding binding, Header *header)
 {
     const VkPhysicalDeviceLimits *const limits = &directive->device->limits;
-    // A buffer at binding 0 takes the place of the picture.
-    if (slot == 0 && header->bindings[0].kind == STORAGE_IMAGE && binding.kind == STORAGE_BUFFER)
+    // What a directive puts at binding 0 takes the place of the default picture, which has no line.
+    if (slot == 0 && header->bindings[0].line == 0) {
+        bool sampled = binding.kind == SAMPLED_IMAGE && binding.source == 0;
+        for (const Binding *at = header->bindings; at < header->bindings + MAX_BINDINGS; at++)
+            sampled |= at->kind == SAMPLED_IMAGE && at->source == 0;
+        if (sampled)
+            return REFUSE_AT(directive, "binding 0 is already taken: a sampler reads the picture");
         header->bindings[0].kind = UNUSED;
+    }
     if (header->bindings[slot].kind != UNUSED)
         return REFUSE_AT(directive, "binding %u is already taken", slot);
     if (binding.kind == STORAGE_BUFFER &&
@@ -62,6 +68,11 @@ bool directive_image(const Directive *directive, Header *header)
         return REFUSE_AT(directive,
                          "unknown format %s: expected rgba8, rgba16f, rgba32f, r32f or r32ui",
                          directive->words[2]);
+    if (slot == 0 && (format->integer || directive->count != 3))
+        return REFUSE_AT(
+            directive,
+            "binding 0 is the picture: expected //!image 0 FORMAT, with a float format "
+            "and nothing after it; //!size W H gives its size");
     bool follows_picture = next == 3;
     const uint32_t given = next == 3 ? 2
                                      : sizes_evaluate(directive, header, directive->words[3], 2,

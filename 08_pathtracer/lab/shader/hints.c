@@ -222,7 +222,8 @@ bool hints_for_module(const Options *options, const Source *source, const Header
             source_warn(source, 0,
                         "note: this shader prints; run it with --debug print to see that");
     }
-    const bool counts = push.opcode && !source->shadertoy && hint_push_block(source, &ids, &push);
+    const bool hosts = push.opcode && !source->shadertoy && !*options->pushes;
+    const bool counts = hosts && hint_push_block(source, &ids, &push);
     free(ids.ids);
     return !(counts && header->accumulate && options->loads[1] && options->start_frame == 0) ||
            REFUSE(

@@ -61,10 +61,10 @@ static bool load_explain(const char *path)
 bool files_fit(const Options *options, const Header *header)
 {
     const bool picture = header->bindings[0].kind == STORAGE_IMAGE;
-    if (options->capture && !picture)
-        return REFUSE("--capture: this shader has no picture; binding 0 is a buffer");
-    if (options->raw && !picture)
-        return REFUSE("--raw: this shader has no picture; binding 0 is a buffer");
+    if ((options->capture || options->raw) && !picture)
+        return REFUSE("%s: this shader has no picture; binding 0 is a %s",
+                      options->capture ? "--capture" : "--raw",
+                      header->bindings[0].kind == SAMPLED_IMAGE ? "sampler" : "buffer");
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
         const char *const path = options->loads[b];
         const uint64_t size = header->bindings[b].size;
