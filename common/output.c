@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -63,6 +64,13 @@ static ssize_t write_some(int file, const void *bytes, unsigned size)
     return write(file, bytes, size);
 }
 
+// Files have no numbers here, so the whole path has to do, in one case.
+static bool identify(const char *path, char identity[PATH_SIZE])
+{
+    if (!strncmp(path, "\\\\?\\", 4)) path += 4; // follow_links writes that before a path
+    return _fullpath(identity, path, PATH_SIZE) && CharLowerA(identity);
+}
+
 #else
 // Replaces the path with that of the file it leads to, which need not exist yet.
 static bool follow_links(char path[PATH_SIZE])
@@ -102,6 +110,22 @@ static ssize_t write_some(int file, const void *bytes, unsigned size)
     sigaction(SIGPIPE, &on_pipe, NULL);
     errno = cause;
     return written;
+}
+
+// Words that are the same for every path to one regular file: its numbers, or if it does not exist
+// yet, its folder's numbers and its name. Anything else gives false.
+static bool identify(const char *path, char identity[PATH_SIZE])
+{
+    struct stat status;
+    const char *name = "";
+    if (stat(path, &status) != 0) {
+        name = path + folder_length(path);
+        snprintf(identity, PATH_SIZE, "%.*s.", (int)(name - path), path);
+        if (stat(identity, &status) != 0) return false;
+    } else if (!S_ISREG(status.st_mode)) return false;
+    snprintf(identity, PATH_SIZE, "%llu %llu %.1024s", (unsigned long long)status.st_dev,
+             (unsigned long long)status.st_ino, name);
+    return true;
 }
 #endif
 
@@ -208,6 +232,33 @@ static void streams_protect(void)
 #endif
 }
 
+// Of two outputs to one file, the second would replace the first. So each is noted for the rest of
+// the run. Two that are written directly may share one, since each is added to its end.
+static bool claim(const char *path, const Destination *destination)
+{
+    typedef struct Claim {
+        const struct Claim *earlier;
+        bool direct;
+        char path[PATH_SIZE], identity[PATH_SIZE];
+    } Claim;
+    static const Claim *latest;
+    Claim wanted = {.earlier = latest, .direct = destination->direct};
+    if (!identify(destination->path, wanted.identity)) return true;
+    for (const Claim *other = latest; other; other = other->earlier) {
+        if (strcmp(other->identity, wanted.identity) != 0 || (other->direct && wanted.direct))
+            continue;
+        fprintf(stderr, "cannot write both %s and %s: they are one file, so give each its own\n",
+                other->path, path);
+        return false;
+    }
+    memcpy(wanted.path, path, strlen(path) + 1);
+    Claim *const kept = malloc(sizeof *kept);
+    if (!kept) return report(path, false);
+    *kept = wanted;
+    latest = kept;
+    return true;
+}
+
 bool output_probe(const char *path)
 {
     streams_protect();
@@ -215,7 +266,8 @@ bool output_probe(const char *path)
     // A pipe is not opened: closing it again would tell its reader that the data has ended.
     Destination destination;
     return report(path, find_destination(path, &destination) &&
-                            (destination.direct || can_create(&destination)));
+                            (destination.direct || can_create(&destination))) &&
+           claim(path, &destination);
 }
 
 bool output_write(const char *path, const void *bytes, size_t size)

@@ -6,8 +6,9 @@
 #include <stddef.h>
 
 // Tells whether output_write could write there now, and changes no file. If not, prints why. A null
-// path asks for no output, and passes. Call it before the work starts: from then on, a standard
-// stream that is closed or unread cannot end the run or spoil the file.
+// path asks for no output, and passes. Call it once for each output: it refuses a regular file that
+// an earlier call has named, in any spelling. Call it before the work starts: from then on, a
+// standard stream that is closed or unread cannot end the run or spoil the file.
 bool output_probe(const char *path);
 
 // Writes beside the file under a temporary name, then renames, so a full disk or a kill leaves the

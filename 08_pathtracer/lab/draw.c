@@ -26,7 +26,13 @@ bool draw(const Options *options, const Gpu *gpu, const Window *window, Controls
         Commands *const commands = frame_begin(gpu, window, &frames);
         if (!commands) continue;
         const Requests asked = controls_requests(controls);
+        const bool seeded = job->seeded;
         watch_poll(gpu, options, asked.reload, watch, job);
+        if (seeded && !job->seeded) { // a shader may count on frame 0, and a dump's advice on both
+            SAY("a binding is new or has changed, so this save seeds again, and restarts the "
+                "clock");
+            controls_restart(controls);
+        }
         if (watch_open(gpu, options, asked.dropped, watch, job)) controls_reset(controls);
         if (asked.reseed) job->seeded = false;
         job_resize(gpu, options, controls_size(controls, &job->header, frames.swapchain.extent),

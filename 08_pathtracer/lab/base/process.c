@@ -7,8 +7,12 @@
 #include <stdint.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#ifndef _WIN32
+#include <poll.h>
+#endif
 
 #include "../../../common/check.h"
 #include "../../../common/output.h"
@@ -79,17 +83,49 @@ bool process_prepare(const Options *options)
             "--dump", options->dumps[b], "npy npz png jpg jpeg bmp ppm exr csv txt json ",
             "raw bytes with no header, as numpy.fromfile reads them; --capture writes a PNG");
     // A path that cannot be written should cost a second, not the night's run.
-    bool ok = !options->capture || output_probe(options->capture);
-    ok = ok && (!options->bench || output_probe(options->bench));
-    for (uint32_t b = 0; b < MAX_BINDINGS; b++)
-        ok = ok && (!options->dumps[b] || output_probe(options->dumps[b]));
+    bool ok = output_probe(options->capture) && output_probe(options->bench);
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++) ok = ok && output_probe(options->dumps[b]);
+#ifndef _WIN32 // the video's file is an output too, which no other may replace
+    struct stat video;
+    if (options->raw && fstat(STDOUT_FILENO, &video) == 0 && S_ISREG(video.st_mode) &&
+        access("/dev/stdout", W_OK) == 0)
+        ok = ok && output_probe("/dev/stdout");
+#endif
     return ok;
 }
+
+#ifdef _WIN32
+static bool stdout_write(const char *bytes, size_t size)
+{
+    return fwrite(bytes, 1, size, stdout) == size && fflush(stdout) == 0;
+}
+#else
+// A plain write would wait for a stalled reader for ever, and hear no signal that came before it.
+// After a signal the reader gets one second more, so that one which is only slow gets whole frames.
+static bool stdout_write(const char *bytes, size_t size)
+{
+    const int flags = fcntl(STDOUT_FILENO, F_GETFL);
+    fcntl(STDOUT_FILENO, F_SETFL, flags | O_NONBLOCK);
+    int cause = 0;
+    for (double deadline = 0; size && !cause;) {
+        const ssize_t written = write(STDOUT_FILENO, bytes, size);
+        if (written < 0 && errno != EAGAIN && errno != EINTR) cause = errno;
+        if (written > 0) bytes += written, size -= (size_t)written;
+        if (!size || cause) break;
+        poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, 100);
+        if (interrupted && deadline == 0) deadline = seconds_now() + 1;
+        if (interrupted && seconds_now() > deadline) cause = EINTR;
+    }
+    fcntl(STDOUT_FILENO, F_SETFL, flags); // stderr may share them
+    errno = cause;
+    return !cause;
+}
+#endif
 
 // Ctrl-C may end the wait for a slow reader. Like a closed pipe, that is no failure.
 bool raw_write(const void *pixels, size_t size, bool *closed)
 {
-    if (fwrite(pixels, 1, size, stdout) == size && fflush(stdout) == 0) return true;
+    if (stdout_write(pixels, size)) return true;
     *closed = true;
     return errno == EPIPE || errno == EINTR || REFUSE("--raw: %s", strerror(errno));
 }

@@ -72,6 +72,18 @@ static bool shipped_find(const char *program, const char *name, char path[MAX_PA
     return false;
 }
 
+bool shipped_namesake(const char *program, const char *shader, char path[MAX_PATH_BYTES])
+{
+    const char *name = shader + strlen(shader);
+    while (name > shader && !strchr("/\\", name[-1])) name--;
+    char stem[MAX_NAME_BYTES];
+    snprintf(stem, sizeof stem, "%.*s", (int)strcspn(name, "."), name);
+    Text names = {0};
+    const bool found = shipped_find(program, stem, path, &names);
+    free(names.bytes);
+    return found;
+}
+
 // A bare word that is no file here stands for a shipped shader.
 const char *shader_resolve(const char *program, const char *shader, char path[MAX_PATH_BYTES])
 {

@@ -54,7 +54,7 @@ VkCommandBuffer commands_begin(Commands *commands)
         .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
     }));
     vkCmdResetQueryPool(commands->buffer, commands->stamps, 0, MAX_STAMPS);
-    commands->stamp_count = 0;
+    commands->stamp_count = commands->dispatch_count = 0;
     return commands->buffer;
 }
 

@@ -17,7 +17,7 @@ typedef struct {
     VkFence done;
     VkDescriptorPool descriptors;
     VkQueryPool stamps;
-    uint32_t stamp_count;
+    uint32_t stamp_count, dispatch_count;
     double ms[MAX_STAMPS]; // from each timestamp to the next, as of the last wait
 } Commands;
 

@@ -109,7 +109,7 @@ bool debug_report(const Debugged *shader, const char *id, const char *message, u
 {
     if (!strcmp(id, "VALIDATION-SETTINGS") || !strcmp(id, "WARNING-Setting-Limit-Adjusted"))
         return true; // the layer remarks on how it sets itself up
-    if (!shader->source) return false;
+    if (!shader->source) return strstr(message, "Internal Warning") != NULL; // as older ones do
     const char *const mark = strstr(message, LINE_MARK);
     if (mark && strstr(id, "DEBUG-PRINTF")) {
         char *text;

@@ -17,11 +17,12 @@ static const char NO_DRIVER[] =
 // It then sees a command buffer race with its own last blit, which that fence has ruled out.
 static bool is_false_hazard(const char *message)
 {
-    // Layer 1.4.341 takes a pass that only asks a resource's size, or loads a cooperative matrix
-    // from it, for a change of layout.
-    if (strstr(message, "Shader stage") &&
-        strstr(message, "but layout transition does synchronize"))
-        return true;
+    // From 1.3.290 on, layers take a pass that only asks a resource's size, or loads a cooperative
+    // matrix from it, for an access of no kind. The later ones call that a change of layout.
+    if (strstr(message, "(usage: SYNC_ACCESS_INDEX_NONE")) return true;
+    if (strstr(message, "protect layout transition") ||
+        strstr(message, "but layout transition does"))
+        return strstr(message, "Shader stage") != NULL;
     const char *const later = strstr(message, "WRITE_AFTER_READ for entry 0, VkCommandBuffer ");
     const char *const earlier = strstr(message, "command_buffer: VkCommandBuffer ");
     return later && earlier && strstr(message, "prior_usage: SYNC_BLIT_TRANSFER_READ") &&

@@ -7,20 +7,37 @@
 
 #include "../base/bounds.h"
 #include "../shader/header.h"
+#include "../shader/load.h"
 #include "addresses.h"
 #include "barriers.h"
 #include "program.h"
 #include "resources.h"
 #include "state.h"
 
-static void pass_record(VkCommandBuffer cmd, const Job *job, uint32_t index, Push push)
+// Under --debug the layer may set aside 1 MiB for each dispatch, until its command buffer is begun
+// again. So a long recording is submitted in parts, and its timestamps then tell little.
+enum { DEBUGGED_DISPATCHES = 64 };
+
+static void pass_record(const Gpu *gpu, Commands *commands, const Job *job, uint32_t index,
+                        Push push)
 {
+    VkCommandBuffer cmd = commands->buffer;
     const Pass *const pass = &job->header.passes[index];
     const uint32_t compiled = pass->first_listed;
     const uint32_t *const threads = pass->threads;
     const uint32_t *const group = job->program.local_sizes[compiled];
-    vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, job->program.pipelines[compiled]);
     for (uint32_t round = 0; round < pass->rounds; round++) {
+        const bool full = gpu->debugging && commands->dispatch_count == DEBUGGED_DISPATCHES;
+        if (full) {
+            commands_submit(gpu, commands, VK_NULL_HANDLE, VK_NULL_HANDLE);
+            commands_wait(gpu, commands);
+            commands_begin(commands);
+            program_bind(gpu, commands, &job->program, job->state.resources);
+        }
+        if (round == 0 || full)
+            vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE,
+                              job->program.pipelines[compiled]);
+        commands->dispatch_count++;
         push.round = pass->first_round + round;
         vkCmdPushConstants(cmd, job->program.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof push,
                            job->program.own_push ? &job->program.pushes[compiled] : &push);
@@ -48,20 +65,18 @@ static void job_run_now(const Gpu *gpu, const Job *job, Push push, When when,
     if (when == WHEN_SETTING_UP) addresses_record(gpu, cmd, &job->header, job->state.resources);
     program_bind(gpu, &commands, &job->program, job->state.resources);
     for (uint32_t i = 0; i < job->header.pass_count; i++)
-        if (job->header.passes[i].when == when) pass_record(cmd, job, i, push);
+        if (job->header.passes[i].when == when) pass_record(gpu, &commands, job, i, push);
     commands_finish(gpu, &commands);
 }
 
-// Fills the bindings that --load names. Of a pair that swaps, one file fills both.
+// Fills the bindings that --load names.
 static bool job_fill_from_files(const Gpu *gpu, const Options *options, const Job *job)
 {
     bool ok = true;
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
         const Binding *const binding = &job->header.bindings[b];
-        const char *const path = options->loads[b];
+        const char *const path = load_path(options, &job->header, b);
         if (path) ok &= resource_load(gpu, path, binding, &job->state.resources[b]);
-        if (path && binding->swaps && !options->loads[binding->partner])
-            ok &= resource_load(gpu, path, binding, &job->state.resources[binding->partner]);
     }
     const Resource *const spare = &job->state.resources[SPARE_TARGET]; // the first frame's target
     if (options->loads[0] && spare->image)
@@ -114,7 +129,7 @@ void job_record(const Gpu *gpu, Commands *commands, Push push, bool paused, Job 
         zeroed[b] = header->bindings[b].clear && (!paused || header->bindings[b].draw);
     state_zero(cmd, &job->state, zeroed);
     for (uint32_t i = 0; i < header->pass_count; i++) {
-        if (header->passes[i].when & due) pass_record(cmd, job, i, push);
+        if (header->passes[i].when & due) pass_record(gpu, commands, job, i, push);
         commands_stamp(gpu, commands);
     }
 }

@@ -6,6 +6,7 @@
 #include "../../../common/output.h"
 #include "../../../common/png_write.h"
 #include "../base/bounds.h"
+#include "../shader/carried.h"
 #include "../shader/header.h"
 #include "../shader/texels.h"
 #include "resources.h"
@@ -28,9 +29,11 @@ bool dumps_save(const Gpu *gpu, const Options *options, const Job *job)
     // A dump is often the file that was to be loaded, and this state must not replace it.
     if (job->load_pending) return REFUSE("--load did not succeed, so nothing is dumped");
     bool ok = true;
+    uint32_t dumped = 0; // a bit for each binding
     for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
         if (!options->dumps[b]) continue;
         if (!job->seeded) return REFUSE("--dump: no frame ran, so nothing was written");
+        dumped |= 1u << b;
         const Binding *const binding = &job->header.bindings[b];
         const Resource *const from = &job->state.resources[binding->swaps ? binding->partner : b];
         Resource staging;
@@ -40,7 +43,7 @@ bool dumps_save(const Gpu *gpu, const Options *options, const Job *job)
     }
     const uint32_t next =
         job->header.accumulate && options->dumps[1] ? job->samples : job->next_frame;
-    if (ok && any_file(options->dumps))
+    if (ok && dumped && dumped & bindings_carried(&job->header, job->program.modules))
         SAY("to continue, --load what was dumped, with --start-frame %u", next);
     return ok;
 }

@@ -11,6 +11,7 @@
 
 #include "../../../common/check.h"
 #include "../base/bounds.h"
+#include "atomics.h"
 #include "reflect.h"
 #include "uniforms.h"
 
@@ -73,13 +74,17 @@ static bool binding_matches(const Binding *bindings, uint32_t b, const Ids *ids,
 // How the header can give a variable what it asks for.
 static const char *binding_remedy(const Ids *ids, const Instruction *variable)
 {
+    enum { OP_TYPE_RUNTIME_ARRAY = 29 };
+    const uint32_t type = id_at(ids, variable->variable.type)->type.opcode;
+    if (type == OP_TYPE_ARRAY || type == OP_TYPE_RUNTIME_ARRAY)
+        return "a binding holds one resource, so give each element of this array its own";
     if (variable->variable.storage == IN_BUFFER) return "a buffer block needs //!buffer B SIZE";
     if (variable->variable.storage == IN_UNIFORM)
         return "a uniform block needs a binding of its own, //!uniform B BUFFER, or else write "
                "`buffer` for `uniform`";
-    if (id_at(ids, variable->variable.type)->type.opcode == OP_TYPE_SAMPLED_IMAGE)
+    if (type == OP_TYPE_SAMPLED_IMAGE)
         return "a sampler2D needs a binding of its own, //!sampler B IMAGE";
-    return "declare the format that the binding has, or add an image with //!image B FORMAT";
+    return "declare the format that the binding has, or give it yours with //!image B FORMAT";
 }
 
 static bool check_binding(const Binding *bindings, const char *path, const Ids *ids,
@@ -90,7 +95,10 @@ static bool check_binding(const Binding *bindings, const char *path, const Ids *
     const char *const name = *variable->name ? variable->name : type->name;
     const uint32_t b = variable->binding;
     if (variable->set != 0)
-        return REFUSE("%s: '%s' is in set %u; only set 0 exists", path, name, variable->set);
+        return REFUSE(
+            "%s: '%s' is in set %u; only set 0 exists, so write set = 0, and give it a "
+            "binding that nothing else has",
+            path, name, variable->set);
     if (b >= MAX_BINDINGS || bindings[b].kind == UNUSED)
         return REFUSE("%s: '%s' uses binding %u, which nothing provides; %s", path, name, b,
                       binding_remedy(ids, op));
@@ -158,5 +166,6 @@ bool spirv_check(const Profile *profile, const Binding *bindings, const Source *
             ok = check_binding(bindings, path, &ids, &op);
     }
     free(ids.ids);
+    ok = ok && atomics_check(profile, path, spirv);
     return ok && check_workgroup(&profile->about.limits, path, spirv, shared);
 }

@@ -79,6 +79,17 @@ static void hint_characters(const Source *source)
     }
 }
 
+// Some engines keep several shaders in a file, and open each with a line such as #[compute].
+static void hint_engine_tag(const Source *source)
+{
+    bool in_comment = false;
+    const char *at = source->text.bytes;
+    for (uint32_t line = 1; *at; line++)
+        if (!strncmp(line_next(&at, &in_comment), "#[", 2))
+            source_warn(source, line,
+                        "hint: this tag is a game engine's, and no GLSL; remove the line");
+}
+
 void hints_for_errors(const Source *source)
 {
     static const char AS_SHADERTOY[] =
@@ -106,6 +117,7 @@ void hints_for_errors(const Source *source)
         {false, NULL, "gl_FragColor", AS_SHADERTOY},
     };
     hint_characters(source);
+    hint_engine_tag(source);
     for (uint32_t i = 0; i < LENGTH(known); i++) {
         const uint32_t line = source_mentions(source, known[i].before, known[i].name);
         if (!line || known[i].shadertoy != source->shadertoy) continue;
@@ -127,20 +139,41 @@ static void hint_workgroup(const Source *source, const Pass *pass, const Spirv *
                     pass->name, axes, size[0], size[1], size[2], extra);
 }
 
+// local_size_x_id makes a constant of its own, which is 1 even if another with that ID is not.
+static void hint_unset_size(const Options *options, const Source *source, const Ids *ids,
+                            const Instruction *mode)
+{
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        const Id *const size = id_at(ids, mode->execution.size[axis]);
+        bool set = !size->specialized || size->value != 1;
+        for (uint32_t i = 0; i < options->constants.count; i++)
+            set |= options->constants.ids[i] == size->spec_id;
+        if (!set)
+            source_warn(source, 0,
+                        "warning: the constant %u sizes the workgroup along %c and is unset, so "
+                        "that size is 1; set it with --constant %u=N",
+                        size->spec_id, "xyz"[axis], size -> spec_id);
+    }
+}
+
 // The push block, as the reference names it.
 static const struct {
     const char *name;
     uint32_t offset, bytes;
-} FIELDS[] =
-    {
-        {"resolution", 0, 8}, {"mouse", 8, 8},          {"center", 16, 8},
-        {"zoom", 24, 4},      {"time", 28, 4},          {"deltaTime", 32, 4},
-        {"frame", 36, 4},     {"particleCount", 40, 4}, {"fovScale", 44, 4},
-        {"camPos", 48, 64}, // the four rows of the camera may be read as one array or matrix
-        {"buttons", 60, 4},   {"camRight", 64, 16},     {"keys", 76, 4},
-        {"camUp", 80, 16},    {"camForward", 96, 16},   {"sampleIndex", 112, 4},
-        {"round", 116, 4},    {"centerLow", 120, 8},
+    bool whole; // it holds whole numbers, and not floats
+} FIELDS[] = {
+    {"resolution", 0, 8, false}, {"mouse", 8, 8, false},         {"center", 16, 8, false},
+    {"zoom", 24, 4, false},      {"time", 28, 4, false},         {"deltaTime", 32, 4, false},
+    {"frame", 36, 4, true},      {"particleCount", 40, 4, true}, {"fovScale", 44, 4, false},
+    {"camPos", 48, 64, false}, // the four rows of the camera may be read as one array or matrix
+    {"buttons", 60, 4, true},    {"camRight", 64, 16, false},    {"keys", 76, 4, true},
+    {"camUp", 80, 16, false},    {"camForward", 96, 16, false},  {"sampleIndex", 112, 4, true},
+    {"round", 116, 4, true},     {"centerLow", 120, 8, false},
 };
+
+#define OWN_VALUES                                                                               \
+    "The host fills the block its own way (#include <push.glsl>); pass your values with --push " \
+    "NAME=VALUE, with -D or in a buffer"
 
 // Whether the code reads a member of the push block, and what the member is called.
 static bool member_is_read(const Ids *ids, const Instruction *variable, uint32_t index,
@@ -167,8 +200,33 @@ static bool spelt_alike(const char *field, const char *name)
     return !*field;
 }
 
-// Returns whether the code reads sampleIndex.
-static bool hint_push_block(const Source *source, const Ids *ids, const Instruction *variable)
+// The first number in a type, however deep it lies.
+static const Id *first_number(const Ids *ids, const Id *type)
+{
+    while (type->type.opcode == OP_TYPE_VECTOR || type->type.opcode == OP_TYPE_MATRIX ||
+           type->type.opcode == OP_TYPE_ARRAY || type->type.opcode == OP_TYPE_STRUCT)
+        type = id_at(ids, type->type.composite.element);
+    return type;
+}
+
+// Such as width or mouse_y, which may well mean one half of a vec2.
+static bool names_an_axis(const char *name)
+{
+    const size_t length = strlen(name);
+    return !strcasecmp(name, "width") || !strcasecmp(name, "height") || !strcasecmp(name, "w") ||
+           !strcasecmp(name, "h") || (length && strchr("xyXY", name[length - 1]));
+}
+
+static bool is_pushed(const Options *options, const char *name)
+{
+    for (const char *const *at = options->pushes; *at; at++)
+        if (is_word(*at, name)) return true;
+    return false;
+}
+
+// Returns whether the code reads the host's sampleIndex.
+static bool hint_push_block(const Options *options, const Source *source, const Ids *ids,
+                            const Instruction *variable)
 {
     const Instruction *const block = &id_at(ids, variable->variable.type)->type;
     bool reads_index = false;
@@ -186,25 +244,43 @@ static bool hint_push_block(const Source *source, const Ids *ids, const Instruct
             if (spelt_alike(FIELDS[i].name, name)) named = i;
             inside |= offset >= FIELDS[i].offset && end <= FIELDS[i].offset + FIELDS[i].bytes;
         }
-        if (named < LENGTH(FIELDS) && FIELDS[named].offset != offset)
+        const Id *const number = first_number(ids, id_at(ids, block->operands[m + 1]));
+        const bool alike =
+            number->bytes == 4 && (number->type.opcode == OP_TYPE_INT) == FIELDS[first].whole;
+        const bool half = FIELDS[first].bytes == 8 && end == offset + 4 && !names_an_axis(name);
+        if (*options->pushes) {
+            if (read && named == first && !is_pushed(options, name))
+                source_warn(source, 0,
+                            "warning: with --push the host fills in nothing, so '%s' is zero",
+                            name);
+        } else if (named < LENGTH(FIELDS) && FIELDS[named].offset != offset)
             source_warn(source, 0,
                         "warning: the push member '%s' is at offset %u, where the host sends %s; "
-                        "write layout(offset = %u) before it",
+                        "write layout(offset = %u) before it, or set it yourself with --push",
                         name, offset, FIELDS[first].name, FIELDS[named].offset);
         else if (read && !inside && end <= sizeof(Push))
             source_warn(
                 source, 0,
-                "warning: the push member '%s' spans %s and the field after it. The host fills the "
-                "block its own way (#include <push.glsl>); pass your values with -D or in a buffer",
-                name, FIELDS[first].name);
+                "warning: the push member '%s' spans %s and the field after it. " OWN_VALUES, name,
+                FIELDS[first].name);
+        else if (read && !alike && end <= sizeof(Push))
+            source_warn(source, 0,
+                        "warning: the push member '%s' has another type than %s, which lies there "
+                        "as 32-bit %s. " OWN_VALUES,
+                        name, FIELDS[first].name, FIELDS[first].whole ? "integers" : "floats");
+        else if (read && half)
+            source_warn(source, 0, "warning: the push member '%s' gets one half of %s. " OWN_VALUES,
+                        name, FIELDS[first].name);
     }
-    return reads_index;
+    return reads_index && !*options->pushes;
 }
 
-// Fails only if the shader would throw away a loaded sum.
+// Fails only if the shader would ignore --push, or throw away a loaded sum.
 bool hints_for_module(const Options *options, const Source *source, const Header *header,
                       uint32_t pass, const Spirv *spirv)
 {
+    if (source->shadertoy && *options->pushes)
+        return REFUSE("--push: a Shadertoy file has no push block of its own; use -D");
     const uint32_t uniform = source->shadertoy ? source_mentions(source, NULL, "uniform") : 0;
     if (uniform)
         source_warn(source, uniform,
@@ -212,18 +288,20 @@ bool hints_for_module(const Options *options, const Source *source, const Header
                     "iResolution and iMouse, which need no declaration");
     hint_workgroup(source, &header->passes[pass], spirv);
     const Ids ids = ids_create(spirv);
-    Instruction op, push = {0};
+    Instruction op, push = {0}, sizes = {0};
     for (size_t at = FIRST_INSTRUCTION; spirv_next(spirv, &at, &op);) {
         reflect_note(&ids, &op);
         if (op.opcode == OP_VARIABLE && op.variable.storage == IN_PUSH) push = op;
+        if (op.opcode == OP_EXECUTION_MODE_ID && op.execution.mode == LOCAL_SIZE_ID) sizes = op;
         const bool prints = op.opcode == OP_EXT_INST_IMPORT &&
                             !strncmp(op.name.text, "NonSemantic.DebugPrintf", sizeof op.name.text);
         if (prints && options->debug != DEBUG_PRINT)
             source_warn(source, 0,
                         "note: this shader prints; run it with --debug print to see that");
     }
-    const bool hosts = push.opcode && !source->shadertoy && !*options->pushes;
-    const bool counts = hosts && hint_push_block(source, &ids, &push);
+    hint_unset_size(options, source, &ids, &sizes);
+    const bool counts =
+        push.opcode && !source->shadertoy && hint_push_block(options, source, &ids, &push);
     free(ids.ids);
     return !(counts && header->accumulate && options->loads[1] && options->start_frame == 0) ||
            REFUSE(

@@ -23,16 +23,24 @@ typedef struct Include {
     struct stat about;
     Known *known;
     bool repeat; // a further copy of a guarded file, or part of one
+    bool again;  // a further copy of any file
     int nesting; // how many of its own #if are open
     uint32_t line, depth;
 } Include;
+
+// Where the file's own name starts in a path.
+static size_t folder_length(const char *path)
+{
+    size_t length = strlen(path);
+    while (length && !strchr("/\\", path[length - 1])) length--;
+    return length;
+}
 
 // A name in an #include is relative to the including file.
 static Include include_create(const Include *parent, const char *name, int length)
 {
     Include file = {.parent = parent, .depth = parent ? parent->depth + 1 : 0};
-    int folder = parent && *name != '/' ? (int)parent->path.size : 0;
-    while (folder > 0 && !strchr("/\\", parent->path.bytes[folder - 1])) folder--;
+    const int folder = parent && *name != '/' ? (int)folder_length(parent->path.bytes) : 0;
     text_add(&file.path, "%.*s%.*s", folder, parent ? parent->path.bytes : "", length, name);
     if (parent) text_add(&file.chain, "%s -> ", parent->chain.bytes);
     text_add(&file.chain, "%s", file.path.bytes);
@@ -61,6 +69,57 @@ static Include part_create(const Source *source, const Include *parent, const ch
     file.parent = parent;
     file.depth = parent->depth + 1;
     return file;
+}
+
+static bool is_missing(const Include *file)
+{
+    struct stat about;
+    return stat(file->path.bytes, &about) != 0;
+}
+
+// A copy of a shipped shader may have left behind a file that the original shares with others. It
+// then gets the original's. Any other name is the including file's own.
+static Include quoted_create(Source *source, const Include *parent, const char *name, int length)
+{
+    Include file = include_create(parent, name, length);
+    char original[MAX_PATH_BYTES];
+    const char *const shader = source_path(source);
+    const size_t folder = folder_length(shader);
+    if (!is_missing(&file) || strncmp(file.path.bytes, shader, folder) != 0 ||
+        !shipped_namesake(source->program, shader, original))
+        return file;
+    Text path = {0};
+    text_add(&path, "%.*s%s", (int)folder_length(original), original, file.path.bytes + folder);
+    Include shipped = include_create(NULL, path.bytes, (int)path.size);
+    free(path.bytes);
+    shipped.parent = parent;
+    shipped.depth = file.depth;
+    const bool found = !is_missing(&shipped);
+    if (found)
+        text_add(&source->notes,
+                 "%s:%u: note: there is no %s, so %s stands in; copy it to change it\n",
+                 parent->path.bytes, parent->line, file.path.bytes, shipped.path.bytes);
+    source->unfinished |= found; // the copy's own may be in the middle of a save
+    free((found ? file : shipped).path.bytes);
+    free((found ? file : shipped).chain.bytes);
+    return found ? shipped : file;
+}
+
+// Says how to write a shipped part, if a missing file has the name of one.
+static void part_suggest(Source *source, const Include *file)
+{
+    char bracketed[MAX_NAME_BYTES];
+    snprintf(bracketed, sizeof bracketed, "<%s>",
+             file->path.bytes + folder_length(file->path.bytes));
+    if (file->parent && part_length(bracketed) && is_missing(file))
+        text_add(&source->error, "; for the shipped part, write #include %s", bracketed);
+}
+
+// Whether a line is a directive that cannot stand twice in one shader.
+static bool takes_a_name(const char *line)
+{
+    return !strncmp(line, "//!", 3) && (is_word(line + 3, "buffer") || is_word(line + 3, "image") ||
+                                        is_word(line + 3, "const"));
 }
 
 // The NAME of an `#ifndef NAME`, or of an #if that opens with `!defined(NAME)`; or NULL.
@@ -141,6 +200,7 @@ static void branches_track(Source *source, Include *file, const char *line)
 static const char *include_open(Source *source, Include *file, size_t path, char **text)
 {
     file->known = known_find(source, file);
+    file->again = file->known != NULL;
     const bool guarded = file->known && file->known->guard >= WHOLE_GUARDED;
     if (guarded && file->known->branch >= 0) return NULL;
     file->repeat = guarded || (file->parent && file->parent->repeat);
@@ -184,7 +244,7 @@ static void source_append(Source *source, Include file)
         if (quoted && ++source->include_lines > MAX_INCLUDE_LINES) {
             cause = "more than 8192 includes, counting the repeats";
         } else if (length && quoted[length + 1] == '"') {
-            source_append(source, include_create(&file, quoted + 1, length));
+            source_append(source, quoted_create(source, &file, quoted + 1, length));
             source->spans[source->span_count++] = (Span){source->lines + 1, file.line, path};
             line = quoted + length + 2;
         } else if (quoted && part_length(quoted)) {
@@ -202,6 +262,10 @@ static void source_append(Source *source, Include file)
         if ((opens_branch(word) || turns_branch(word)) && strcspn(word, "\n") > 100000)
             cause =
                 "has an #if of over 100000 characters, which would overflow the compiler's stack";
+        if (file.again && !file.repeat && takes_a_name(word))
+            cause =
+                "can be included only once, by the shader or by another include, since it declares "
+                "bindings or constants";
         if (file.repeat && !strncmp(word, "//!", 3)) line = ""; // a directive counts once too
         text_add(&source->text, "%.*s\n", (int)strcspn(line, "\n"), line);
         if (source->text.size > MAX_SOURCE_BYTES && !source->error.size)
@@ -215,6 +279,7 @@ static void source_append(Source *source, Include file)
     if (cause)
         text_add(&source->error, "%s: %s", file.problem ? file.chain.bytes : file.path.bytes,
                  cause);
+    if (cause) part_suggest(source, &file);
     free(text);
     free(file.path.bytes);
     free(file.chain.bytes);

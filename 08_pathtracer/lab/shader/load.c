@@ -82,8 +82,15 @@ bool files_fit(const Options *options, const Header *header)
         if (stat(path, &about) != 0 || access(path, R_OK) != 0)
             return REFUSE("--load %s: %s", path, strerror(errno));
         if (!S_ISREG(about.st_mode)) return REFUSE("--load %s: is not a plain file", path);
-        if ((uint64_t)about.st_size == size) continue;
         const Ppm ppm = ppm_open(path);
+        if ((uint64_t)about.st_size == size) {
+            if (!ppm.file) continue;
+            fclose(ppm.file);
+            SAY("--load %s: warning: this PPM has exactly the size of binding %u, so it loads as "
+                "raw bytes, header and all; to load its pixels, add a # comment to its header",
+                path, b);
+            continue;
+        }
         if (ppm.file || ppm.problem) {
             if (!ppm_fits(path, ppm, b, &header->bindings[b])) return false;
             continue;
@@ -93,6 +100,18 @@ bool files_fit(const Options *options, const Header *header)
                       path, (uint64_t)about.st_size, b, size);
     }
     return true;
+}
+
+const char *load_path(const Options *options, const Header *header, uint32_t b)
+{
+    const char *const *const loads = options->loads;
+    for (uint32_t a = 0; a < MAX_BINDINGS; a++) {
+        const uint32_t partner = header->bindings[a].partner;
+        if (!header->bindings[a].swaps || !loads[a]) continue;
+        if (b == partner) return loads[a];
+        if (b == a && loads[partner]) return loads[partner];
+    }
+    return loads[b];
 }
 
 bool load_read(const char *path, const Binding *binding, void *bytes)

@@ -3,6 +3,7 @@
 #define LAB_LOAD_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include <vulkan/vulkan.h>
 
@@ -11,6 +12,11 @@
 
 // Whether the header has the bindings that --load and --dump name, at the sizes of the files.
 bool files_fit(const Options *options, const Header *header);
+
+// The file that fills the resource which stands at binding B before the first frame, or NULL. That
+// frame opens with a swap, so of a pair with two files each gets the other's. A file for the one
+// that is read alone fills both.
+const char *load_path(const Options *options, const Header *header, uint32_t b);
 
 // Reads a file for --load, as the bytes of this binding.
 bool load_read(const char *path, const Binding *binding, void *bytes);

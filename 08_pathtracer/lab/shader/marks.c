@@ -37,14 +37,7 @@ Text strings_mark(const char *glsl)
 // No layer checks an atomic, so each also gets a plain load of its word before it, which they do.
 void module_mark(Spirv *spirv, uint32_t pass)
 {
-    enum {
-        OP_STRING = 7,
-        OP_LOAD = 61,
-        OP_ATOMIC_FIRST = 229,
-        OP_ATOMIC_LAST = 242,
-        OP_ATOMIC_FLOAT_ADD = 6035,
-        ALIGNED = 2
-    };
+    enum { OP_STRING = 7, ALIGNED = 2 };
     const Ids ids = ids_create(spirv);
     Spirv marked = {MEMORY_CHECK(malloc(8 * spirv->count)),
                     FIRST_INSTRUCTION}; // a load is no longer than an atomic
@@ -53,8 +46,7 @@ void module_mark(Spirv *spirv, uint32_t pass)
     for (size_t at = FIRST_INSTRUCTION; spirv_next(spirv, &at, &op);) {
         reflect_note(&ids, &op);
         if (op.opcode == OP_ACCESS_CHAIN) id_at(&ids, op.chain.id)->type = op;
-        const bool atomic = (op.opcode >= OP_ATOMIC_FIRST && op.opcode <= OP_ATOMIC_LAST) ||
-                            op.opcode == OP_ATOMIC_FLOAT_ADD;
+        const bool atomic = spirv_updates_atomically(&op);
         if (atomic && id_at(&ids, op.chain.base)->type.opcode == OP_ACCESS_CHAIN) {
             const uint32_t load[] = {
                 6 << 16 | OP_LOAD, op.chain.type, marked.words[ID_COUNT]++,

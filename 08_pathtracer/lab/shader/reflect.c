@@ -93,8 +93,13 @@ static void reflect_type(const Ids *ids, const Instruction *op)
     }
 }
 
-// Works out an operation on specialization constants, since an array's length may be one. It takes
-// the numbers as unsigned, and returns false for what it does not know.
+static bool is_foldable(const Id *constant)
+{
+    return !constant->unknown && !constant->odd_width;
+}
+
+// Works out an operation on specialization constants, since an array's length may be one. The
+// opcode says whether the numbers are signed. It returns false for what it does not know.
 static bool constant_fold(const Ids *ids, const Instruction *op, uint32_t *value)
 {
     enum { EXTRACT = 81 };
@@ -104,32 +109,31 @@ static bool constant_fold(const Ids *ids, const Instruction *op, uint32_t *value
     const Id *const right = id_at(ids, opcode == EXTRACT ? 0 : op->operation.right),
                     *const third = id_at(ids, op->operation.third);
     const uint32_t a = left->value, b = right->value, divisor = b ? b : 1;
-    // Each row has an opcode, and the last of those after it that differ only in sign.
-    const uint32_t results[][3] = {
-        {EXTRACT, EXTRACT, a},
-        {128, 128, a + b},
-        {130, 130, a - b},
-        {132, 132, a * b},
-        {134, 135, a / divisor},
-        {137, 139, a % divisor},
-        {169, 169, a ? b : third->value},
-        {170, 170, a == b},
-        {171, 171, a != b},
-        {172, 173, a > b},
-        {174, 175, a >= b},
-        {176, 177, a < b},
-        {178, 179, a <= b},
-        {194, 195, a >> b % 32},
-        {196, 196, a << b % 32},
-        {197, 197, a | b},
-        {198, 198, a ^ b},
-        {199, 199, a & b},
-        {200, 200, ~a},
+    // The same bits as signed numbers, held wide enough that no quotient overflows.
+    const int64_t x = (int32_t)a, y = (int32_t)b, by = (int32_t)divisor;
+    const int64_t results[][2] = {
+        {EXTRACT, a},       {126, -x},
+        {128, x + y},       {130, x - y},
+        {132, x * y},       {134, a / divisor},
+        {135, x / by},      {137, a % divisor},
+        {138, x % by},      {139, (x % by + by) % by}, // with the divisor's sign
+        {164, !a == !b},    {165, !a != !b},
+        {166, a || b},      {167, a && b},
+        {168, !a},          {169, a ? b : third->value},
+        {170, a == b},      {171, a != b},
+        {172, a > b},       {173, x > y},
+        {174, a >= b},      {175, x >= y},
+        {176, a < b},       {177, x < y},
+        {178, a <= b},      {179, x <= y},
+        {194, a >> b % 32}, {195, x < 0 ? ~(~a >> b % 32) : a >> b % 32},
+        {196, a << b % 32}, {197, a | b},
+        {198, a ^ b},       {199, a & b},
+        {200, ~a},
     };
     for (uint32_t i = 0; i < LENGTH(results); i++) {
-        *value = results[i][2];
-        if (opcode >= results[i][0] && opcode <= results[i][1])
-            return !left->unknown && !right->unknown && !third->unknown;
+        *value = (uint32_t)results[i][1];
+        if (opcode == results[i][0])
+            return is_foldable(left) && is_foldable(right) && is_foldable(third);
     }
     return false;
 }
@@ -138,8 +142,10 @@ void reflect_note(const Ids *ids, const Instruction *op)
 {
     Id *const self = id_at(ids, op->decoration.id);
     if (op->opcode >= OP_TYPE_BOOL && op->opcode <= OP_TYPE_POINTER) reflect_type(ids, op);
-    if (op->opcode == OP_CONSTANT || op->opcode == OP_SPEC_CONSTANT)
+    if (op->opcode == OP_CONSTANT || op->opcode == OP_SPEC_CONSTANT) {
         id_at(ids, op->constant.id)->value = op->constant.value;
+        id_at(ids, op->constant.id)->odd_width = id_at(ids, op->constant.type)->bytes != 4;
+    }
     if (op->opcode == OP_NAME) memcpy(self->name, op->name.text, sizeof op->name.text);
     if (op->opcode == OP_NAME) prefixes_strip(self->name);
     Id *const result = id_at(ids, op->constant.id);

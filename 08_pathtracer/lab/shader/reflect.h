@@ -17,7 +17,8 @@ typedef struct {
     bool has_offsets;
     bool specialized, unknown; // it has a constant_id; only the driver can work out its value
     uint32_t spec_id;
-    bool empty; // an array that the constants have given no elements
+    bool odd_width; // a constant that is not of 32 bits
+    bool empty;     // an array that the constants have given no elements
 } Id;
 
 typedef struct {

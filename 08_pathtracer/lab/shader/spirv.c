@@ -1,5 +1,7 @@
 #include "spirv.h"
 
+#include <string.h>
+
 #include "../../../common/check.h"
 
 bool spirv_next(const Spirv *spirv, size_t *at, Instruction *op)
@@ -11,6 +13,26 @@ bool spirv_next(const Spirv *spirv, size_t *at, Instruction *op)
         op->first[i] = op->operands[i];
     *at += length;
     return true;
+}
+
+bool spirv_updates_atomically(const Instruction *op)
+{
+    enum { OP_ATOMIC_EXCHANGE = 229, OP_ATOMIC_XOR = 242 };
+    return (op->opcode >= OP_ATOMIC_EXCHANGE && op->opcode <= OP_ATOMIC_XOR) ||
+           op->opcode == OP_ATOMIC_FLOAT_ADD;
+}
+
+void spirv_drop_capability(Spirv *spirv, uint32_t capability)
+{
+    Instruction op;
+    for (size_t at = FIRST_INSTRUCTION;
+         spirv_next(spirv, &at, &op) && op.opcode == OP_CAPABILITY;) {
+        if (op.capability != capability) continue;
+        const size_t length = (size_t)op.operand_count + 1;
+        memmove(spirv->words + at - length, spirv->words + at, 4 * (spirv->count - at));
+        spirv->count -= length;
+        return;
+    }
 }
 
 // The workgroup size stands either as three numbers or as the ids of three constants.

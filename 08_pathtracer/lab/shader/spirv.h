@@ -39,10 +39,15 @@ enum {
     OP_SPEC_CONSTANT_COMPOSITE = 51,
     OP_SPEC_CONSTANT_OP = 52,
     OP_VARIABLE = 59,
+    OP_IMAGE_TEXEL_POINTER = 60,
+    OP_LOAD = 61,
     OP_ACCESS_CHAIN = 65,
     OP_DECORATE = 71,
     OP_MEMBER_DECORATE = 72,
+    OP_ATOMIC_LOAD = 227,
+    OP_ATOMIC_STORE = 228,
     OP_EXECUTION_MODE_ID = 331,
+    OP_ATOMIC_FLOAT_ADD = 6035,
 };
 
 enum { FIRST_INSTRUCTION = 5, LOCAL_SIZE = 17, LOCAL_SIZE_ID = 38 };
@@ -125,6 +130,12 @@ typedef struct {
 
 // Reads the instruction at word `at`, and steps over it. At the end it gives false.
 bool spirv_next(const Spirv *spirv, size_t *at, Instruction *op);
+
+// Whether an instruction is an atomic that both reads and writes. Its operands are a chain's.
+bool spirv_updates_atomically(const Instruction *op);
+
+// Takes out a module's declaration of a capability, if it has one.
+void spirv_drop_capability(Spirv *spirv, uint32_t capability);
 
 // The workgroup size that a shader declares.
 void spirv_local_size(const Spirv *spirv, uint32_t size[3]);

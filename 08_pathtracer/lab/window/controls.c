@@ -83,9 +83,14 @@ void controls_destroy(Controls *controls)
     free(controls);
 }
 
-void controls_reset(Controls *controls)
+void controls_restart(Controls *controls)
 {
     controls->clock.started = false;
+}
+
+void controls_reset(Controls *controls)
+{
+    controls_restart(controls);
     controls->view = view_home(controls->options);
 }
 

@@ -29,6 +29,9 @@ Controls *controls_create(const Options *options, GLFWwindow *window);
 // GLFW calls back only while it handles events, and it handles none after this.
 void controls_destroy(Controls *controls);
 
+// Puts the clock back to its start, as Space does.
+void controls_restart(Controls *controls);
+
 // Puts the clock and the view back to their start.
 void controls_reset(Controls *controls);
 

@@ -1,0 +1,67 @@
+#include "carried.h"
+
+#include <stddef.h>
+#include <stdlib.h>
+
+#include "../../../common/check.h"
+#include "../base/bounds.h"
+
+// Each is a bit for each binding.
+typedef struct {
+    uint32_t read, written;
+} Uses;
+
+static void module_uses(const Spirv *spirv, Uses *uses)
+{
+    enum { OP_FUNCTION_CALL = 57, OP_STORE = 62, OP_SAMPLE_FIRST = 87 };
+    enum { OP_IMAGE_READ = 98, OP_IMAGE_WRITE = 99, OP_IMAGE = 100 };
+    enum { OP_MATRIX_LOAD = 4457, OP_MATRIX_STORE = 4458 };
+    // For each id, the binding that it leads to. An image is loaded too, before a texel of it is.
+    const uint32_t count = spirv->words[ID_COUNT];
+    uint32_t *const leads_to = MEMORY_CHECK(calloc(count, sizeof *leads_to));
+    uint32_t images = 0;
+    Instruction op;
+    for (size_t at = FIRST_INSTRUCTION; spirv_next(spirv, &at, &op);) {
+        const uint32_t code = op.opcode;
+        const uint32_t base = leads_to[op.chain.base % count];
+        const uint32_t stored = leads_to[op.store.pointer % count];
+        if (code == OP_DECORATE && op.decoration.kind == BINDING)
+            leads_to[op.decoration.id % count] = 1u << op.decoration.value % MAX_BINDINGS;
+        if (code == OP_VARIABLE && op.variable.storage == IN_IMAGE)
+            images |= leads_to[op.variable.id % count];
+        if (code == OP_ACCESS_CHAIN || code == OP_IMAGE_TEXEL_POINTER || code == OP_IMAGE ||
+            (code == OP_LOAD && base & images))
+            leads_to[op.chain.id % count] = base;
+        else if (code == OP_LOAD || code == OP_ATOMIC_LOAD || code == OP_MATRIX_LOAD ||
+                 (code >= OP_SAMPLE_FIRST && code <= OP_IMAGE_READ))
+            uses->read |= base;
+        if (code == OP_STORE || code == OP_ATOMIC_STORE || code == OP_IMAGE_WRITE ||
+            code == OP_MATRIX_STORE)
+            uses->written |= stored;
+        uint32_t both = spirv_updates_atomically(&op) ? base : 0;
+        for (uint32_t i = 3; code == OP_FUNCTION_CALL && i < op.operand_count; i++)
+            both |= leads_to[op.operands[i] % count];
+        uses->read |= both;
+        uses->written |= both;
+    }
+    free(leads_to);
+}
+
+uint32_t bindings_carried(const Header *header, const Spirv *modules)
+{
+    Uses uses = {0};
+    for (const Pass *pass = header->passes; pass < header->passes + header->pass_count; pass++)
+        if (pass->when & (WHEN_RUNNING | WHEN_DRAWING))
+            module_uses(&modules[pass->first_listed], &uses);
+    uint32_t swapped = 0, cleared = 0;
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
+        const Binding *const binding = &header->bindings[b];
+        if (binding->kind == SAMPLED_IMAGE || binding->kind == UNIFORM_BUFFER)
+            uses.read |= (uses.read >> b & 1) << binding->source;
+        // Nothing shows where an address leads.
+        if (binding->kind == ADDRESS_TABLE) uses = (Uses){UINT32_MAX, UINT32_MAX};
+        if (binding->swaps) swapped |= 1u << b | 1u << binding->partner;
+        if (binding->clear) cleared |= 1u << b;
+    }
+    return swapped | (uses.read & uses.written & ~cleared);
+}

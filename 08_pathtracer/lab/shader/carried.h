@@ -1,0 +1,14 @@
+// Which bindings carry something from one frame to the next.
+#ifndef LAB_CARRIED_H
+#define LAB_CARRIED_H
+
+#include <stdint.h>
+
+#include "header.h"
+#include "spirv.h"
+
+// A bit for each binding that a later frame may build on: it swaps, or a frame's passes both read
+// and write it, and it is not cleared. `modules` has one for each pass that is listed first.
+uint32_t bindings_carried(const Header *header, const Spirv *modules);
+
+#endif
