@@ -1,10 +1,9 @@
 # shellcheck shell=bash
-# The pages: their commands run, their links lead somewhere, their excerpts equal the source, and
-# the reference is complete.
+# The pages: their commands run, their links lead somewhere, their excerpts equal the source, a
+# stage's README is short and in order, and the reference is complete.
 
 REFERENCE=$ROOT/08_pathtracer/REFERENCE.md
-PAGES=("$ROOT"/{.,0[1-8]_*,08_pathtracer/{lab,examples/*},tests/{bench,exercises}}/README.md
-    "$REFERENCE")
+mapfile -t PAGES < <(find "$ROOT"/{README.md,0[1-8]_*,tests} -name '*.md' | sort)
 
 # commands PAGE...: the lines of sh blocks, and the commands quoted in the prose.
 # shellcheck disable=SC2016 # the backquotes are Markdown's
@@ -51,7 +50,8 @@ run_page() {
 
 for page in "${PAGES[@]}"; do
     name=$(basename "$(dirname "$page")")
-    if [ "$name" = . ]; then name=the_top_page; fi
+    if [[ $page != */README.md ]]; then name+=_$(basename "$page" .md); fi
+    if [ "$page" = "$ROOT/README.md" ]; then name=the_top_page; fi
     if [ "$page" = "$REFERENCE" ]; then name=the_reference; fi
     eval "test_commands_of_$name() { run_page $(printf %q "$page"); }"
 done
@@ -64,7 +64,7 @@ test_links_lead_somewhere() {
             if [[ $link == '#'* ]]; then file=$page; fi
             [ -e "$file" ] || fail "$page: no $link"
             if [[ $link == *'#'* ]]; then
-                sed -n 's/^##* //p' "$file" | tr 'A-Z ' 'a-z-' >anchors
+                sed -n 's/^##* //p' "$file" | tr -d ",'" | tr 'A-Z ' 'a-z-' >anchors
                 has anchors "^${link#*#}\$"
             fi
             count=$((count + 1))
@@ -81,16 +81,55 @@ unresolved() {
 }
 
 test_every_invariant_cites_the_specification_or_says_that_it_cannot() {
-    local page name
+    local page name item row cited='\]\[[a-z]+\]'
     for page in "${PAGES[@]}"; do
         [ -z "$(unresolved "$page")" ] || fail "$page: labels $(unresolved "$page")"
     done
     grep -rhoE '// Invariant [a-z0-9-]+:' "$ROOT"/0[1-8]_* | cut -d ' ' -f 3 | sort -u >names
     has names '^children-first:$'
-    cat "$ROOT"/{0[1-8]_*,08_pathtracer/{lab,examples/*}}/README.md >pages
+    # An invariant is an item of a list, whose lines are joined here, or a row of a table.
+    awk '/^  / { printf "%s", substr($0, 2); next } { printf "\n%s", $0 }' "${PAGES[@]}" >pages
     while IFS=: read -r name _; do
-        has pages "^\| \*\*$name\.\*\* [^|]+\|[^|]+\| (None: |[^|]*\]\[[a-z]+\])"
+        item="- \*\*$name\.\*\* .*(, not Vulkan\.|$cited)"
+        row="\| \*\*$name\.\*\* [^|]+\|[^|]+\| (None: |[^|]*$cited)"
+        has pages "^($item|$row)"
     done <names
+}
+
+test_a_stages_readme_is_short() {
+    local stage words most
+    for stage in "$ROOT"/0[1-8]_*; do
+        words=$(wc -w <"$stage/README.md") most=650
+        if [[ $stage == */02_* ]]; then most=900; fi
+        [ "$words" -le "$most" ] || fail "$stage/README.md has $words words, over $most"
+    done
+}
+
+# parts PAGE: its pictures, commands, diagrams and main headings, on one line. A program that draws
+# nothing has its output for a picture.
+parts() {
+    sed -nE 's/^(```text|!\[.*\.png\))$/picture/p; s/^```sh$/command/p
+        s/^!\[.*\.svg\)$/diagram/p; s/^## //p' "$1" | paste -s -d , -
+}
+
+test_a_stages_readme_has_its_parts_in_order() {
+    local stage
+    for stage in "$ROOT"/0[1-8]_*; do
+        parts "$stage/README.md" >"${stage##*/}"
+        has "${stage##*/}" '^picture,command,What this layer adds,diagram,Invariants,Exercises$'
+    done
+}
+
+test_every_diagram_is_shown_and_every_page_beside_a_readme_is_linked() {
+    local file
+    for file in "$ROOT"/0[1-8]_*/*.svg; do
+        cat "${file%/*}"/*.md >pages
+        has pages "^!\[.{20,}\]\(${file##*/}\)\$"
+        has "$file" '<title>'
+    done
+    for file in "$ROOT"/0[1-8]_*/*.md; do
+        [[ $file == */README.md ]] || has "${file%/*}/README.md" "\]\(${file##*/}[)#]"
+    done
 }
 
 # excerpts PAGE: checks each block that opens ```LANGUAGE FILE against that file, and prints FILE.
@@ -136,7 +175,7 @@ test_excerpts_equal_the_source() {
         excerpts "$stage/README.md" >quoted
         has quoted '/main\.c$'
     done
-    for page in "$ROOT"/08_pathtracer/{lab,examples/*}/README.md; do excerpts "$page"; done
+    for page in "${PAGES[@]}"; do excerpts "$page"; done
 }
 
 # shellcheck disable=SC2016
@@ -168,10 +207,10 @@ test_functions_to_read_exist() {
     local stage name
     for stage in "$ROOT"/0[1-8]_*; do
         # shellcheck disable=SC2016
-        grep -oE '`[a-z]+(_[a-z]+)+`' "$stage/README.md" | tr -d '`' >names
+        grep -ohE --exclude=REFERENCE.md '`[a-z]+(_[a-z]+)+`' "$stage"/*.md | tr -d '`' >names
         [ -s names ] || fail "$stage names no function"
         while read -r name; do
-            grep -rqw --exclude=README.md -- "$name" "$stage" || fail "$stage has no $name"
+            grep -rqw --exclude='*.md' -- "$name" "$stage" || fail "$stage has no $name"
         done <names
     done
 }
