@@ -109,8 +109,8 @@ void main()
                     other_pull -= offset * (own[i].w * strength);
                 }
                 tile_pulls[held] = vec4(other_pull, other.w);
-                // Within an eight the same bodies go round eight neighbouring lanes. If those share
-                // a subgroup, only its members need to meet, which costs next to nothing.
+                // Within an eight the same bodies go round eight neighbours. If those share a
+                // subgroup, only its members need to meet, which costs next to nothing.
                 if (turn == 7 || width < 8) barrier();
                 else subgroupBarrier();
             }

@@ -12,7 +12,7 @@ layout(push_constant) uniform vklab_Push {
     layout(offset = 28) float time;
     float deltaTime;
     uint frame;
-    layout(offset = 48) vec4 mouse; // in the camera's lanes
+    layout(offset = 48) vec4 mouse; // in the camera's place
     vec4 date;
 } vklab_push;
 

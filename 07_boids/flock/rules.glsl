@@ -61,7 +61,7 @@ layout(push_constant) uniform Push {
     vec4 camPos, camRight, camUp, camForward;
 } push;
 
-// Flight leaves both w lanes alone. velocity.w is the bird's number, which outlasts sorting.
+// Flight leaves both w components alone. velocity.w is the bird's number, which outlasts sorting.
 struct Bird {
     vec4 position, velocity;
 };

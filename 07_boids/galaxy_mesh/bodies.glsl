@@ -60,7 +60,7 @@ mat4 workgroup_sum(mat4 value)
         barrier();
         if (lane < width) partial[lane] += partial[lane + width];
     }
-    return partial[lane]; // the whole sum in lane 0
+    return partial[lane]; // the whole sum in invocation 0
 }
 
 mat4 sum_of_chunks()

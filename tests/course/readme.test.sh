@@ -28,7 +28,8 @@ small() {
 # tests of their own: here they only have to exist.
 run_page() {
     local line
-    ln -s "$ROOT"/0[1-8]_* .
+    ln -s "$ROOT"/0[1-8]_* "$ROOT/tests" .
+    mkdir build
     # shellcheck disable=SC2016
     sed -n '/^```glsl$/{n;/mainImage/p}' "$1" >hello.frag
     while read -r line; do
@@ -37,12 +38,16 @@ run_page() {
             s/^build\\/(0[1-8])_[a-z_]+/small \\1/; s/^(build\/)?vklab/small lab/
             s/-video_size [0-9x]+/-video_size 32x18/" <<<"$line")
         case $line in
+        make*-ID | make*-NN) has "$ROOT/Makefile" "^$(sed -E 's/^make //; s/..$/%/' <<<"$line"):" ;;
         'make break-'*) has "$ROOT/tests/breaks/${line#make break-}.patch" '^Rule:' ;;
-        'make exercise-'* | 'make hint-'* | 'make solution-'*)
+        'make exercise-'* | 'make hint-'* | 'make solution-'* | 'make learn-'*)
             has "$ROOT/tests/exercises/catalog.txt" "^(${line#*-}) " ;;
         make) ;;
         make*) has "$ROOT/Makefile" "^$(cut -d ' ' -f 2 <<<"$line" | sed -E 's/-0[1-8]$/-%/'):" ;;
-        small*) eval "$line" </dev/null >/dev/null || fail "that command failed" ;;
+        small* | glslc* | cc* | echo*)
+            if [[ $line == glslc* ]]; then command -v glslc || skip "glslc is not installed"; fi
+            eval "$line" </dev/null >/dev/null || fail "that command failed"
+            ;;
         *) fail "this test cannot run that command" ;;
         esac
     done < <(commands "$1" | awk '!seen[$0]++')
@@ -68,7 +73,7 @@ test_links_lead_somewhere() {
                 has anchors "^${link#*#}\$"
             fi
             count=$((count + 1))
-        done < <(grep -oE '\]\([^)]*\)' "$page" | sed 's/^](//; s/)$//')
+        done < <(grep -oE '\]\([^)]*\)' "$page" | sed 's/^](//; s/)$//; /^https:/d')
     done
     [ "$count" -gt 50 ] || fail "found only $count links"
 }
@@ -107,6 +112,7 @@ test_a_stages_readme_is_short() {
 
 # parts PAGE: its pictures, commands, diagrams and main headings, on one line. A program that draws
 # nothing has its output for a picture.
+# shellcheck disable=SC2016
 parts() {
     sed -nE 's/^(```text|!\[.*\.png\))$/picture/p; s/^```sh$/command/p
         s/^!\[.*\.svg\)$/diagram/p; s/^## //p' "$1" | paste -s -d , -
@@ -134,6 +140,7 @@ test_every_diagram_is_shown_and_every_page_beside_a_readme_is_linked() {
 
 # excerpts PAGE: checks each block that opens ```LANGUAGE FILE against that file, and prints FILE.
 # Indentation and `// <-` notes do not count. Lines follow each other, except across a line of dots.
+# C must name its file, except on the page for which the learner writes the program.
 excerpts() {
     awk -v folder="$(dirname "$1")" '
         function bare(text) {
@@ -160,7 +167,7 @@ excerpts() {
         file && $0 == "```" { find_run(); print file; file = ""; next }
         file && bare($0) == "..." { find_run(); next }
         file { run[count++] = bare($0); next }
-        $0 == "```c" { refuse("this excerpt names no file") }
+        $0 == "```c" && FILENAME !~ /first_program/ { refuse("this excerpt names no file") }
         /^```[a-z]+ / {
             file = folder "/" $2
             for (lines = 0; (getline text <file) > 0;) source[++lines] = bare(text)
