@@ -62,7 +62,7 @@ uvec4 stripe_at(uint at)
     return shift == 0 ? low : low >> shift | uvec4(low.yzw, word_at(i + 4)) << 32 - shift;
 }
 
-// Merges the lanes, takes in the last 0 to 15 bytes, and mixes every bit into every other.
+// Merges the accumulators, takes in the last 0 to 15 bytes, and mixes every bit into every other.
 uint digest(Progress p)
 {
     uint size = p.end - offsets[p.record], left = p.end - p.at;
