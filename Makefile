@@ -224,20 +224,30 @@ $(BUILD)/tests/exercise_check: $(wildcard tests/exercises/checker/*) $(PNG_WRITE
 	@echo "$(CC) tests/exercises/checker -> $@"
 	$(if $V,,@)$(LINK) -o $@ $(filter %.c %.o,$^) -lm -pthread
 
-# An answer to a host exercise is linked with this one object, by the two lines of the .flags file.
+# An answer to a host exercise is linked with this one object, by the lines of the .flags file.
 $(BUILD)/tests/exercise_spy.o: NEEDS = vulkan shaderc glfw
 $(BUILD)/tests/exercise_spy.o: $(wildcard tests/exercises/spy/* common/*.[ch]) $(BUILD)/shaderc.libs
 	@$(REQUIRE) $(NEEDS)
 	@mkdir -p $(@D)
 	@echo "$(CC) tests/exercises/spy -> $@"
 	@printf '%s\n' $(call quote,$(CC) -std=c11 $(INCLUDES) $(CPPFLAGS) $(LDFLAGS) $(RPATH)) \
-	    $(call quote,$(LIBS)) >$(@:.o=.flags)
+	    $(call quote,$(LIBS) -ldl) $(call quote,$(call libs,vulkan,-lvulkan) -lm -ldl) \
+	    >$(@:.o=.flags)
 	$(if $V,,@)$(COMPILE) -nostdlib -r -o $@ $(filter %.c,$^)
 
+# $(call learn,ID)
+define learn
+@.make/packages install learn
+@$(MAKE) -s $(PARALLEL) $(BUILD)/vklab $(EXERCISE_TOOLS)
+@$(LEARN) learn $1
+endef
+
 learn:
-	@.make/packages install run
-	@$(MAKE) -s $(PARALLEL) $(BUILD)/vklab $(EXERCISE_TOOLS)
-	@$(LEARN) learn
+	$(call learn)
+
+learn-%: FORCE
+	@$(EXERCISE) tool $(call quote,$*) >/dev/null
+	$(call learn,$(call quote,$*))
 
 exercises:
 	@$(EXERCISE) list

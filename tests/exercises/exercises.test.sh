@@ -7,12 +7,12 @@ export ANSWERS="$PWD/mes réponses" PICTURES=$PWD/pictures
 exercise() { "$ROOT/tests/exercises/run" "$@"; }
 make_there() { (cd "$ROOT" && make "$@"); }
 
-test_there_are_28_kernels_and_8_hosts_in_the_order_of_the_stages() {
+test_there_are_28_kernels_and_16_hosts_in_the_order_of_the_stages() {
     exits 0 exercise list
     awk '{ print $2 }' out | sort -c
     cut -d ' ' -f 1 out | sort >listed
     printf '%s\n' "$ROOT"/0[1-8]_*/exercises/* | sed 's|.*/||' >files
-    [ "$(grep -c '\.comp$' files) $(grep -c '\.patch$' files)" = '28 8' ] || fail "$(cat files)"
+    [ "$(grep -c '\.comp$' files) $(grep -vc '\.comp$' files)" = '28 16' ] || fail "$(cat files)"
     cut -d . -f 1 files | sort | same - listed
     [ ! -e "$ANSWERS" ] || fail "listing made the learner's folder"
 }
@@ -60,7 +60,7 @@ test_make_prints_a_solution_and_nothing_else() {
     same out "$ROOT/tests/exercises/solutions/halo.comp"
     exits 0 make_there solution-retire
     same out "$ROOT/05_hot_reload/main.c"
-    for target in hint solution exercise; do
+    for target in hint solution exercise learn; do
         exits 2 make_there "$target-ma"
         has err 'no exercise called ma: .make exercises'
     done
@@ -68,29 +68,31 @@ test_make_prints_a_solution_and_nothing_else() {
     has err 'cannot read the answer'
 }
 
+# start_learning LOG [ID]
 start_learning() {
-    "$ROOT/tests/exercises/run" learn >"$1" 2>&1 &
+    "$ROOT/tests/exercises/run" learn "${@:2}" >"$1" 2>&1 &
     learner=$!
     at_exit "kill $learner 2>/dev/null"
 }
 
 test_learn_checks_each_save_moves_on_and_resumes_without_losing_an_answer() {
     local learner
-    start_learning first
+    start_learning first map
     eventually has first '^Edit .*/map.comp \(TODO at line [0-9]+\)'
-    has first '0 of 36 solved'
+    has first '0 of 44 solved'
     has first '^Square each element'
     same "$ANSWERS/map.comp" "$ROOT/02_device/exercises/map.comp"
     exercise solution map >saved && mv saved "$ANSWERS/map.comp"
     eventually has first '^Edit .*/zip.comp'
-    has first '^\[#\.{35}\] 1 of 36 solved'
+    has first '^\[\.{6}#\.{37}\] 1 of 44 solved'
     echo 'half a thought' >>"$ANSWERS/zip.comp"
     eventually has first 'zip.comp:[0-9]+: error'
     lacks first 'CHECKER|checker_'
     kill "$learner" && wait "$learner"
+    has first 'Stopped. make learn-zip goes on'
     cp -R "$ANSWERS" before
 
-    start_learning second
+    start_learning second zip
     eventually has second '^Edit .*/zip.comp'
     lacks second 'map'
     diff -r before "$ANSWERS"
@@ -102,6 +104,87 @@ test_learn_checks_each_save_moves_on_and_resumes_without_losing_an_answer() {
     has out '^map +02 +started'
     rm "$ANSWERS/zip.comp"
     eventually same "$ANSWERS/zip.comp" "$ROOT/02_device/exercises/zip.comp"
+}
+
+test_learn_begins_at_stage_01_and_the_first_program_grows_from_the_last_passing_answer() {
+    local learner
+    start_learning log
+    eventually has log '^Edit .*/devices.c \(TODO at line [0-9]+\)'
+    has log 'read 01_instance/README.md.* make run-01$'
+    has log '^Read "devices" in 02_device/first_program.md'
+    lacks "$ANSWERS/devices.c" '^[^/]'
+    { printf '\357\273\277' && cat "$ANSWERS/devices.c" && echo '// mine' &&
+        exercise solution devices; } | sed $'s/$/\r/' >saved
+    mv saved "$ANSWERS/devices.c"
+    eventually has log '^Edit .*/device.c '
+    has log 'read 02_device/README.md.* make run-02$'
+    has log 'from your own answer to devices'
+    kill "$learner" && wait "$learner"
+    { sed 's|^|// |' "$ROOT/02_device/exercises/device.txt" && printf '\n// mine\n' &&
+        exercise solution devices; } >expected
+    same expected "$ANSWERS/device.c"
+
+    echo 'spoilt' >"$ANSWERS/devices.c" && rm "$ANSWERS/device.c"
+    exits 1 exercise check device
+    same expected "$ANSWERS/device.c"
+    exits 1 exercise check buffer
+    has out 'from our solution of device,'
+}
+
+test_learn_ends_by_pointing_to_the_examples_and_to_what_was_skipped() {
+    local id
+    mkdir -p "$ANSWERS/.passed"
+    for id in random-stream.comp estimate.comp accumulate.c; do
+        exercise solution "${id%.*}" | tee "$ANSWERS/$id" | cksum >"$ANSWERS/.passed/${id%.*}"
+    done
+    exits 0 exercise learn random-stream
+    has out 'make learn goes back to devices'
+    has out '08_pathtracer/examples/'
+}
+
+test_each_step_of_the_first_program_adds_to_the_last_and_holds_nothing_unused() {
+    local id
+    : >last.c
+    for id in devices device buffer pipeline submit vector-add; do
+        exercise solution $id >step.c
+        # shellcheck disable=SC2046 # several flags
+        cc -std=c11 -Wall -Wextra -Werror $(pkg-config --cflags vulkan) -S -o /dev/null step.c
+        exits 1 diff last.c step.c
+        grep -v '^< int main(void)' out >changes
+        lacks changes '^<'
+        mv step.c last.c
+    done
+    same last.c "$ROOT/tests/exercises/solutions/vector-add.c"
+}
+
+test_the_first_program_runs_as_its_page_says() {
+    local page=$ROOT/02_device/first_program.md
+    ln -s "$ROOT/tests" . && mkdir build
+    # shellcheck disable=SC2016 # the backquotes are Markdown's
+    sed -n '/^```sh$/,/^```$/{/^```/!p;}' "$page" >commands
+    exits 0 bash -e commands
+    printf '%s\n' 11 22 33 | same - out
+    exits 1 build/vector-add build/vector-add.spv <<<'2  1 2  3'
+    has err 'two vectors of that length'
+    exits 1 build/vector-add "$page" <<<'1  1  2'
+    has err 'must be SPIR-V'
+    # shellcheck disable=SC2016
+    sed -n '/^```glsl$/,/^```$/{/^```/!p;}' "$page" >quoted.comp
+    glslc quoted.comp -o quoted.spv
+    same quoted.spv build/vector-add.spv
+}
+
+test_a_host_answer_may_have_any_line_ends() {
+    exercise solution device | sed 's/^    VkQueue queue;/& *(volatile int *)0 = 1;/' >lf.c
+    tr '\n' '\r' <lf.c >cr.c
+    { printf '\357\273\277' && sed $'s/$/\r/' lf.c; } >crlf.c
+    exits 1 exercise check device "$PWD/lf.c"
+    has out 'last Vulkan call was vkCreateDevice, at line [0-9]+'
+    mv out expected
+    for file in cr.c crlf.c; do
+        exits 1 exercise check device "$PWD/$file"
+        same out expected
+    done
 }
 
 test_a_host_exercise_fails_and_passes_with_no_display() {
@@ -118,5 +201,8 @@ test_a_host_exercise_fails_and_passes_with_no_display() {
 test_a_missing_driver_is_not_called_a_wrong_answer() {
     export VK_ICD_FILENAMES=none VK_DRIVER_FILES=none
     exits 2 exercise check map
+    has err 'no Vulkan driver'
+    exercise solution devices >devices.c
+    exits 2 exercise check devices "$PWD/devices.c"
     has err 'no Vulkan driver'
 }

@@ -31,6 +31,8 @@ test_solved_stays_solved_and_host_answers_still_pass() {
     [ "$(wc -l <solved)" -eq 36 ] || fail "the release counts $(wc -l <solved) as solved"
     cp -R "$ANSWERS" before
     now list | awk '$3 == "solved" { print $1 }' | sort | same - solved
+    now list | awk '$3 != "solved" { print $1 }' | xargs >offered
+    echo devices device buffer pipeline submit vector-add reload accumulate | same - offered
     for id in $(<hosts); do exits 0 now check "$id"; done
     diff -r before "$ANSWERS"
 }

@@ -1,5 +1,6 @@
 // Follows stage 02's commands, in however many submissions, from upload to dispatch to download,
 // and checks that a barrier makes each write visible. No validator checks the hop to the host.
+// A first program may order its work in any way, so there the layer judges all but that hop.
 #include "spy.h"
 
 typedef enum { COPY_WRITES, SHADER_WRITES, SHADER_READS, COPY_READS, HOST_READS, USES } Use;
@@ -26,27 +27,105 @@ static bool covers(VkPipelineStageFlags2 stages, VkAccessFlags2 accesses, Use us
     return stages & names[use][0] && accesses & names[use][1];
 }
 
-static void barrier(VkPipelineStageFlags2 from_stages, VkAccessFlags2 from_accesses,
-                    VkPipelineStageFlags2 to_stages, VkAccessFlags2 to_accesses)
+// What a command buffer will have done for the host, once it is submitted.
+typedef struct {
+    VkCommandBuffer cmd;
+    bool downloads, shows; // it copies to mapped memory; a barrier to the host follows all that
+} Recording;
+
+static Recording *recording_of(VkCommandBuffer cmd)
 {
-    for (Use write = COPY_WRITES; write <= SHADER_WRITES; write++)
-        for (Use use = 0; use < USES; use++)
-            if (covers(from_stages, from_accesses, write) && covers(to_stages, to_accesses, use))
-                unseen[write][use] = false;
+    static Recording recordings[64];
+    Recording *it = recordings;
+    while (it < recordings + LENGTH(recordings) - 1 && it->cmd && it->cmd != cmd) it++;
+    it->cmd = cmd;
+    return it;
 }
 
-// A barrier on one buffer counts as one on all. The validation layer tells those apart.
+VkResult spy_vkBeginCommandBuffer(VkCommandBuffer cmd, const VkCommandBufferBeginInfo *info)
+{
+    *recording_of(cmd) = (Recording){.cmd = cmd};
+    return vkBeginCommandBuffer(cmd, info);
+}
+
+void spy_vkCmdExecuteCommands(VkCommandBuffer cmd, uint32_t count, const VkCommandBuffer *parts)
+{
+    vkCmdExecuteCommands(cmd, count, parts);
+    Recording *const whole = recording_of(cmd);
+    for (uint32_t i = 0; i < count; i++) {
+        const Recording part = *recording_of(parts[i]);
+        if (part.downloads || part.shows) whole->shows = part.shows;
+        whole->downloads |= part.downloads;
+    }
+}
+
+void barriers_at_submit(VkCommandBuffer cmd)
+{
+    const Recording it = *recording_of(cmd);
+    if (it.downloads) progress.downloaded = progress.download_unseen = true;
+    if (it.shows) progress.download_unseen = false;
+}
+
+// Between commands, a barrier on one buffer counts as one on all: the layer tells those apart.
+static void barrier(VkCommandBuffer cmd, VkBuffer only, VkPipelineStageFlags2 from_stages,
+                    VkAccessFlags2 from_accesses, VkPipelineStageFlags2 to_stages,
+                    VkAccessFlags2 to_accesses)
+{
+    for (Use write = COPY_WRITES; write <= SHADER_WRITES; write++)
+        for (Use use = 0; use < USES; use++) {
+            if (!covers(from_stages, from_accesses, write) || !covers(to_stages, to_accesses, use))
+                continue;
+            if (use == HOST_READS && only && !host_sees(only)) continue;
+            unseen[write][use] = false;
+            if (write == COPY_WRITES && use == HOST_READS) recording_of(cmd)->shows = true;
+        }
+}
+
+// Two equal families ask for no change of owner, whichever they are.
+#define DISOWN(b)                                           \
+    if ((b).srcQueueFamilyIndex == (b).dstQueueFamilyIndex) \
+    (b).srcQueueFamilyIndex = (b).dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED
+
+enum { MOST_BUFFERS = 32 };
+PFN_vkCmdPipelineBarrier2 real_barrier2 = vkCmdPipelineBarrier2;
+
 void spy_vkCmdPipelineBarrier2(VkCommandBuffer cmd, const VkDependencyInfo *info)
 {
-    vkCmdPipelineBarrier2(cmd, info);
     for (uint32_t i = 0; i < info->memoryBarrierCount; i++) {
-        const VkMemoryBarrier2 *const b = &info->pMemoryBarriers[i];
-        barrier(b->srcStageMask, b->srcAccessMask, b->dstStageMask, b->dstAccessMask);
+        const VkMemoryBarrier2 b = info->pMemoryBarriers[i];
+        barrier(cmd, VK_NULL_HANDLE, b.srcStageMask, b.srcAccessMask, b.dstStageMask,
+                b.dstAccessMask);
     }
+    VkBufferMemoryBarrier2 each[MOST_BUFFERS];
+    if (info->bufferMemoryBarrierCount > MOST_BUFFERS) MISTAKE("that is too many buffer barriers.");
     for (uint32_t i = 0; i < info->bufferMemoryBarrierCount; i++) {
-        const VkBufferMemoryBarrier2 *const b = &info->pBufferMemoryBarriers[i];
-        barrier(b->srcStageMask, b->srcAccessMask, b->dstStageMask, b->dstAccessMask);
+        VkBufferMemoryBarrier2 b = info->pBufferMemoryBarriers[i];
+        barrier(cmd, b.buffer, b.srcStageMask, b.srcAccessMask, b.dstStageMask, b.dstAccessMask);
+        DISOWN(b);
+        each[i] = b;
     }
+    VkDependencyInfo real = *info;
+    real.pBufferMemoryBarriers = each;
+    real_barrier2(cmd, &real);
+}
+
+// The classic call's stages and accesses have the same bits as the newer one's.
+void spy_vkCmdPipelineBarrier(VkCommandBuffer cmd, VkPipelineStageFlags from,
+                              VkPipelineStageFlags to, VkDependencyFlags flags, uint32_t count,
+                              const VkMemoryBarrier *all, uint32_t buffer_count,
+                              const VkBufferMemoryBarrier *buffers, uint32_t image_count,
+                              const VkImageMemoryBarrier *images)
+{
+    for (uint32_t i = 0; i < count; i++)
+        barrier(cmd, VK_NULL_HANDLE, from, all[i].srcAccessMask, to, all[i].dstAccessMask);
+    VkBufferMemoryBarrier each[MOST_BUFFERS];
+    if (buffer_count > MOST_BUFFERS) MISTAKE("that is too many buffer barriers.");
+    for (uint32_t i = 0; i < buffer_count; i++) {
+        each[i] = buffers[i];
+        barrier(cmd, each[i].buffer, from, each[i].srcAccessMask, to, each[i].dstAccessMask);
+        DISOWN(each[i]);
+    }
+    vkCmdPipelineBarrier(cmd, from, to, flags, count, all, buffer_count, each, image_count, images);
 }
 
 static void wrote(Use write)
@@ -59,14 +138,26 @@ static void require(Use write, Use use, const char *otherwise)
     if (playing("transpose") && unseen[write][use]) MISTAKE("%s", otherwise);
 }
 
-void spy_vkCmdCopyBuffer(VkCommandBuffer cmd, VkBuffer from, VkBuffer to, uint32_t count,
-                         const VkBufferCopy *regions)
+static void copy(VkCommandBuffer cmd, VkBuffer to)
 {
     require(SHADER_WRITES, COPY_READS,
             "vkCmdCopyBuffer: no barrier makes the shader's writes visible to this copy's reads.");
     wrote(COPY_WRITES);
     copied_back = dispatched;
+    if (host_sees(to)) *recording_of(cmd) = (Recording){.cmd = cmd, .downloads = true};
+}
+
+void spy_vkCmdCopyBuffer(VkCommandBuffer cmd, VkBuffer from, VkBuffer to, uint32_t count,
+                         const VkBufferCopy *regions)
+{
+    copy(cmd, to);
     vkCmdCopyBuffer(cmd, from, to, count, regions);
+}
+
+void spy_vkCmdCopyBuffer2(VkCommandBuffer cmd, const VkCopyBufferInfo2 *info)
+{
+    copy(cmd, info->dstBuffer);
+    vkCmdCopyBuffer2(cmd, info);
 }
 
 void spy_vkCmdDispatch(VkCommandBuffer cmd, uint32_t x, uint32_t y, uint32_t z)
@@ -81,6 +172,7 @@ void spy_vkCmdDispatch(VkCommandBuffer cmd, uint32_t x, uint32_t y, uint32_t z)
     wrote(SHADER_WRITES);
     dispatched = true;
     copied_back = false;
+    progress.workgroups = y && z ? x : 0;
     vkCmdDispatch(cmd, x, y, z);
 }
 

@@ -1,184 +1,205 @@
-// Plays the memory of a discrete GPU, where lavapipe has one type that is good for everything.
-//   types      several types, of which some are wrong in each possible way
-//   uncached   with `types`: no usable one is cached, and they are listed in reverse
-//   transpose  the host maps a copy, which gets the GPU's writes only once the host has waited
-#define _POSIX_C_SOURCE 200809L
+// Plays memory that lies across a bus, for `transpose` and `first`. The host maps a copy, which
+// gets the GPU's writes only once the host has waited, and has invalidated if it is not coherent.
+#define _DEFAULT_SOURCE
 #include "spy.h"
 
-#include <unistd.h>
-
-enum {
-    LOCAL = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
-    VISIBLE = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT,
-    COHERENT = VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-    CACHED = VK_MEMORY_PROPERTY_HOST_CACHED_BIT,
-};
+#include <sys/mman.h>
 
 typedef struct {
-    VkMemoryPropertyFlags flags;
-    bool for_buffers;
-} Type;
-
-static const Type TYPES[] = {
-    {0, true},
-    {LOCAL, false},
-    {VISIBLE | CACHED, true},
-    {VISIBLE | COHERENT | CACHED, false},
-    {VISIBLE | COHERENT, true},
-    {LOCAL, true},
-    {VISIBLE | COHERENT | CACHED, true},
-    {VISIBLE, true},
-    {LOCAL, false},
-};
-
-static struct {
-    VkDeviceMemory memory;
+    VkDeviceMemory memory; // null once it is freed
     uint32_t type;
+    VkMemoryPropertyFlags flags;
     size_t size;
-    void *real, *copy; // once it is mapped
-    void *agreed;      // the copy as it was when the two were last made equal
-} blocks[16];
-static uint32_t block_count, really_allowed;
+    bool mapped;
+    char *real, *copy; // there is a copy if the host may see the memory
+    char *agreed;      // the copy as it was when the two were last made equal
+} Block;
 
-// A few useless types come first, more in one run than in another, so that no fixed index is right.
-static uint32_t type_count(void)
+static Block blocks[32];
+static uint32_t block_count;
+
+static Block *block_of(VkDeviceMemory memory)
 {
-    return LENGTH(TYPES) + (uint32_t)getpid() % 5;
+    for (uint32_t i = 0; i < block_count && memory; i++)
+        if (blocks[i].memory == memory) return &blocks[i];
+    return NULL;
 }
 
-static Type type_at(uint32_t index)
+uint32_t type_of_memory(VkDeviceMemory memory)
 {
-    const uint32_t from_end = type_count() - 1 - index;
-    if (from_end >= LENGTH(TYPES)) return TYPES[0];
-    if (!playing("uncached")) return TYPES[LENGTH(TYPES) - 1 - from_end];
-    Type type = TYPES[from_end];
-    if (type.for_buffers && type.flags & COHERENT) type.flags = VISIBLE | COHERENT;
-    return type;
+    const Block *const block = block_of(memory);
+    return block ? block->type : 0;
 }
 
-static void reject(uint32_t chosen, const char *why)
+static char *pages_like(const char *bytes, size_t size)
 {
-    fprintf(stderr, "mistake: memory type %u %s\n  The GPU that the checker plays has these:\n",
-            chosen, why);
-    for (uint32_t i = 0; i < type_count(); i++) {
-        const Type type = type_at(i);
-        fprintf(stderr, "  %2u  %-12s %-12s %-13s %-11s %s\n", i,
-                type.flags & LOCAL ? "DEVICE_LOCAL" : "-",
-                type.flags & VISIBLE ? "HOST_VISIBLE" : "-",
-                type.flags & COHERENT ? "HOST_COHERENT" : "-",
-                type.flags & CACHED ? "HOST_CACHED" : "-",
-                type.for_buffers ? "allowed" : "not allowed");
-    }
-    _Exit(1);
-}
-
-uint32_t real_memory_type(uint32_t allowed, VkMemoryPropertyFlags flags)
-{
-    VkPhysicalDeviceMemoryProperties has;
-    vkGetPhysicalDeviceMemoryProperties(spied_physical, &has);
-    uint32_t i = 0;
-    while (i + 1 < has.memoryTypeCount &&
-           !(allowed >> i & 1 && (has.memoryTypes[i].propertyFlags & flags) == flags))
-        i++;
-    return i;
-}
-
-void spy_vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice physical,
-                                             VkPhysicalDeviceMemoryProperties *has)
-{
-    vkGetPhysicalDeviceMemoryProperties(physical, has);
-    if (!playing("types")) return;
-    has->memoryHeapCount = 2;
-    has->memoryHeaps[0] = (VkMemoryHeap){1u << 30, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT};
-    has->memoryHeaps[1] = (VkMemoryHeap){1u << 30, 0};
-    has->memoryTypeCount = type_count();
-    for (uint32_t i = 0; i < type_count(); i++)
-        has->memoryTypes[i] = (VkMemoryType){type_at(i).flags, type_at(i).flags & LOCAL ? 0 : 1};
-}
-
-void spy_vkGetBufferMemoryRequirements(VkDevice device, VkBuffer buffer,
-                                       VkMemoryRequirements *needs)
-{
-    vkGetBufferMemoryRequirements(device, buffer, needs);
-    if (!playing("types")) return;
-    really_allowed = needs->memoryTypeBits;
-    needs->memoryTypeBits = 0;
-    for (uint32_t i = 0; i < type_count(); i++)
-        needs->memoryTypeBits |= (uint32_t)type_at(i).for_buffers << i;
+    void *const pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    if (pages == MAP_FAILED) TROUBLE("the checker is out of memory.");
+    return memcpy(pages, bytes, size);
 }
 
 VkResult spy_vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info,
                               const VkAllocationCallbacks *allocator, VkDeviceMemory *memory)
 {
     VkMemoryAllocateInfo real = *info;
-    const uint32_t type = info->memoryTypeIndex;
-    if (playing("types")) {
-        if (type >= type_count()) reject(type, "does not exist.");
-        if (!type_at(type).for_buffers)
-            reject(type, "is not allowed by the buffer's memoryTypeBits.");
-        real.memoryTypeIndex = real_memory_type(really_allowed, VISIBLE | COHERENT);
+    real.memoryTypeIndex = type_to_allocate(info->memoryTypeIndex);
+    VkResult result = vkAllocateMemory(device, &real, allocator, memory);
+    if (result != VK_SUCCESS || !(playing("transpose") || playing("first"))) return result;
+    if (block_count == LENGTH(blocks)) MISTAKE("a few buffers need only a few allocations.");
+    Block *const block = &blocks[block_count++];
+    *block = (Block){.memory = *memory,
+                     .type = info->memoryTypeIndex,
+                     .flags = flags_of_type(info->memoryTypeIndex),
+                     .size = (size_t)info->allocationSize};
+    if (!playing("types") && !(block->flags & VISIBLE)) return result;
+    void *mapped;
+    result = vkMapMemory(device, *memory, 0, VK_WHOLE_SIZE, 0, &mapped);
+    if (result != VK_SUCCESS) return result;
+    block->real = memset(mapped, 0, block->size);
+    if (block->flags & VISIBLE) {
+        block->copy = pages_like(block->real, block->size);
+        block->agreed = pages_like(block->real, block->size);
     }
-    const VkResult result = vkAllocateMemory(device, &real, allocator, memory);
-    if (result != VK_SUCCESS || !playing("transpose")) return result;
-    if (block_count == LENGTH(blocks)) MISTAKE("three buffers need only three allocations.");
-    blocks[block_count].memory = *memory;
-    blocks[block_count++].type = type;
     return result;
 }
 
-static void check_mappable(uint32_t type)
+// What the host has left alone must not wipe out what an earlier submission wrote.
+static void send(Block *block, size_t from, size_t to)
 {
-    const VkMemoryPropertyFlags flags = type_at(type).flags;
-    if (!(flags & VISIBLE))
-        reject(type, "is not HOST_VISIBLE, so the staging buffer cannot be mapped.");
-    if (!(flags & COHERENT))
-        reject(type,
-               "is not HOST_COHERENT, so the host and the GPU would miss each other's writes.");
-    if (!(flags & CACHED) && !playing("uncached"))
-        reject(type,
-               "works for staging, but the host reads it very slowly: a cached type is on offer.");
+    for (size_t i = from; i < to; i++)
+        if (block->copy[i] != block->agreed[i]) block->real[i] = block->agreed[i] = block->copy[i];
+}
+
+static void fetch(Block *block, size_t from, size_t to)
+{
+    memcpy(block->copy + from, block->real + from, to - from);
+    memcpy(block->agreed + from, block->real + from, to - from);
+}
+
+static void settle(Block *block)
+{
+    if (!block->memory || !block->copy) return;
+    if (block->flags & COHERENT) send(block, 0, block->size);
+    else if (memcmp(block->copy, block->agreed, block->size) != 0)
+        reject_type(block->type, "is not HOST_COHERENT, and nothing flushed the host's writes.");
+}
+
+// Stage 02 never flushes, and asks for a cached type.
+static void check_staging(const Block *block)
+{
+    if (!(block->flags & COHERENT))
+        reject_type(
+            block->type,
+            "is not HOST_COHERENT, so the host and the GPU would miss each other's writes.");
+    if (!(block->flags & CACHED) && !playing("uncached"))
+        reject_type(block->type,
+                    "works for staging, but the host reads it very slowly: a cached type is on "
+                    "offer.");
 }
 
 VkResult spy_vkMapMemory(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset,
                          VkDeviceSize size, VkMemoryMapFlags flags, void **mapped)
 {
-    const VkResult result = vkMapMemory(device, memory, offset, size, flags, mapped);
-    for (uint32_t i = 0; i < block_count && result == VK_SUCCESS; i++) {
-        if (blocks[i].memory != memory) continue;
-        if (playing("types")) check_mappable(blocks[i].type);
-        blocks[i].size = (size_t)size;
-        blocks[i].real = memset(*mapped, 0, blocks[i].size);
-        blocks[i].agreed = calloc(blocks[i].size, 1);
-        *mapped = blocks[i].copy = calloc(blocks[i].size, 1);
-        if (!*mapped || !blocks[i].agreed) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    Block *const block = block_of(memory);
+    if (!block) return vkMapMemory(device, memory, offset, size, flags, mapped);
+    if (!block->copy) reject_type(block->type, "is not HOST_VISIBLE, so it cannot be mapped.");
+    if (playing("types") && playing("transpose")) check_staging(block);
+    if (block->mapped) MISTAKE("this memory is mapped already. Keep the first pointer.");
+    if (offset >= block->size || !size || (size != VK_WHOLE_SIZE && size > block->size - offset))
+        MISTAKE("the range to map is empty, or ends past the %zu bytes allocated.", block->size);
+    block->mapped = true;
+    *mapped = block->copy + offset;
+    return VK_SUCCESS;
+}
+
+// The old pointer is made to crash, as it may on a GPU.
+static void withdraw_pointer(Block *block)
+{
+    settle(block);
+    if (!block->mapped) return;
+    char *const old = block->copy;
+    block->copy = pages_like(old, block->size);
+    mprotect(old, block->size, PROT_NONE);
+    block->mapped = false;
+}
+
+void spy_vkUnmapMemory(VkDevice device, VkDeviceMemory memory)
+{
+    Block *const block = block_of(memory);
+    if (!block) vkUnmapMemory(device, memory);
+    else if (block->mapped) withdraw_pointer(block);
+    else MISTAKE("this memory is not mapped.");
+}
+
+void spy_vkFreeMemory(VkDevice device, VkDeviceMemory memory,
+                      const VkAllocationCallbacks *allocator)
+{
+    Block *const block = block_of(memory);
+    if (block) {
+        withdraw_pointer(block);
+        goals_look_at_memory();
+        if (block->copy && !(block->flags & COHERENT) && known_over == submitted &&
+            memcmp(block->agreed, block->real, block->size) != 0)
+            reject_type(block->type,
+                        "is not HOST_COHERENT, and nothing invalidated the host's cache, so the "
+                        "host missed the GPU's writes.");
+        block->memory = VK_NULL_HANDLE;
+    }
+    vkFreeMemory(device, memory, allocator);
+}
+
+static VkResult exchange(VkResult result, uint32_t count, const VkMappedMemoryRange *ranges,
+                         void move(Block *, size_t, size_t))
+{
+    for (const VkMappedMemoryRange *it = ranges; it < ranges + count; it++) {
+        Block *const block = block_of(it->memory);
+        if (block && block->copy)
+            move(block, it->offset, it->size < block->size ? it->offset + it->size : block->size);
     }
     return result;
 }
 
-// A copy that the host has left alone must not wipe out what an earlier submission wrote.
-static void send_host_writes(uint32_t i)
+VkResult spy_vkFlushMappedMemoryRanges(VkDevice device, uint32_t count,
+                                       const VkMappedMemoryRange *ranges)
 {
-    if (memcmp(blocks[i].copy, blocks[i].agreed, blocks[i].size) == 0) return;
-    memcpy(blocks[i].real, blocks[i].copy, blocks[i].size);
-    memcpy(blocks[i].agreed, blocks[i].copy, blocks[i].size);
+    return exchange(vkFlushMappedMemoryRanges(device, count, ranges), count, ranges, send);
+}
+
+VkResult spy_vkInvalidateMappedMemoryRanges(VkDevice device, uint32_t count,
+                                            const VkMappedMemoryRange *ranges)
+{
+    const VkResult result = vkInvalidateMappedMemoryRanges(device, count, ranges);
+    return exchange(result, known_over == submitted ? count : 0, ranges, fetch);
 }
 
 void memory_at_submit(void)
 {
-    for (uint32_t i = 0; i < block_count; i++) {
-        if (blocks[i].copy) send_host_writes(i);
-        else if (playing("types") && !(type_at(blocks[i].type).flags & LOCAL))
-            reject(blocks[i].type,
-                   "is not DEVICE_LOCAL, so the shader would reach its matrix over the slow bus.");
+    for (Block *block = blocks; block < blocks + block_count; block++) {
+        settle(block);
+        if (playing("types") && playing("transpose") && !block->mapped && !(block->flags & LOCAL))
+            reject_type(
+                block->type,
+                "is not DEVICE_LOCAL, so the shader would reach its matrix over the slow bus.");
     }
 }
 
 void memory_at_wait(void)
 {
-    for (uint32_t i = 0; i < block_count; i++) {
-        if (!blocks[i].copy) continue;
-        send_host_writes(i);
-        memcpy(blocks[i].copy, blocks[i].real, blocks[i].size);
-        memcpy(blocks[i].agreed, blocks[i].real, blocks[i].size);
+    for (Block *block = blocks; block < blocks + block_count; block++) {
+        if (!block->memory || !block->copy || !(block->flags & COHERENT)) continue;
+        settle(block);
+        fetch(block, 0, block->size);
     }
+    goals_look_at_memory();
+}
+
+// Do these bytes lie anywhere in memory of this kind, as the GPU sees it?
+bool memory_holds(VkMemoryPropertyFlags kind, const void *bytes, size_t size)
+{
+    for (const Block *block = blocks; block < blocks + block_count; block++) {
+        if (!block->memory || !block->real || !(block->flags & kind)) continue;
+        for (size_t at = 0; at + size <= block->size; at += sizeof(float))
+            if (memcmp(block->real + at, bytes, size) == 0) return true;
+    }
+    return false;
 }

@@ -1,11 +1,8 @@
 // Keeps count of what was submitted and what the host has waited for. A CPU device is often done
 // before the host goes on, so a missing wait must be judged by the calls and not by their timing.
-#define _POSIX_C_SOURCE 200809L
 #include "spy.h"
 
-#include <time.h>
-
-enum { SAVE_AT_FRAME = 3, MOST = 64 };
+enum { MOST = 64 };
 
 uint32_t submitted, known_over;
 
@@ -13,30 +10,60 @@ static struct {
     VkFence fence;
     VkPipeline pipeline;
 } history[MOST];
-static VkPipeline bound;
-static uint32_t pipelines, frames; // a frame is a submission that runs a pipeline
+VkPipeline bound_pipeline;
+static uint32_t pipelines, ever_built;
 
 void spy_vkCmdBindPipeline(VkCommandBuffer cmd, VkPipelineBindPoint point, VkPipeline pipeline)
 {
-    bound = pipeline;
+    bound_pipeline = pipeline;
     vkCmdBindPipeline(cmd, point, pipeline);
 }
+
+static void before_submit(VkFence fence)
+{
+    if (++submitted == MOST && playing("patient") && !bound_pipeline)
+        MISTAKE("the frames run no shader. The first must be loaded, and outlive a bad save.");
+    if (submitted == MOST) MISTAKE("the program goes on submitting, long after it should end.");
+    history[submitted].fence = fence;
+    history[submitted].pipeline = bound_pipeline;
+    bound_pipeline = VK_NULL_HANDLE;
+    memory_at_submit();
+}
+
+// A frame is a submission that runs a pipeline.
+static VkResult after_submit(VkResult result)
+{
+    if (history[submitted].pipeline) user_at_frame();
+    return result;
+}
+
+PFN_vkQueueSubmit2 real_submit2 = vkQueueSubmit2;
 
 VkResult spy_vkQueueSubmit2(VkQueue queue, uint32_t count, const VkSubmitInfo2 *submits,
                             VkFence fence)
 {
-    if (++submitted == MOST) MISTAKE("the program goes on submitting, long after it should end.");
-    history[submitted].fence = fence;
-    history[submitted].pipeline = bound;
-    frames += bound != VK_NULL_HANDLE;
-    bound = VK_NULL_HANDLE;
-    memory_at_submit();
-    for (uint32_t i = 0; i < count; i++) window_at_submit(&submits[i]);
-    const VkResult result = vkQueueSubmit2(queue, count, submits, fence);
-    // Plays an editor, and rests for as long as the stage needs to notice the save.
-    if (playing("editor") && frames == SAVE_AT_FRAME && rename("saved.comp", "live.comp") == 0)
-        nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
-    return result;
+    before_submit(fence);
+    for (const VkSubmitInfo2 *it = submits; it < submits + count; it++) {
+        window_at_submit(
+            it->waitSemaphoreInfoCount ? it->pWaitSemaphoreInfos->semaphore : VK_NULL_HANDLE,
+            it->signalSemaphoreInfoCount ? it->pSignalSemaphoreInfos->semaphore : VK_NULL_HANDLE);
+        for (uint32_t i = 0; i < it->commandBufferInfoCount; i++)
+            barriers_at_submit(it->pCommandBufferInfos[i].commandBuffer);
+    }
+    return after_submit(real_submit2(queue, count, submits, fence));
+}
+
+VkResult spy_vkQueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo *submits,
+                           VkFence fence)
+{
+    before_submit(fence);
+    for (const VkSubmitInfo *it = submits; it < submits + count; it++) {
+        window_at_submit(it->waitSemaphoreCount ? *it->pWaitSemaphores : VK_NULL_HANDLE,
+                         it->signalSemaphoreCount ? *it->pSignalSemaphores : VK_NULL_HANDLE);
+        for (uint32_t i = 0; i < it->commandBufferCount; i++)
+            barriers_at_submit(it->pCommandBuffers[i]);
+    }
+    return after_submit(vkQueueSubmit(queue, count, submits, fence));
 }
 
 static VkResult waited(VkResult result, uint32_t submission)
@@ -68,6 +95,12 @@ VkResult spy_vkGetFenceStatus(VkDevice device, VkFence fence)
     return waited(vkGetFenceStatus(device, fence), submission_of(fence));
 }
 
+// A timeline semaphore is taken to stand for the last submission.
+VkResult spy_vkWaitSemaphores(VkDevice device, const VkSemaphoreWaitInfo *info, uint64_t timeout)
+{
+    return waited(vkWaitSemaphores(device, info, timeout), submitted);
+}
+
 VkResult spy_vkQueueWaitIdle(VkQueue queue)
 {
     return waited(vkQueueWaitIdle(queue), submitted);
@@ -94,6 +127,9 @@ VkResult spy_vkCreateComputePipelines(VkDevice device, VkPipelineCache cache, ui
 {
     const VkResult result = vkCreateComputePipelines(device, cache, count, infos, allocator, made);
     if (result == VK_SUCCESS) pipelines += count;
+    progress.pipeline = pipelines > 0;
+    if (++ever_built > 3 && playing("patient"))
+        MISTAKE("the shader is built again and again, although its text has not changed.");
     return result;
 }
 
@@ -103,14 +139,17 @@ void spy_vkDestroyPipeline(VkDevice device, VkPipeline pipeline,
     for (uint32_t i = known_over + 1; i <= submitted && pipeline; i++)
         if (history[i].pipeline == pipeline)
             MISTAKE(
-                "vkDestroyPipeline: a frame in flight may still be running this pipeline. The "
-                "host has not waited for it.");
+                "vkDestroyPipeline: %s may still be running this pipeline. The host has not "
+                "waited for it.",
+                playing("first") ? "the GPU" : "a frame in flight");
     pipelines -= pipeline != VK_NULL_HANDLE;
     vkDestroyPipeline(device, pipeline, allocator);
 }
 
 void spy_vkDestroyDevice(VkDevice device, const VkAllocationCallbacks *allocator)
 {
-    if (pipelines) MISTAKE("a pipeline was never destroyed, so every save leaks one.");
+    if (pipelines)
+        MISTAKE("a pipeline was never destroyed%s.",
+                playing("editor") ? ", so every save leaks one" : "");
     vkDestroyDevice(device, allocator);
 }

@@ -6,7 +6,7 @@ enum { IMAGES = 3 };
 
 static VkImage images[IMAGES];
 static VkDeviceMemory memories[IMAGES];
-static uint32_t presents;
+static uint32_t presents, width;
 
 static struct {
     bool lent, blitted, submitted;
@@ -46,6 +46,7 @@ VkResult spy_vkCreateSwapchainKHR(VkDevice device, const VkSwapchainCreateInfoKH
         if (result == VK_SUCCESS) result = vkBindImageMemory(device, images[i], memories[i], 0);
         if (result != VK_SUCCESS) return result;
     }
+    width = info->imageExtent.width;
     *swapchain = (VkSwapchainKHR)images;
     return VK_SUCCESS;
 }
@@ -119,23 +120,24 @@ void spy_vkCmdBlitImage(VkCommandBuffer cmd, VkImage from, VkImageLayout from_la
                         VkImageLayout to_layout, uint32_t count, const VkImageBlit *regions,
                         VkFilter filter)
 {
+    if (playing("resizer") && regions->srcOffsets[1].x != (int32_t)width)
+        MISTAKE("the window is %u pixels wide, but the picture has not followed it.", width);
     frame.blitted = frame.lent && to == images[frame.image];
     vkCmdBlitImage(cmd, from, from_layout, to, to_layout, count, regions, filter);
 }
 
-void window_at_submit(const VkSubmitInfo2 *submit)
+void window_at_submit(VkSemaphore awaited, VkSemaphore signalled)
 {
     if (!frame.blitted || frame.submitted) return;
-    if (submit->waitSemaphoreInfoCount == 0 ||
-        submit->pWaitSemaphoreInfos->semaphore != frame.acquired)
+    if (awaited != frame.acquired)
         MISTAKE(
             "the submission does not wait for the semaphore that the acquire signals, so the "
             "blit may write an image that is still on show.");
-    if (submit->signalSemaphoreInfoCount == 0)
+    if (!signalled)
         MISTAKE(
             "the submission signals no semaphore, so the present cannot know when the blit is "
             "done.");
-    frame.ready = submit->pSignalSemaphoreInfos->semaphore;
+    frame.ready = signalled;
     for (uint32_t i = 0; i < IMAGES; i++)
         if (held[i] == frame.ready)
             MISTAKE(

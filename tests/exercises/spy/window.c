@@ -23,7 +23,7 @@ GLFWwindow *spy_glfwCreateWindow(int width, int height, const char *title, GLFWm
                                  GLFWwindow *share)
 {
     (void)title, (void)monitor, (void)share;
-    size = (VkExtent2D){(uint32_t)width, (uint32_t)height};
+    size = (VkExtent2D){(uint32_t)width + (playing("resizer") ? 16 : 0), (uint32_t)height};
     return (GLFWwindow *)&size;
 }
 

@@ -1,0 +1,148 @@
+# shellcheck shell=bash
+# The six exercises in which a first program grows. Only the last one's solution is a file. Each
+# earlier one is the next without what that adds, which is found by the text of vector-add.c.
+
+STEPS=(devices device buffer pipeline submit vector-add)
+
+# step_of ID: its place among them, from 1. Fails for any other exercise.
+step_of() {
+    local i
+    for i in "${!STEPS[@]}"; do
+        if [ "${STEPS[i]}" = "$1" ]; then echo $((i + 1)) && return; fi
+    done
+    return 1
+}
+
+is_step() { step_of "$1" >/dev/null; }
+step_before() { if [ "$1" != "${STEPS[0]}" ]; then echo "${STEPS[$(step_of "$1") - 2]}"; fi; }
+
+# without ID: filters a solution, and leaves that of the step before.
+without() {
+    local section='' lines
+    case $1 in
+    vector-add) lines='/The way back/,/^$/d; /printf\("%.9g/d; 1,/^#include/{/^\/\//d;}' ;;
+    submit)
+        section=Commands
+        lines='/^\/\/ Commands overlap/,/^$/d; /vkDestroy(Fence|CommandPool)/d'
+        ;;
+    pipeline)
+        section=Pipeline
+        lines='/vkDestroy(Descriptor|Pipeline|Shader)/d; /argc != 2/,/^$/d
+            s/^int main.*/int main(void)/'
+        ;;
+    buffer)
+        section=Buffers
+        lines='/^\/\/ A buffer is only/,/^int main/{/^int main/!d;}; /buffer_destroy/d'
+        ;;
+    device) section=Device lines='/vkDestroyDevice|<string.h>/d' ;;
+    esac
+    if [ -n "$section" ]; then lines+=$'\n'"/---- $section /,/---- Teardown /{/Teardown/!d;}"; fi
+    sed -E "$lines"
+}
+
+# step_solution ID
+step_solution() {
+    local next=${STEPS[$(step_of "$1")]:-}
+    if [ -z "$next" ]; then
+        cat tests/exercises/solutions/vector-add.c
+    else
+        step_solution "$next" | without "$next"
+    fi
+}
+
+# step_starter ID [FILE]: the task, above FILE or else our solution of the step before. The task that
+# FILE opens with is dropped, but not what the learner has added to it.
+step_starter() {
+    local before
+    before=$(step_before "$1")
+    sed 's|^|// |' "$(source_of "$1")"
+    echo
+    if [ -n "${2:-}" ]; then
+        plain_text "$2" | awk '
+            FNR == NR { task["// " $0]; next }
+            !($0 in task) && (begun || NF) { begun = 1; print }' "$(source_of "$before")" -
+    elif [ -n "$before" ]; then
+        step_solution "$before"
+    fi
+}
+
+# step_input FOLDER COUNT: two vectors, in quarters, whose sums are exact in a float and under %g.
+step_input() {
+    awk -v count="$2" -v seed=$RANDOM 'BEGIN {
+        srand(seed)
+        print count
+        for (i = 0; i < 2 * count; i++) print int(rand() * 4000) / 4 - 500
+    }' >"$1/numbers"
+}
+
+# step_shader FOLDER SECRET
+step_shader() {
+    if ! command -v glslc >/dev/null; then
+        echo "The shader's compiler, glslc, is missing: \`make learn\` installs it." >&2
+        return 2
+    fi
+    sed "s/+ b\[i\]/& + $2/" tests/exercises/solutions/vector-add.comp >"$1/vector-add.comp" &&
+        glslc "$1/vector-add.comp" -o "$1/vector-add.spv" || return 2
+}
+
+# step_sums FOLDER SECRET: compares the last numbers that were printed with the CPU's sums.
+step_sums() {
+    awk -v secret="$2" '
+        FNR == NR { input[NR - 1] = $1; next }
+        /^[ \t]*[-+]?([0-9.]+([eE][-+]?[0-9]+)?|nan|inf)[ \t\r]*$/ { printed[++lines] = $1 }
+        END {
+            count = input[0]
+            if (lines < count) {
+                printf "The standard output has %d lines that are one number each, not %d.\n",
+                    lines, count
+                exit 1
+            }
+            for (i = 1; i <= count; i++) {
+                got = printed[lines - count + i]
+                plain = input[i] + input[count + i]
+                if (got !~ /n/ && (got - plain - secret) ^ 2 < 0.004) continue
+                printf "Wrong sum at element %d: %s + %s + the secret %d is %s, but it printed %s.\n",
+                    i - 1, input[i], input[count + i], secret, plain + secret, got
+                if (got == plain) print "That sum lacks the secret, so it is not from the GPU."
+                else print "The right sums were copied back. Are they read from there, after the wait?"
+                exit 1
+            }
+        }' "$1/numbers" "$1/output"
+}
+
+# step_check ID FOLDER, where the answer has been built.
+step_check() {
+    local step count=$((64 * (4 + RANDOM % 20) + 1 + RANDOM % 63)) secret=$((1000 + RANDOM % 7000))
+    local devices=$((2 + RANDOM % 3)) spy='first types' status=0 named
+    step=$(step_of "$1")
+    if [ "$1" = devices ]; then spy+=' several'; fi
+    step_input "$2" $count
+    # An answer that is ahead of its step may want the shader already.
+    if [ "$step" -ge "$(step_of pipeline)" ] || command -v glslc >/dev/null; then
+        step_shader "$2" $secret || return
+    fi
+    if [ "$step" -ge "$(step_of buffer)" ]; then echo "Running it on two vectors of $count"; fi
+    (cd "$2" && SPY=$spy SPY_STEP=$step SPY_SECRET=$secret SPY_DEVICES=$devices \
+        ./answer vector-add.spv <numbers
+        exit) >"$2/output" 2>"$2/messages" || status=$?
+    if grep 'trouble: ' "$2/messages" >&2; then return 2; fi
+    if grep -qE 'mistake: |^validation: ' "$2/messages"; then
+        sed -nE '/mistake: |^validation: /,$p' "$2/messages" >"$2/verdict"
+        explain "$2/verdict"
+    elif [ $status -ne 0 ]; then
+        echo "The program ended with status $status, not 0. The last that it printed:"
+        tail -n 3 "$2/output"
+        grep -vE '^(spy:|unmet:|$)' "$2/messages" | tail -n 20
+    elif ! grep -q '^spy: reached' "$2/messages"; then
+        sed -n 's/.*unmet: /Still to do: /p' "$2/messages" | fold -s -w 100 | grep . ||
+            echo "The program must end by returning from main, or with exit."
+        sed -n '/note: /,/unmet: /{/unmet: /!p;}' "$2/messages"
+    elif [ "$1" = devices ]; then
+        named=$(cat "$2/output" "$2/messages" | grep -o "Model $secret" | wc -l)
+        if [ "$named" -ge $devices ]; then return; fi
+        echo "The checker plays $devices devices, and the program printed the names of $((named))."
+    elif [ "$1" != vector-add ] || step_sums "$2" $secret; then
+        return 0
+    fi
+    return 1
+}

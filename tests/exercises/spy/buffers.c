@@ -1,0 +1,105 @@
+// Follows buffers into their memory and their descriptors. A range that is too short is valid
+// Vulkan: the shader just sees a shorter array.
+#include "spy.h"
+
+typedef struct {
+    VkBuffer handle;
+    VkDeviceSize size;
+    bool storage;
+    uint32_t type;
+} Buffer;
+
+static Buffer buffers[64]; // the latest ones
+static uint32_t created;
+
+static Buffer *buffer_of(VkBuffer handle)
+{
+    for (uint32_t age = 1; age <= created && age <= LENGTH(buffers); age++) {
+        Buffer *const buffer = &buffers[(created - age) % LENGTH(buffers)];
+        if (buffer->handle == handle) return buffer;
+    }
+    return NULL;
+}
+
+bool host_sees(VkBuffer buffer)
+{
+    const Buffer *const known = buffer_of(buffer);
+    return known && flags_of_type(known->type) & VISIBLE;
+}
+
+VkResult spy_vkCreateBuffer(VkDevice device, const VkBufferCreateInfo *info,
+                            const VkAllocationCallbacks *allocator, VkBuffer *buffer)
+{
+    const VkResult result = vkCreateBuffer(device, info, allocator, buffer);
+    if (result == VK_SUCCESS)
+        buffers[created++ % LENGTH(buffers)] =
+            (Buffer){*buffer, info->size, info->usage & VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, 0};
+    return result;
+}
+
+static void bound(VkBuffer handle, VkDeviceMemory memory)
+{
+    Buffer *const buffer = buffer_of(handle);
+    if (!buffer) return;
+    buffer->type = type_of_memory(memory);
+    if (buffer->storage && flags_of_type(buffer->type) & LOCAL)
+        progress.storage_bytes += buffer->size;
+}
+
+VkResult spy_vkBindBufferMemory(VkDevice device, VkBuffer buffer, VkDeviceMemory memory,
+                                VkDeviceSize offset)
+{
+    bound(buffer, memory);
+    return vkBindBufferMemory(device, buffer, memory, offset);
+}
+
+VkResult spy_vkBindBufferMemory2(VkDevice device, uint32_t count,
+                                 const VkBindBufferMemoryInfo *infos)
+{
+    for (uint32_t i = 0; i < count; i++) bound(infos[i].buffer, infos[i].memory);
+    return vkBindBufferMemory2(device, count, infos);
+}
+
+static void check_descriptor(uint32_t binding, VkDescriptorBufferInfo it)
+{
+    static VkDescriptorBufferInfo inputs[2];
+    const Buffer *const buffer = buffer_of(it.buffer);
+    if (!buffer) return;
+    const VkDeviceSize range = it.range == VK_WHOLE_SIZE ? buffer->size - it.offset : it.range;
+    const VkDeviceSize needed = playing("first") ? vector_bytes() : buffer->size;
+    if (range < needed)
+        MISTAKE(
+            "the descriptor of binding %u is too short: its range is %zu bytes, and the shader "
+            "needs %zu.",
+            binding, (size_t)range, (size_t)needed);
+    if (!playing("first") || binding >= LENGTH(progress.bindings)) return;
+    if (!(flags_of_type(buffer->type) & LOCAL))
+        reject_type(buffer->type,
+                    "is not DEVICE_LOCAL, so the shader would reach its vector over the slow bus.");
+    progress.bindings[binding] = true;
+    if (binding < LENGTH(inputs)) inputs[binding] = it;
+    if (inputs[0].buffer && inputs[0].buffer == inputs[1].buffer &&
+        inputs[0].offset == inputs[1].offset)
+        MISTAKE("bindings 0 and 1 point to the same bytes, but a and b are two vectors.");
+}
+
+// A write of several descriptors runs on into the next bindings.
+void spy_vkUpdateDescriptorSets(VkDevice device, uint32_t count, const VkWriteDescriptorSet *writes,
+                                uint32_t copy_count, const VkCopyDescriptorSet *copies)
+{
+    vkUpdateDescriptorSets(device, count, writes, copy_count, copies);
+    if (!playing("first") && !playing("transpose")) return;
+    for (const VkWriteDescriptorSet *it = writes; it < writes + count; it++)
+        for (uint32_t i = 0; i < it->descriptorCount; i++)
+            if (it->descriptorType == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ||
+                it->descriptorType == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC)
+                check_descriptor(it->dstBinding + i, it->pBufferInfo[i]);
+}
+
+// A template is taken on trust. The sums will show whether it was right.
+void spy_vkUpdateDescriptorSetWithTemplate(VkDevice device, VkDescriptorSet set,
+                                           VkDescriptorUpdateTemplate recipe, const void *data)
+{
+    vkUpdateDescriptorSetWithTemplate(device, set, recipe, data);
+    for (uint32_t i = 0; i < LENGTH(progress.bindings); i++) progress.bindings[i] = true;
+}

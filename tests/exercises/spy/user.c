@@ -1,0 +1,68 @@
+// Plays the person at the keyboard, and checks what the stage makes of them.
+//   editor    after frame N, saves saved-N.comp as live.comp, if there is such a file
+//   patient   rests after every frame, so that each one looks at the file
+//   pilot     holds W for one frame and E for another, and follows the count of samples
+//   resizer   makes the window wider than was asked for, and closes it after a few frames
+#define _POSIX_C_SOURCE 200809L
+#include "spy.h"
+
+#include <time.h>
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
+enum { FORWARD_AFTER = 4, UP_AFTER = 6, CLOSE_AFTER = 3 }; // frames
+
+static uint32_t frames;
+
+void user_at_frame(void)
+{
+    char saved[32];
+    snprintf(saved, sizeof saved, "saved-%u.comp", ++frames);
+    // The rest is as long as the stage needs to notice a save.
+    if ((playing("editor") && rename(saved, "live.comp") == 0) || playing("patient"))
+        nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+}
+
+int spy_glfwGetKey(GLFWwindow *window, int key)
+{
+    (void)window;
+    const int held = frames == FORWARD_AFTER ? GLFW_KEY_W : frames == UP_AFTER ? GLFW_KEY_E : 0;
+    return playing("pilot") && key == held ? GLFW_PRESS : GLFW_RELEASE;
+}
+
+int spy_glfwWindowShouldClose(GLFWwindow *window)
+{
+    (void)window;
+    return playing("resizer") && frames >= CLOSE_AFTER;
+}
+
+// The end of the push block, at the offsets that 08_pathtracer/REFERENCE.md gives.
+typedef struct {
+    char before[48], camera[64];
+    uint32_t sample_index;
+} Pushed;
+
+static void follow_samples(const Pushed *now)
+{
+    static Pushed last;
+    static VkPipeline last_pipeline;
+    const bool moved = memcmp(now->camera, last.camera, sizeof last.camera) != 0;
+    const char *const change = !last_pipeline                    ? "it is the first"
+                               : bound_pipeline != last_pipeline ? "it runs a new shader"
+                               : moved                           ? "the camera has moved"
+                                                                 : NULL;
+    const uint32_t expected = change ? 0 : last.sample_index + 1;
+    if (now->sample_index != expected)
+        MISTAKE("frame %u adds sample %u, but %s, so that should be sample %u.", frames,
+                now->sample_index, change ? change : "nothing has changed", expected);
+    last = *now;
+    last_pipeline = bound_pipeline;
+}
+
+void spy_vkCmdPushConstants(VkCommandBuffer cmd, VkPipelineLayout layout, VkShaderStageFlags stages,
+                            uint32_t offset, uint32_t size, const void *values)
+{
+    if (playing("pilot") && size >= sizeof(Pushed)) follow_samples(values);
+    vkCmdPushConstants(cmd, layout, stages, offset, size, values);
+}
