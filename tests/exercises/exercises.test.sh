@@ -17,8 +17,8 @@ test_there_are_28_kernels_and_16_hosts_in_the_order_of_the_stages() {
     [ ! -e "$ANSWERS" ] || fail "listing made the learner's folder"
 }
 
-test_each_has_a_starter_a_hint_a_solution_a_mistake_and_a_place_on_its_page() {
-    local id stage mistakes=$ROOT/tests/exercises/mistakes.txt
+test_each_has_a_starter_a_hint_a_solution_a_mistake_a_section_and_a_place_on_its_page() {
+    local id stage page heading mistakes=$ROOT/tests/exercises/mistakes.txt
     # shellcheck source=tests/exercises/catalog.sh
     . "$ROOT/tests/exercises/catalog.sh"
     ln -s "$ROOT"/{tests,0[1-8]_*} .
@@ -29,6 +29,8 @@ test_each_has_a_starter_a_hint_a_solution_a_mistake_and_a_place_on_its_page() {
         lacks text TODO
         hint "$id" >text
         has text '^[^ ].{40}'
+        read -r page heading < <(section_of "$id") || fail "$id names no section"
+        has "$page" "^###? $heading\$"
         has "$mistakes" "^$id starter\$"
         [ "$(grep -c "^$id " "$mistakes")" -ge 2 ] || fail "$id has no mistake"
         sed -n '/^## Exercises/,/^## /p' "$stage"_*/README.md >section
@@ -139,7 +141,8 @@ test_learn_ends_by_pointing_to_the_examples_and_to_what_was_skipped() {
     done
     exits 0 exercise learn random-stream
     has out 'make learn goes back to devices'
-    has out '08_pathtracer/examples/'
+    has out '08_pathtracer/examples.md'
+    [ -e "$ROOT/08_pathtracer/examples.md" ] || fail "there is no such page"
 }
 
 test_each_step_of_the_first_program_adds_to_the_last_and_holds_nothing_unused() {

@@ -50,8 +50,8 @@ step_solution() {
     fi
 }
 
-# step_starter ID [FILE]: the task, above FILE or else our solution of the step before. The task that
-# FILE opens with is dropped, but not what the learner has added to it.
+# step_starter ID [FILE]: the task, above FILE or else our solution of the step before. The task
+# that FILE opens with is dropped, but not what the learner has added to it.
 step_starter() {
     local before
     before=$(step_before "$1")
@@ -101,10 +101,10 @@ step_sums() {
                 got = printed[lines - count + i]
                 plain = input[i] + input[count + i]
                 if (got !~ /n/ && (got - plain - secret) ^ 2 < 0.004) continue
-                printf "Wrong sum at element %d: %s + %s + the secret %d is %s, but it printed %s.\n",
+                printf "Wrong sum at element %d: %s + %s + the secret %d is %s, not %s.\n",
                     i - 1, input[i], input[count + i], secret, plain + secret, got
                 if (got == plain) print "That sum lacks the secret, so it is not from the GPU."
-                else print "The right sums were copied back. Are they read from there, after the wait?"
+                else print "The right sums came back. Are they read from there, after the wait?"
                 exit 1
             }
         }' "$1/numbers" "$1/output"

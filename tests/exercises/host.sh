@@ -6,14 +6,15 @@
 # host_compile ID FILE FOLDER FLAG... The Makefile's recipe holds a compile command, a stage's
 # libraries, and those of a first program.
 host_compile() {
-    local compile libraries loader source=$2 includes=()
-    { read -r compile && read -r libraries && read -r loader; } <"$TOOLS/exercise_spy.flags" || exit 2
+    local compile libraries loader source=$2
+    { read -r compile && read -r libraries && read -r loader; } <"$TOOLS/exercise_spy.flags" ||
+        exit 2
     if [[ $source == -* ]]; then source=./$source; fi
     # The answer's own folder may have no ../common, so its includes are also tried from the stage.
-    if is_step "$1"; then libraries=$loader; else includes=(-iquote "$(stage_of "$1")"); fi
+    if is_step "$1"; then libraries=$loader; else set -- "$@" -iquote "$(stage_of "$1")"; fi
     eval "${compile%% -std=*}"' "${@:4}" -std='"${compile#* -std=}"' -O0 -rdynamic \
         -Werror=implicit-function-declaration -Werror=int-conversion \
-        -Werror=incompatible-pointer-types -include "$3/spied.h" ${includes[@]+"${includes[@]}"} \
+        -Werror=incompatible-pointer-types -include "$3/spied.h" \
         -o "$3/answer" -x c "$source" -x none "$TOOLS/exercise_spy.o" '"$libraries" \
         >"$3/compiler" 2>&1
 }

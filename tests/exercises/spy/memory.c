@@ -131,6 +131,19 @@ void spy_vkUnmapMemory(VkDevice device, VkDeviceMemory memory)
     else MISTAKE("this memory is not mapped.");
 }
 
+#ifdef VK_VERSION_1_4
+VkResult spy_vkMapMemory2(VkDevice device, const VkMemoryMapInfo *info, void **mapped)
+{
+    return spy_vkMapMemory(device, info->memory, info->offset, info->size, info->flags, mapped);
+}
+
+VkResult spy_vkUnmapMemory2(VkDevice device, const VkMemoryUnmapInfo *info)
+{
+    spy_vkUnmapMemory(device, info->memory);
+    return VK_SUCCESS;
+}
+#endif
+
 void spy_vkFreeMemory(VkDevice device, VkDeviceMemory memory,
                       const VkAllocationCallbacks *allocator)
 {
