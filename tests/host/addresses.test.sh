@@ -54,6 +54,16 @@ test_a_new_buffer_gets_its_address() {
     reads u4 found 2 0
 }
 
+test_a_table_need_not_state_its_length() {
+    kernel '#extension GL_EXT_buffer_reference : require' '//!buffer 1 4' '//!addresses 2' \
+        '//!pass set 1' \
+        'layout(buffer_reference, buffer_reference_align = 4) buffer Cell { uint v; };' \
+        'layout(binding = 2) buffer Table { Cell cells[]; };' 'void main() { cells[1].v = 9; }' \
+        >shader.comp
+    compute lab --size 8x8 --dump 1=found
+    reads u4 found 9
+}
+
 test_mistakes() {
     start_mistakes lab
     local text

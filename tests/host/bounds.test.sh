@@ -10,7 +10,7 @@ CHECKED=(shader.comp --device llvmpipe --debug bounds)
 # reports PATTERN...: the run fails with exactly these messages, in any order.
 reports() {
     exits 1 "$(program lab)" "${CHECKED[@]}" --headless --frames 3 --size 8x8
-    grep -v '^device: ' err >said || true
+    grep -vE '^device: |may crash on a loop' err >said || true
     local pattern
     for pattern; do has said "^$pattern\$"; done
     [ "$(wc -l <said)" -eq $# ] || fail "not $# lines:"$'\n'"$(cut -c 1-300 said)"
@@ -61,4 +61,16 @@ test_a_save_brings_a_fault_and_the_run_goes_on_to_fail() {
     kill -INT "$RUN"
     ends 1
     reads u4 found $((FRAME + 1)) $((FRAME + 1))
+}
+
+# The newer lavapipe does crash on this shader. Whatever the driver, that must not come unannounced.
+test_a_driver_that_crashes_on_a_checked_loop_is_announced() {
+    kernel '//!buffer 1 1024' '//!pass a 128' 'layout(local_size_x = 128) in;' "$(words 1 a)" \
+        'void main() { for (uint k = 0; k < a[200] + 3; k++) a[i]++; }' >shader.comp
+    ulimit -c 0
+    if "$(program lab)" "${CHECKED[@]}" --headless --frames 1 --dump 1=found 2>err; then
+        holds found 3 3
+    else
+        has err 'warning: .*lavapipe may crash on a loop'
+    fi
 }

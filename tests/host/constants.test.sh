@@ -61,13 +61,22 @@ test_shared_arrays_sized_by_other_operators() {
     reads u4 found 5 4 3 2 1 0 5 4 3 2 1 0 108
 }
 
+# 4 + 1 + 2 + 5. Taken as unsigned, each term is 0 or enormous.
+test_signed_constants_are_worked_out_as_signed() {
+    reverser 'N / -2 + (N < 0 ? 1 : 100000) - (N >> 2) + (N > -9 && N <= 0 ? -N - 3 : 0)'
+    compute lab --size 8x8 "${GROUP[@]}" --constant 2=-8 --dump 1=found
+    reads u4 found 5 4 3 2 1 0 5 4 3 2 1 0 12
+    reverser 'N < 0 ? 100000 : 6'
+    refused '400000 bytes of shared memory' lab shader.comp --headless "${GROUP[@]}" --constant 2=-8
+}
+
 test_sizes_that_cannot_be() {
     touch least
     reverser N
-    local run=(lab shader.comp --headless --size 8x8)
+    local run=(lab shader.comp --headless --size 8x8 "${GROUP[@]}")
     LD_PRELOAD=$TOOLS/poor_device.so refused 'workgroup of 65x2x1.* 128' "${run[@]}" \
         --constant 0=65 --constant 1=2
-    refused 'workgroup of 0x1x1' "${run[@]}" --constant 0=0
+    refused 'workgroup of 0x2x1' "${run[@]}" --constant 0=0
     refused 'shared memory' "${run[@]}" --constant 2=-1
     refused 'shared memory|length' "${run[@]}" --constant 2=0
     sed -i 's/^shared //' shader.comp

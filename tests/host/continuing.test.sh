@@ -55,3 +55,32 @@ loaded_picture() {
     same pixels <(printf 'B///b///')
 }
 test_first_frame_sees_a_loaded_picture() { in_stages loaded_picture 06 lab; }
+
+# resumes SHADER BINDING...: the bindings that the reference lists are all that a shader needs.
+resumes() {
+    local b loads=() dumps=() run=("$1" --headless --size 32x24 --no-validate)
+    for b in "${@:2}"; do loads+=(--load "$b=$1.$b") dumps+=(--dump "$b=$1.$b"); done
+    exits 0 "$(program lab)" "${run[@]}" --frames 6 --capture whole.png
+    exits 0 "$(program lab)" "${run[@]}" --frames 3 "${dumps[@]}"
+    has err '--start-frame 3$'
+    exits 0 "$(program lab)" "${run[@]}" --frames 3 "${loads[@]}" --start-frame 3 \
+        --capture parts.png
+    same whole.png parts.png
+}
+test_examples_with_state() { resumes life 1 && resumes fluid 1 3 7 9; }
+
+test_advice_comes_only_with_state() {
+    shader '//!buffer '{1,2}' 4' '//!buffer 3 4 clear' '//!image '{4,5}' r32ui 1,1' '//!pass a 1' \
+        'layout(binding = 1) buffer In { uint given; };' \
+        'layout(binding = 2) buffer Out { uint made; };' \
+        'layout(binding = 3) buffer Tally { uint tally; };' \
+        'layout(binding = 4, r32ui) uniform uimage2D drawn;' \
+        'layout(binding = 5, r32ui) uniform uimage2D kept;' 'void main() {' \
+        '    made = 2 * given + tally++;' '    imageStore(drawn, ivec2(0), uvec4(1));' \
+        '    imageStore(kept, ivec2(0), imageLoad(kept, ivec2(0)) + 1);' '}' >shader.comp
+    local run=(shader.comp --headless --frames 2 --size 8x8)
+    lab "${run[@]}" --dump 1=a --dump 2=b --dump 3=c --dump 4=d
+    lacks err 'to continue'
+    lab "${run[@]}" --dump 5=e
+    has err '^to continue.* 2$'
+}

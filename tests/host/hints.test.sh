@@ -56,6 +56,12 @@ test_push_block_of_another_layout() {
     pushes 'vec3 colour;' colour.x | warns "'colour' spans resolution.*-D or in a buffer"
     pushes 'vec2 resolution; float time;' time | warns "'time' is at offset 8.*mouse.*offset = 28"
     pushes 'float delta_time;' delta_time | warns "'delta_time' is at offset 0.*offset = 32"
+    pushes 'uint items, unread;' items | warns "'items' has another type than resolution.*--push"
+    lacks news unread
+    pushes 'layout(offset = 36) float frame;' frame | warns "'frame' has another type.*integers"
+    pushes 'ivec2 size;' size.x | warns "'size' has another type"
+    pushes 'float scale;' scale | warns "'scale' gets one half of resolution.*--push"
+    pushes 'float width, height; layout(offset = 36) int frame;' 'width * height * frame' | is_quiet
     pushes 'vec2 size; float unread[5]; float time; layout(offset = 48) mat4 camera;' \
         'size.x + time + camera[1].x' | is_quiet
 }
@@ -76,6 +82,21 @@ test_bindings_name_their_directive() {
     shader '//!buffer 2 4' 'layout(binding = 2) uniform Knobs { uint x; };' "$(marks 0 x)" |
         saves fails "'Knobs'.*//!uniform B BUFFER"
     shader "$(marks 0)" | sed s/rgba8/rgba32f/ | saves fails 'rgba8.*//!image B FORMAT'
+}
+
+test_shaders_of_other_hosts_are_shown_the_way() {
+    begin lab
+    lines '#[compute]' "$(shader "$(marks 0)")" | saves fails ':1: hint: .*engine.*remove the line'
+    shader '#include "push.glsl"' "$(marks 0)" | saves fails 'write #include <push\.glsl>'
+    shader 'layout(set = 1, binding = 0) buffer Data { uint x; };' "$(marks 0 x)" |
+        saves fails "'Data' is in set 1.*write set = 0"
+    shader '//!buffer 1 4' 'layout(binding = 1) buffer Data { uint x; } many[];' \
+        "$(marks 0 'many[0].x')" | saves fails "'many'.*give each element"
+    shader 'layout(constant_id = 3) const uint WIDE = 4;' 'layout(local_size_y_id = 3) in;' \
+        "$(marks 0 WIDE)" | warns 'constant 3 sizes the workgroup along y.*--constant 3=N'
+    runs_once 0 '^device' --constant 3=2
+    lacks err warning
+    shader 'layout(local_size_x = 4, local_size_x_id = 3) in;' "$(marks 0)" | is_quiet
 }
 
 test_fragment_shaders_are_shown_the_way() {

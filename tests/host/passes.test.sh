@@ -90,14 +90,15 @@ test_threads_screen_and_indirect_with_no_picture() { in_stages threads 07 lab; }
 picture_and_back() {
     shader "$(marks 0)" >shader.comp
     start "$1" shader.comp --dump 0=target
+    step
     lines '#version 460' '//!buffer 0 4*pixels' '//!pass add 1' "$(words 0 sum)" \
         'void main() { sum[0]++; }' >buffer.comp
     cp buffer.comp shader.comp
-    reloads
+    reseeds
     shader "$(marks 1)" >shader.comp
-    reloads
+    reseeds
     cp buffer.comp shader.comp
-    reloads
+    reseeds
     interrupt
     holds target 2 0
 }

@@ -55,6 +55,11 @@ test_a_file_of_the_bindings_size_is_raw() {
     ppm 'P6  4 3 255\n' {1..36} >photo.ppm
     compute lab --size 8x8 --load 1=photo.ppm --dump 1=found
     same photo.ppm found
+    has err '^--load photo\.ppm: warning: .*raw bytes, header and all.*# comment'
+    ppm 'P6 #\n4 3 255\n' {1..36} >photo.ppm
+    compute lab --size 8x8 --load 1=photo.ppm --dump 1=found
+    holds found $((0xFF030201))
+    lacks err warning
 }
 
 test_mistakes() {

@@ -56,6 +56,20 @@ test_a_sound_shader_with_every_kind_of_binding_is_left_alone() {
     done
 }
 
+# The older layer sets aside 1 MiB for each dispatch that is recorded and not yet submitted.
+test_many_rounds_are_all_heard_in_bounded_memory() {
+    kernel "$PRINTF" '//!buffer 1 4' '//!pass count 1 repeat 1500' "$(words 1 n)" "$PUSH" \
+        'void main() { if (n[0]++ % 100 == 0) debugPrintfEXT("%u", push.round); }' >shader.comp
+    ASAN_OPTIONS=quarantine_size_mb=16 start lab shader.comp --debug print --dump 1=count
+    step
+    local kib
+    kib=$(awk '/^VmHWM/ { print $2 }' "/proc/$RUN/status")
+    interrupt
+    [ "$kib" -lt 1000000 ] || fail "it took $kib KiB"
+    reads u4 count 3000
+    sed -n 's/^shader\.comp:[0-9]*: //p' run.err | same - <(seq 0 100 1400 && seq 0 100 1400)
+}
+
 # Debian 12's compiler garbles the first, and its layer crashes on the second.
 test_strings_that_cannot_be_printed() {
     local run=(lab shader.comp --headless --frames 1 --size 1x1 --debug print)

@@ -55,3 +55,25 @@ test_a_name_is_found_from_a_build_folder_inside_another() {
     exits 0 inner/lab warp --headless --frames 1 --size 32x18 --capture named.png
     "$TOOLS/picture" varied named.png
 }
+
+# The reader takes a part of the first frame and no more, so the run is stuck in its write.
+test_a_signal_stops_a_run_whose_reader_has_stalled() {
+    printf '%s\n' '#version 460' '//!buffer 1 4' '//!pass count 1' \
+        'layout(binding = 1) buffer Count { uint n; }; void main() { n++; }' >count.comp
+    local signal run frames
+    at_exit 'jobs -rp | xargs -r kill -KILL'
+    for signal in INT TERM HUP; do
+        mkfifo $signal
+        exec 7<>$signal
+        "$(program lab)" count.comp --no-validate --raw --size 640x480 --dump "1=$signal.bin" \
+            >$signal 2>err 7<&- &
+        run=$!
+        head -c 5000 <&7 >/dev/null
+        kill -$signal $run
+        eventually test -e $signal.bin
+        wait $run || fail "exit $? after SIG$signal"
+        frames=$(($(od -An -tu4 $signal.bin)))
+        [ $frames -lt 60 ] || fail "the run went on to its end"
+        has err "--start-frame $frames\$"
+    done
+}

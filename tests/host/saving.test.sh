@@ -179,38 +179,39 @@ test_failed_saves_leave_the_particles_and_a_good_one_keeps_them() { in_stages fa
 new_count() {
     tally 3 1
     start "$1" shader.comp --dump 1=particles
-    local count seeded
+    local count
     for count in 700 2; do
         leap 2
-        seeded=$((FRAME + 1))
         tally "$count" 1
-        reloads
+        reseeds
     done
     interrupt
     weighs particles 64
-    holds particles 2 "$seeded" $((FRAME + 1 - seeded))
+    holds particles 2 0 $((FRAME + 1))
 }
 test_a_new_count_reseeds() { in_stages new_count 06 lab; }
 
 # The last version paints what its particles hold: that they were seeded anew, and have run since.
 new_mode() {
+    local drawn=6 # frames before the last version, two for each of the others
     shader "$(marks 0)" >shader.comp
     start "$1" shader.comp --frames 100 --capture last.png
+    step
     tally 3 1
-    reloads
+    reseeds
     shader '//!camera3d' "$(marks 0)" >shader.comp
-    reloads
+    reseeds
     if [ "$1" = lab ]; then
         shader '//!accumulate' 'layout(binding = 1, rgba32f) uniform image2D sum;' \
             'void main() { imageStore(sum, ivec2(0), vec4(1)); }' >shader.comp
-        reloads
+        reseeds
+        drawn=$((drawn + 2))
     fi
-    local seeded=$((FRAME + 1))
     sed 's|vec4(0)|vec4(uvec3(after[0].count, after[0].seeded_at, after[0].sum), 255) / 255|' \
         "$TALLY" >shader.comp
-    reloads
+    reseeds
     ends 0
-    "$TOOLS/picture" flat last.png 3 "$seeded" $((100 - seeded))
+    "$TOOLS/picture" flat last.png 3 0 $((100 - drawn))
 }
 test_a_new_mode() { in_stages new_mode 06 lab; }
 

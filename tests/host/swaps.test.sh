@@ -35,6 +35,15 @@ loaded_pair() {
 }
 test_a_load_fills_both_and_a_dump_takes_the_last() { in_stages loaded_pair 07 lab; }
 
+# With the files the other way round, the sum would be 5 + 10 * 3.
+test_a_file_for_each_of_a_pair_is_found_where_it_was_named() {
+    fibonacci 10
+    pack 5 >five
+    pack 3 >three
+    compute lab --size 8x8 --load 5=five --load 2=three --dump 5=a
+    reads u4 a 53
+}
+
 # After an odd number of swaps each buffer stands at the other's binding.
 a_reload_keeps_the_pair_in_step() {
     fibonacci 1

@@ -27,6 +27,13 @@ sorts() {
 test_sum() { sums sum 1 4096 4098 1048583; }
 test_scan() { sums scan 1 4096 4098 1048583; }
 
+# The halves of the sum are added apart. With all bits set, nearly every low half carries.
+test_the_sum_carries_between_its_halves() {
+    head -c $((4 * 300001)) /dev/zero | tr '\0' '\377' >input
+    run_words sum 300001
+    "$TOOLS/words" sum input output
+}
+
 test_a_dump_of_the_sums_own_buffer_loads_and_changes_nothing() {
     "$TOOLS/words" random 16385 >input
     "$TOOLS/words" random 5 >scratch # a word for each tile

@@ -3,6 +3,7 @@
 //           no_memory (every allocation fails), one_allocation (all but the first do),
 //           no_objects (buffers and images cannot even be created),
 //           narrow (it reports subgroups of 32, cannot pin them, and runs lavapipe's own),
+//           buffer_atomics (its atomics on floats and on 64 bits work in buffers alone),
 //           discrete (it calls itself a GPU, so the host takes none of its care with a CPU),
 //           integrated (it calls itself a laptop's GPU).
 #include "shim.h"
@@ -32,10 +33,25 @@ void vkGetPhysicalDeviceProperties(VkPhysicalDevice physicalDevice,
     strcpy(pProperties->deviceName, "the \"least\" \\ device");
 }
 
+static void atomics_keep_to_buffers(const VkPhysicalDeviceFeatures2 *features)
+{
+    for (VkBaseOutStructure *link = features->pNext; link; link = link->pNext) {
+        if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES)
+            ((VkPhysicalDeviceVulkan12Features *)link)->shaderSharedInt64Atomics = VK_FALSE;
+        if (link->sType != VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT)
+            continue;
+        VkPhysicalDeviceShaderAtomicFloatFeaturesEXT *const floats = (void *)link;
+        floats->shaderSharedFloat32AtomicAdd = floats->shaderImageFloat32AtomicAdd = VK_FALSE;
+        floats->shaderImageFloat32Atomics = floats->sparseImageFloat32Atomics = VK_FALSE;
+        floats->sparseImageFloat32AtomicAdd = VK_FALSE;
+    }
+}
+
 void vkGetPhysicalDeviceFeatures2(VkPhysicalDevice physicalDevice,
                                   VkPhysicalDeviceFeatures2 *pFeatures)
 {
     REAL(vkGetPhysicalDeviceFeatures2)(physicalDevice, pFeatures);
+    if (state("buffer_atomics")) atomics_keep_to_buffers(pFeatures);
     if (!state("least")) return;
     pFeatures->features.shaderFloat64 = pFeatures->features.shaderInt64 = VK_FALSE;
     for (VkBaseOutStructure *link = pFeatures->pNext; link; link = link->pNext) {

@@ -422,7 +422,8 @@ static void mistake_put(Case *c)
         "sampler 0 0",
         "uniform 9",
         "uniform 0 0",
-        "addresses 0",
+        "addresses 32",
+        "image 0 r32ui",
     };
     directive_put(c, RANDOM_OF(&c->random, mistakes));
     const File *const file = &c->files[c->depth];

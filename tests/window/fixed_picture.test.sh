@@ -84,7 +84,8 @@ survives_a_resize() {
     eventually has window.err reloaded
     close_window
     same state original
-    has window.err 'to continue'
+    lacks window.err 'nothing (is|was)'
+    [ state -nt original ] || fail "nothing was dumped"
 }
 test_loaded_state_survives_a_resize() {
     start_display

@@ -28,6 +28,22 @@ void validation_instrument(const Options *options, bool old_names)
     else putenv(print ? "VK_LAYER_PRINTF_ENABLE=1" : "VK_LAYER_GPUAV_ENABLE=1");
 }
 
+// lavapipe 26.2 crashes in its own code for a loop that the layer has put checks into, unless the
+// loop is short enough to unroll. Mesa 22.3 runs the same module, and those between are untried.
+void bounds_warn_of_crash(const VkPhysicalDeviceProperties *device, const Source *source,
+                          const Spirv *spirv)
+{
+    enum { OP_LOOP_MERGE = 246 };
+    if (device->vendorID != VK_VENDOR_ID_MESA || VK_API_VERSION_MAJOR(device->driverVersion) < 23)
+        return;
+    Instruction op;
+    for (size_t at = FIRST_INSTRUCTION; spirv_next(spirv, &at, &op);)
+        if (op.opcode == OP_LOOP_MERGE)
+            source_warn(source, 0,
+                        "warning: under --debug bounds this lavapipe may crash on a loop that "
+                        "uses a buffer, even a correct one; if it does, try another driver");
+}
+
 // The number that follows some words in a message, or -1.
 static long number_after(const char *message, const char *words)
 {

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include <vulkan/vulkan.h>
+
 #include "../base/options.h"
 #include "../shader/header.h"
 #include "../shader/source.h"
@@ -19,6 +21,10 @@ typedef struct {
 
 // Sets the layer up for --debug, before the instance is made. Layers before 1.4 have old names.
 void validation_instrument(const Options *options, bool old_names);
+
+// Warns if --debug bounds is known to crash this driver on such a module.
+void bounds_warn_of_crash(const VkPhysicalDeviceProperties *device, const Source *source,
+                          const Spirv *spirv);
 
 // Prints what --debug has made the layer say, and counts a fault. Any other message gives false.
 bool debug_report(const Debugged *shader, const char *id, const char *message, uint32_t *errors);

@@ -11,6 +11,7 @@
 #include "../shader/fit.h"
 #include "../shader/shadertoy.h"
 #include "../shader/uniforms.h"
+#include "debugging.h"
 #include "samplers.h"
 
 static const VkDescriptorType DESCRIPTOR_TYPES[] = {
@@ -147,6 +148,8 @@ bool program_compile(const Gpu *gpu, const Options *options, const Source *sourc
     ok = ok && spirv_specialize(options, &spirv, &filled, &program->constants_found);
     // A driver trusts us, and may crash on a shader that asks for what is not there.
     ok = ok && spirv_check(&gpu->profile, header->bindings, source, &filled);
+    if (ok && options->debug == DEBUG_BOUNDS)
+        bounds_warn_of_crash(&gpu->profile.about, source, &filled);
     const bool pin = subgroup_size_mentioned(options, source);
     ok = ok &&
          pipeline_create(gpu, program->layout, &spirv, &constants, pin, &program->pipelines[pass]);
