@@ -163,6 +163,8 @@ test_each_step_of_the_first_program_adds_to_the_last_and_holds_nothing_unused() 
 test_the_first_program_runs_as_its_page_says() {
     local page=$ROOT/02_device/first_program.md
     ln -s "$ROOT/tests" . && mkdir build
+    glslc() { LD_LIBRARY_PATH='' command glslc "$@"; } # as in first.sh
+    export -f glslc
     # shellcheck disable=SC2016 # the backquotes are Markdown's
     sed -n '/^```sh$/,/^```$/{/^```/!p;}' "$page" >commands
     exits 0 bash -e commands

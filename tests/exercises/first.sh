@@ -75,14 +75,14 @@ step_input() {
     }' >"$1/numbers"
 }
 
-# step_shader FOLDER SECRET
+# step_shader FOLDER SECRET. glslc crashes if the libraries of another shaderc are on its path.
 step_shader() {
     if ! command -v glslc >/dev/null; then
         echo "The shader's compiler, glslc, is missing: \`make learn\` installs it." >&2
         return 2
     fi
     sed "s/+ b\[i\]/& + $2/" tests/exercises/solutions/vector-add.comp >"$1/vector-add.comp" &&
-        glslc "$1/vector-add.comp" -o "$1/vector-add.spv" || return 2
+        LD_LIBRARY_PATH='' glslc "$1/vector-add.comp" -o "$1/vector-add.spv" || return 2
 }
 
 # step_sums FOLDER SECRET: compares the last numbers that were printed with the CPU's sums.
