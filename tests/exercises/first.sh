@@ -104,7 +104,7 @@ step_sums() {
                 printf "Wrong sum at element %d: %s + %s + the secret %d is %s, not %s.\n",
                     i - 1, input[i], input[count + i], secret, plain + secret, got
                 if (got == plain) print "That sum lacks the secret, so it is not from the GPU."
-                else print "The right sums came back. Are they read from there, after the wait?"
+                else print "The right sums came back. Read them where they landed, after the wait."
                 exit 1
             }
         }' "$1/numbers" "$1/output"

@@ -49,7 +49,8 @@ host_build() {
 explain() {
     if grep -q '^validation: ' "$1"; then echo "The validation layer objects:"; fi
     grep -vE '^(spy:|device:|wrote|reloaded) ' "$1" |
-        sed -E -f tests/breaks/shorten.sed -e 's/ \(https:[^)]*\)//' |
+        sed -E -f tests/breaks/shorten.sed -e 's/ \(https:[^)]*\)//' \
+            -e 's/ The Vulkan spec states: Each pNext member.*//' |
         fold -s -w 100
     if grep -q SYNC-HAZARD "$1"; then
         echo "A hazard is two uses of the same memory that no barrier orders. The barrier's source"

@@ -34,13 +34,15 @@ void give_up(void)
 }
 
 // The process is lost anyway, so this risks stdio.
-static void on_signal(int number)
+static void on_signal(int number, siginfo_t *info, void *context)
 {
+    (void)context;
     if (number == SIGALRM) REPORT("mistake: ", "endless loop or wait: stopped after 10 seconds.");
     else
         REPORT("mistake: ", "the program crashed. Look for %s.",
                depth ? "a handle or pointer that is null or unset, or a count that is too large"
                      : "a null or stale pointer, or an index out of bounds");
+    if (number != SIGALRM) memory_at_crash(info->si_addr);
     if (!depth && last.name)
         fprintf(stderr, "Its last Vulkan call was %s, at line %d.\n", last.name, last.line);
     if (!depth && !last.name) fputs("It had made no Vulkan call yet.\n", stderr);
@@ -53,9 +55,9 @@ __attribute__((constructor)) static void watch(void)
     static char room[1 << 17]; // for when the stack has overflowed
     sigaltstack(&(stack_t){.ss_sp = room, .ss_size = sizeof room}, NULL);
     const int fatal[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP, SIGALRM};
-    for (uint32_t i = 0; i < LENGTH(fatal); i++)
-        sigaction(fatal[i], &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_ONSTACK},
-                  NULL);
+    const struct sigaction action = {.sa_sigaction = on_signal,
+                                     .sa_flags = SA_ONSTACK | SA_SIGINFO};
+    for (uint32_t i = 0; i < LENGTH(fatal); i++) sigaction(fatal[i], &action, NULL);
     atexit(goals_at_exit);
     atexit(types_at_exit);
     if (playing("first")) alarm(10);

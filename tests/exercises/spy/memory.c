@@ -31,11 +31,29 @@ uint32_t type_of_memory(VkDeviceMemory memory)
     return block ? block->type : 0;
 }
 
+// A copy ends just before a fence of pages that cannot be touched, so an overrun crashes at once.
+enum { FENCE = 1 << 20, MAP_ALIGNMENT = 64 }; // bytes; the first is a whole number of pages
+
+static size_t rounded(size_t size, size_t unit)
+{
+    return (size + unit - 1) / unit * unit;
+}
+
 static char *pages_like(const char *bytes, size_t size)
 {
-    void *const pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
-    if (pages == MAP_FAILED) TROUBLE("the checker is out of memory.");
-    return memcpy(pages, bytes, size);
+    const size_t room = rounded(size, FENCE);
+    char *const pages = mmap(NULL, room + FENCE, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    if (pages == MAP_FAILED || mprotect(pages, room, PROT_READ | PROT_WRITE) != 0)
+        TROUBLE("the checker is out of memory.");
+    return memcpy(pages + room - rounded(size, MAP_ALIGNMENT), bytes, size);
+}
+
+void memory_at_crash(const void *address)
+{
+    for (const Block *block = blocks; block < blocks + block_count; block++)
+        if (block->mapped && (uintptr_t)address - (uintptr_t)(block->copy + block->size) < FENCE)
+            fprintf(stderr, "It ran past the end of mapped memory, which has %zu bytes.\n",
+                    block->size);
 }
 
 VkResult spy_vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info,
@@ -119,7 +137,8 @@ static void withdraw_pointer(Block *block)
     if (!block->mapped) return;
     char *const old = block->copy;
     block->copy = pages_like(old, block->size);
-    mprotect(old, block->size, PROT_NONE);
+    const size_t room = rounded(block->size, FENCE);
+    mprotect(old + rounded(block->size, MAP_ALIGNMENT) - room, room, PROT_NONE);
     block->mapped = false;
 }
 

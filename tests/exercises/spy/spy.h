@@ -50,6 +50,7 @@ bool memory_holds(VkMemoryPropertyFlags kind, const void *bytes, size_t size);
 uint32_t type_of_memory(VkDeviceMemory memory);
 void memory_at_submit(void);
 void memory_at_wait(void);
+void memory_at_crash(const void *address);
 
 // ---- buffers.c
 bool host_sees(VkBuffer buffer);
