@@ -46,6 +46,8 @@ run_page() {
         make*) has "$ROOT/Makefile" "^$(cut -d ' ' -f 2 <<<"$line" | sed -E 's/-0[1-8]$/-%/'):" ;;
         small* | glslc* | cc* | echo*)
             if [[ $line == glslc* ]]; then command -v glslc || skip "glslc is not installed"; fi
+            # glslc crashes if the libraries of another shaderc are on its path.
+            line=${line/#glslc/LD_LIBRARY_PATH= glslc}
             eval "$line" </dev/null >/dev/null || fail "that command failed"
             ;;
         *) fail "this test cannot run that command" ;;
