@@ -2,6 +2,7 @@
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
+GLSLC ?= glslc
 PREFIX ?= /usr/local
 WINDOWS_CC ?= x86_64-w64-mingw32-gcc
 # A stage looks for its default shader near its own file first, then here.
@@ -22,7 +23,7 @@ LAB_OBJECTS := $(LAB_SOURCES:$(LAB)/%.c=$(BUILD)/lab/%.o)
 
 all: .libraries $(PROGRAMS) $(if $(LAB_SOURCES),$(BUILD)/vklab)
 $(STAGES): %: $(BUILD)/%
-tools: $(CHECKERS) $(SHIMS) $(EXERCISE_TOOLS)
+tools: $(CHECKERS) $(SHIMS) $(EXERCISE_TOOLS) $(BUILD)/tests/streaming
 
 .PHONY: all $(STAGES) tools run test bench fuzz breaks lint windows install dist help clean
 .PHONY: learn exercises prove-exercises .libraries FORCE
@@ -173,6 +174,16 @@ $(CHECKERS): $(BUILD)/tests/%: tests/tools/%.c $(wildcard tests/tools/*.h) $(BUI
 
 $(BUILD)/tests/encoder: $(PNG_WRITER)
 
+# The example `streaming` has a Makefile of its own. This build is for the tests and the benchmark.
+STREAMING := 08_pathtracer/examples/streaming
+$(BUILD)/streaming/kernel.inc: $(STREAMING)/kernel.glsl
+	@$(REQUIRE) glslc
+	@mkdir -p $(@D)
+	@$(GLSLC) -fshader-stage=compute --target-env=vulkan1.2 -O -mfmt=num -o $@ $<
+$(BUILD)/tests/streaming: NEEDS = vulkan
+$(BUILD)/tests/streaming: $(STREAMING)/streaming.c $(BUILD)/streaming/kernel.inc $(BUILD)/flags
+	$(call program,$<,-I$(BUILD)/streaming)
+
 # Shims are preloaded into other programs too, so they are built without the sanitizers. Their
 # thread-local variables need no call to reach: ASan intercepts that call, and may not be up yet.
 $(SHIMS): $(BUILD)/tests/%.so: tests/shims/%.c $(wildcard tests/shims/*.h) $(BUILD)/flags
@@ -208,11 +219,14 @@ break-%: FORCE
 
 lint:
 	@.make/packages install lint
-	@.make/lint $(WARNINGS) $(INCLUDES) -DSHADER_ROOT='"."' -DWITH_LAB
+	@$(MAKE) -s $(BUILD)/streaming/kernel.inc
+	@.make/lint $(WARNINGS) $(INCLUDES) -I$(BUILD)/streaming -DSHADER_ROOT='"."' -DWITH_LAB
 
 windows:
 	@.make/packages install windows
-	@.make/windows $(BUILD)/windows $(WINDOWS_CC) $(WARNINGS) -DSHADER_ROOT='"."' -DWITH_LAB
+	@$(MAKE) -s $(BUILD)/streaming/kernel.inc
+	@.make/windows $(BUILD)/windows $(WINDOWS_CC) $(WARNINGS) -I$(BUILD)/streaming \
+	    -DSHADER_ROOT='"."' -DWITH_LAB
 
 # ---- Exercises -----------------------------------------------------------------------------------
 

@@ -43,6 +43,8 @@ run_page() {
         'make exercise-'* | 'make hint-'* | 'make solution-'* | 'make learn-'*)
             has "$ROOT/tests/exercises/catalog.txt" "^(${line#*-}) " ;;
         make) ;;
+        'make -C '*) has "${line#make -C }/Makefile" . ;;
+        */streaming/streaming*) eval "\"\$TOOLS\"/${line##*/} --mib 1" || fail "that failed" ;;
         make*) has "$ROOT/Makefile" "^$(cut -d ' ' -f 2 <<<"$line" | sed -E 's/-0[1-8]$/-%/'):" ;;
         small* | glslc* | cc* | echo*)
             if [[ $line == glslc* ]]; then command -v glslc || skip "glslc is not installed"; fi

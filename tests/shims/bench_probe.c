@@ -1,5 +1,5 @@
 // Writes ./probe as a stage ends: its driver, its device's UUID, and the bytes that it allocated
-// through Vulkan. The benchmark reports these.
+// through Vulkan: in all, and those that are local to the device. The benchmark reports these.
 #include "shim.h"
 
 #include <vulkan/vulkan.h>
@@ -11,7 +11,8 @@ static VkPhysicalDeviceVulkan12Properties driver = {
     .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES,
     .pNext = &identity,
 };
-static unsigned long long allocated;
+static unsigned long long allocated, local;
+static VkPhysicalDeviceMemoryProperties memory;
 
 VkResult vkCreateDevice(VkPhysicalDevice physicalDevice, const VkDeviceCreateInfo *pCreateInfo,
                         const VkAllocationCallbacks *pAllocator, VkDevice *pDevice)
@@ -21,6 +22,7 @@ VkResult vkCreateDevice(VkPhysicalDevice physicalDevice, const VkDeviceCreateInf
         .pNext = &driver,
     };
     REAL(vkGetPhysicalDeviceProperties2)(physicalDevice, &about);
+    REAL(vkGetPhysicalDeviceMemoryProperties)(physicalDevice, &memory);
     return REAL(vkCreateDevice)(physicalDevice, pCreateInfo, pAllocator, pDevice);
 }
 
@@ -28,7 +30,10 @@ VkResult vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo *pAllocate
                           const VkAllocationCallbacks *pAllocator, VkDeviceMemory *pMemory)
 {
     const VkResult result = REAL(vkAllocateMemory)(device, pAllocateInfo, pAllocator, pMemory);
-    if (result == VK_SUCCESS) allocated += pAllocateInfo->allocationSize;
+    if (result != VK_SUCCESS) return result;
+    const VkFlags flags = memory.memoryTypes[pAllocateInfo->memoryTypeIndex].propertyFlags;
+    allocated += pAllocateInfo->allocationSize;
+    if (flags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) local += pAllocateInfo->allocationSize;
     return result;
 }
 
@@ -37,8 +42,8 @@ void vkDestroyDevice(VkDevice device, const VkAllocationCallbacks *pAllocator)
     REAL(vkDestroyDevice)(device, pAllocator);
     FILE *const file = fopen("probe", "w");
     if (!file) abort();
-    fprintf(file, "driver %s %s\nbytes %llu\nuuid ", driver.driverName, driver.driverInfo,
-            allocated);
+    fprintf(file, "driver %s %s\nbytes %llu\nlocal %llu\nuuid ", driver.driverName,
+            driver.driverInfo, allocated, local);
     for (size_t i = 0; i < VK_UUID_SIZE; i++) fprintf(file, "%02x", identity.deviceUUID[i]);
     fputc('\n', file);
     fclose(file);
