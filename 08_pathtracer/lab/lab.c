@@ -19,6 +19,7 @@
 #include "gpu/results.h"
 #include "gpu/state.h"
 #include "gpu/watch.h"
+#include "inspect/inspect.h"
 #include "shader/header.h"
 #include "shader/source.h"
 #include "window/controls.h"
@@ -78,6 +79,10 @@ int lab_main(int argc, char **argv)
     char shipped[MAX_PATH_BYTES];
     options.shader = shader_resolve(options.program, options.shader, shipped);
     if (!process_prepare(&options)) return EXIT_RUN_FAILED;
+    if (options.inspect)
+        return inspect(&options, options.shader
+                                     ? options.shader
+                                     : shipped_path(options.program, DEFAULT_SHADER, shipped));
     Window window = window_create(&options);
     Instance instance;
     instance_create(&options, window.extensions, window.extension_count, &instance);

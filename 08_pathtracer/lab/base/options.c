@@ -33,6 +33,8 @@ typedef enum {
     CONSTANT,
     PUSH,
     DEBUGGING,
+    INSPECT,
+    SUBGROUP,
     VALIDATE,
     NO_VALIDATE,
     HELP,
@@ -74,6 +76,8 @@ static const struct {
               .help = "set a number in the shader's own push block; the rest is zero"},
     [DEBUGGING] = {"--debug", "print|bounds",
                    .help = "show debugPrintfEXT, or report accesses outside a buffer"},
+    [INSPECT] = {"--inspect", "", .help = "find races, unset values and costs, with no GPU"},
+    [SUBGROUP] = {"--subgroup", "N", .help = "the subgroup size of --inspect (32)"},
     [VALIDATE] = {"--validate", "", "fail if the validation layer is not installed", STAGE_TOO},
     [NO_VALIDATE] = {"--no-validate", "", "run without the validation layer", STAGE_TOO},
     [HELP] = {"--help", "", .help = "print this"},
@@ -129,6 +133,14 @@ static double as_max_zoom(const char *flag, const char *value)
     const double zoom = as_number(flag, value, -1, 1e30);
     if (zoom > 0 || zoom == -1) return zoom > 0 ? zoom : 1e30;
     FAIL(EXIT_BAD_INPUT, "%s %s: expected a zoom above 0, or -1", flag, value);
+}
+
+static uint32_t as_subgroup(const char *flag, const char *value)
+{
+    char *end;
+    const long size = strtol(as_text(flag, value), &end, 10);
+    if (!*end && size >= 4 && size <= 128 && !(size & (size - 1))) return (uint32_t)size;
+    FAIL(EXIT_BAD_INPUT, "%s %s: expected 4, 8, 16, 32, 64 or 128", flag, value);
 }
 
 static void add_define(const char *text, const char *defines[MAX_DEFINES + 1])
@@ -266,6 +278,8 @@ static void option_apply(const Given *given, Options *options)
     case CONSTANT: add_constant(as_text(flag, value), options); break;
     case PUSH: add_push(as_text(flag, value), options->pushes); break;
     case DEBUGGING: add_debug(as_text(flag, value), options); break;
+    case INSPECT: options->inspect = options->headless = true; break;
+    case SUBGROUP: options->subgroup = as_subgroup(flag, value); break;
     case VALIDATE: options->validation = VALIDATE_ALWAYS; break;
     case NO_VALIDATE: options->validation = VALIDATE_NEVER; break;
     case HELP: help();
@@ -291,6 +305,11 @@ Options options_parse(char **argv)
         else if (word[0] != '-' && !options.shader) options.shader = word;
         else FAIL(EXIT_BAD_INPUT, "%s: unknown option or extra argument (see --help)", word);
     }
+    if (options.subgroup && !options.inspect)
+        FAIL(EXIT_BAD_INPUT, "--subgroup needs --inspect: a device has a size of its own");
+    if (options.inspect && (options.bench || options.raw || options.debug))
+        FAIL(EXIT_BAD_INPUT, "--inspect uses no device, and --bench, --raw and --debug need one");
+    if (!options.subgroup) options.subgroup = 32;
     if (options.bench) options.headless = true;
     if (options.bench && options.validation == VALIDATE_ALWAYS && !options.debug)
         SAY("warning: --bench runs without validation, which would distort the times");
@@ -302,7 +321,7 @@ Options options_parse(char **argv)
     if (options.debug) options.validation = VALIDATE_ALWAYS;
     options.fixed_clock = options.capture || options.headless || options.frames;
     if (options.headless) options.stop_at_last_frame = true;
-    if (!options.frames) options.frames = 60;
+    if (!options.frames) options.frames = options.inspect ? 1 : 60;
     return options;
 }
 

@@ -34,6 +34,8 @@ typedef struct {
     } constants; // specialization constants
     // Each --push, as NAME=VALUE, up to a null pointer. With any, the host fills in no push block.
     const char *pushes[MAX_PUSHED + 1];
+    bool inspect;      // run in the interpreter
+    uint32_t subgroup; // its subgroup size
 } Options;
 
 // Whether the command line has any word that the stage's own main.c does not know.

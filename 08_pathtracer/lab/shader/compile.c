@@ -256,12 +256,13 @@ static bool compute_compile(const Compiler *compiler, const Source *source, cons
 
 // The call to mainImage is preprocessed with the file, since that name may be a macro. The prelude
 // is compiled without the macros, which are the file's.
-static bool shadertoy_compile(const Compiler *compiler, const char *program, const Source *source,
-                              shaderc_compile_options_t settings, Spirv *spirv)
+static bool shadertoy_compile(const Compiler *compiler, const Options *options,
+                              const Source *source, shaderc_compile_options_t settings,
+                              Spirv *spirv)
 {
     char path[MAX_PATH_BYTES], *prelude;
     const char *const cause =
-        file_read(shipped_path(program, STAGE "/shadertoy.glsl", path), &prelude);
+        file_read(shipped_path(options->program, STAGE "/shadertoy.glsl", path), &prelude);
     Text site = {0}, plain = {0}, glsl = {0};
     text_add(&site, "#version 460\n#define HW_PERFORMANCE 1\n#line 1\n%s\n", source->text.bytes);
     text_add(&site, "void vklab_shade() { mainImage(vklab_color, vklab_pixel); }\n");
@@ -271,6 +272,7 @@ static bool shadertoy_compile(const Compiler *compiler, const char *program, con
     if (ok) glsl = shadertoy_rewrite(source_path(source), prelude, plain.bytes);
     text_add(&glsl, "\nvoid main() { vklab_own_vklab_shade(); vklab_store(); }\n");
     shaderc_compile_options_t no_macros = settings_create();
+    if (options->inspect) shaderc_compile_options_set_generate_debug_info(no_macros);
     ok = ok && glsl_compile(compiler, source, glsl.bytes, no_macros, spirv);
     shaderc_compile_options_release(no_macros);
     free(prelude);
@@ -286,13 +288,14 @@ bool shader_compile(const Compiler *compiler, const Options *options, const Sour
     shaderc_compile_options_t settings = settings_create();
     macros_define(settings, compiler, options);
     macros_define_pass(settings, header, pass);
-    if (options->debug == DEBUG_BOUNDS) shaderc_compile_options_set_generate_debug_info(settings);
+    if (options->debug == DEBUG_BOUNDS || options->inspect)
+        shaderc_compile_options_set_generate_debug_info(settings);
     if (pass == 0) hints_for_source(options, source, header);
     const Text marked =
         options->debug == DEBUG_PRINT ? strings_mark(source->text.bytes) : (Text){0};
     const char *const glsl = marked.size ? marked.bytes : source->text.bytes;
     const bool ok = source->shadertoy
-                        ? shadertoy_compile(compiler, options->program, source, settings, spirv)
+                        ? shadertoy_compile(compiler, options, source, settings, spirv)
                         : compute_compile(compiler, source, glsl, settings, spirv);
     // The compiler takes an unsized array of addresses for one of descriptors, and asks for that.
     // A true one is refused by its binding.

@@ -12,13 +12,19 @@ const char *source_path(const Source *source)
     return source->names.bytes;
 }
 
-void source_blame(const Source *source, uint32_t line)
+const char *source_place(const Source *source, uint32_t *line)
 {
     const Span *span = &source->spans[source->span_count - 1];
-    if (line > source->lines) line = source->lines;
-    while (span > source->spans && span->first > line) span--;
-    fprintf(stderr, "%s:%u: ", source->names.bytes + span->path,
-            line ? span->line + line - span->first : 1);
+    if (*line > source->lines) *line = source->lines;
+    while (span > source->spans && span->first > *line) span--;
+    *line = *line ? span->line + *line - span->first : 1;
+    return source->names.bytes + span->path;
+}
+
+void source_blame(const Source *source, uint32_t line)
+{
+    const char *const path = source_place(source, &line);
+    fprintf(stderr, "%s:%u: ", path, line);
 }
 
 bool source_has_said(const Source *source, uint32_t line, const char *message)

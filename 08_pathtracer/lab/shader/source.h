@@ -60,6 +60,9 @@ typedef struct {
 // The path of the shader's own file.
 const char *source_path(const Source *source);
 
+// The file that a line of the source came from. The line becomes its number there.
+const char *source_place(const Source *source, uint32_t *line);
+
 // Opens a message with the file and line that a line of the source came from.
 void source_blame(const Source *source, uint32_t line);
 

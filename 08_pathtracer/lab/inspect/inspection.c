@@ -1,0 +1,182 @@
+// The passes run when and as ../gpu/passes.c runs them on a device.
+#include "inspection.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "../../../common/check.h"
+#include "../shader/load.h"
+#include "../window/controls.h"
+#include "machine.h"
+#include "plan.h"
+
+typedef struct {
+    const Options *options;
+    const Plan *plan;
+    Machine *machine;
+    uint8_t *spare_target;
+} Session;
+
+// An indirect pass has a record of 16 bytes for each round, which a shader has written.
+static bool record_read(Machine *machine, uint32_t round, uint32_t groups[3])
+{
+    const Pass *const pass = machine->pass;
+    const Memory *const records = &machine->memories[pass->records];
+    if (16 * (uint64_t)round + 12 > records->size) return false;
+    memcpy(groups, records->bytes + 16 * (size_t)round, 3 * sizeof *groups);
+    double invocations = 1;
+    for (uint32_t axis = 0; axis < 3; axis++)
+        invocations *= (double)groups[axis] * machine->module->group[axis];
+    if (invocations <= machine->settings->most_invocations) return true;
+    machine->stopped = true;
+    Text *const text =
+        finding_add(machine->findings, machine->source, HUGE_DISPATCH, pass->line, 0);
+    if (text)
+        text_add(text,
+                 "the indirect pass %s asks for %u x %u x %u workgroups, and was not run\n"
+                 "  The limit is %u invocations. Is its record right? If so, shrink the job.\n",
+                 pass->name, groups[0], groups[1], groups[2], machine->settings->most_invocations);
+    return false;
+}
+
+static void passes_run(const Session *session, uint32_t when, Push push)
+{
+    Machine *const machine = session->machine;
+    for (uint32_t i = 0; i < machine->header->pass_count; i++) {
+        const Pass *const pass = machine->pass = &machine->header->passes[i];
+        machine->module = &session->plan->modules[pass->first_listed];
+        const void *const own = *session->options->pushes
+                                    ? &session->plan->pushes[pass->first_listed]
+                                    : machine->settings->push;
+        for (uint32_t round = 0; pass->when & when && round < pass->rounds && !machine->stopped;
+             round++) {
+            push.round = pass->first_round + round;
+            memcpy(machine->push, own ? own : &push, PUSH_BYTES);
+            uint32_t groups[3];
+            memcpy(groups, session->plan->groups[i], sizeof groups);
+            if (!pass->indirect || record_read(machine, push.round, groups))
+                dispatch_run(machine, groups);
+        }
+    }
+}
+
+static bool state_seed(const Session *session, Push push)
+{
+    const Machine *const machine = session->machine;
+    Push first = push;
+    first.frame = first.sample_index = 0;
+    first.time = 0;
+    passes_run(session, WHEN_SETTING_UP, first);
+    passes_run(session, WHEN_SEEDING, first);
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
+        const char *const path = load_path(session->options, machine->header, b);
+        const Memory *const memory = &machine->memories[b];
+        if (path && !load_read(path, &machine->header->bindings[b], memory->bytes)) return false;
+        if (path && b == 0) memcpy(session->spare_target, memory->bytes, memory->size);
+    }
+    passes_run(session, WHEN_LOADED, push);
+    return true;
+}
+
+static void trade(uint8_t **a, uint8_t **b)
+{
+    uint8_t *const held = *a;
+    *a = *b;
+    *b = held;
+}
+
+static void frame_run(Session *session, Push push)
+{
+    Memory *const memories = session->machine->memories;
+    const Header *const header = session->machine->header;
+    const Binding *const bindings = header->bindings;
+    if (!has_pass(header, WHEN_DRAWING | WHEN_RUNNING)) return;
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++)
+        if (bindings[b].swaps) trade(&memories[b].bytes, &memories[bindings[b].partner].bytes);
+    if (bindings[0].kind == STORAGE_IMAGE) trade(&memories[0].bytes, &session->spare_target);
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++)
+        if (bindings[b].clear) memset(memories[b].bytes, 0, memories[b].size);
+    passes_run(session, WHEN_DRAWING | WHEN_RUNNING, push);
+}
+
+static bool frames_run(Session *session)
+{
+    const Options *const options = session->options;
+    const Machine *const machine = session->machine;
+    Controls *const controls = controls_create(options, NULL);
+    bool ok = true;
+    for (uint32_t frame = 0; ok && frame < options->frames && !machine->stopped; frame++) {
+        Push push = controls_advance(controls, machine->source, machine->header).push;
+        if (machine->header->accumulate)
+            push.sample_index = frame + (options->loads[1] ? options->start_frame : 0);
+        ok = frame > 0 || state_seed(session, push);
+        if (ok) frame_run(session, push);
+    }
+    controls_destroy(controls);
+    return ok;
+}
+
+static void module_describe(const Module *module, Inspection *inspection)
+{
+    memcpy(inspection->group, module->group, sizeof inspection->group);
+    inspection->uses_subgroups |= module->uses_subgroups;
+    inspection->member_count = 0;
+    for (const Variable *v = module->variables; v < module->variables + module->variable_count; v++)
+        for (uint32_t i = 0; v->storage == IN_PUSH && v->type->kind == TYPE_STRUCT &&
+                             i < v->type->count && i < LENGTH(inspection->members);
+             i++) {
+            snprintf(inspection->members[i].name, MAX_NAME_BYTES, "%s", v->type->members[i].name);
+            inspection->members[i].offset = v->type->members[i].offset;
+            inspection->member_count = i + 1;
+        }
+}
+
+static bool plan_run(const Options *options, const Source *source, const Settings *settings,
+                     const Plan *plan, Inspection *inspection)
+{
+    const Header *const header = &inspection->header;
+    Machine *const machine = MEMORY_CHECK(malloc(sizeof *machine));
+    *machine = (Machine){settings,
+                         source,
+                         header,
+                         &inspection->findings,
+                         options->subgroup,
+                         .random = settings->seed};
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
+        const size_t size = header->bindings[b].size;
+        machine->memories[b] = (Memory){MEMORY_CHECK(calloc(size + 1, 1)), .size = (uint32_t)size};
+    }
+    Session session = {options, plan, machine,
+                       MEMORY_CHECK(calloc(header->bindings[0].size + 1, 1))};
+    const bool ok = frames_run(&session);
+    inspection->finished = ok && !machine->stopped;
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++) {
+        const Memory *const from =
+            &machine->memories[header->bindings[b].swaps ? header->bindings[b].partner : b];
+        inspection->results[b] =
+            memcpy(MEMORY_CHECK(malloc(from->size + 1)), from->bytes, from->size);
+    }
+    for (uint32_t i = 0; i < header->pass_count; i++)
+        module_describe(&plan->modules[header->passes[i].first_listed], inspection);
+    free(session.spare_target);
+    machine_free(machine);
+    return ok;
+}
+
+bool inspection_run(const Options *options, const Source *source, const Settings *settings,
+                    Inspection *inspection)
+{
+    *inspection =
+        (Inspection){.findings.lines = MEMORY_CHECK(calloc(source->lines + 1, sizeof(LineCost)))};
+    Plan *const plan = MEMORY_CHECK(calloc(1, sizeof *plan));
+    const bool ok = plan_make(options, source, settings, &inspection->header, plan) &&
+                    plan_run(options, source, settings, plan, inspection);
+    plan_free(plan);
+    return ok;
+}
+
+void inspection_free(Inspection *inspection)
+{
+    for (uint32_t b = 0; b < MAX_BINDINGS; b++) free(inspection->results[b]);
+    findings_free(&inspection->findings);
+}

@@ -1,0 +1,198 @@
+// The walk over a module, with its functions and their branches.
+#include "module.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "../../../common/check.h"
+#include "compute.h"
+#include "reader.h"
+
+// A constant that is made of others is an operation, which runs now, in one lane.
+static void constant_work_out(Reader *reader, const Instruction *in)
+{
+    Module *const module = reader->module;
+    const uint32_t first = module->op_count, count = in->operand_count;
+    if (reader->in_code || count < 3) {
+        refuse(reader, NULL);
+    } else if (in->opcode == OP_SPEC_CONSTANT_OP) {
+        uint32_t *const words = reader_allocate(reader, count, sizeof *words);
+        memcpy(words, in->operands, 2 * sizeof *words);
+        memcpy(words + 2, in->operands + 3, (count - 3) * sizeof *words);
+        operation_read(reader, in->operation.opcode, words, count - 1);
+    } else {
+        operation_read(reader, OP_CONSTRUCT, in->operands, count);
+    }
+    for (; module->op_count > first && !reader->refusal; module->op_count--) {
+        const Op *const op = &module->ops[module->op_count - 1];
+        if (op->unit > UNIT_GATHER) refuse(reader, NULL);
+        else compute(op, &(Lanes){module->constants, 1, 1, {0}});
+    }
+}
+
+static void built_in_read(Reader *reader, const Instruction *in)
+{
+    if (!entry_of(reader, in->first[2])->is_glsl || in->operand_count < 4) return; // a print
+    uint32_t *const words = reader_allocate(reader, in->operand_count, sizeof *words);
+    memcpy(words, in->operands, 2 * sizeof *words);
+    memcpy(words + 2, in->operands + 4, (in->operand_count - 4) * sizeof *words);
+    operation_read(reader, GLSL + in->first[3] % GLSL, words, in->operand_count - 2);
+}
+
+// A label or a function may lie ahead, so its id is kept until the end, as a value of no scalars.
+static Value label(uint32_t id)
+{
+    return (Value){id, 0, 0};
+}
+
+static void labels_resolve(Reader *reader)
+{
+    for (Op *op = reader->module->ops; op < reader->module->ops + reader->module->op_count; op++)
+        for (uint32_t i = 0; op->unit == UNIT_FLOW && i < op->arg_count; i++) {
+            if (op->args[i].count) continue;
+            const Entry *const target = entry_of(reader, op->args[i].slot);
+            if (!target->is_label) refuse(reader, NULL);
+            op->args[i].slot = target->op;
+        }
+}
+
+static void label_define(Reader *reader, uint32_t id)
+{
+    Entry *const entry = entry_of(reader, id);
+    entry->is_label = true;
+    entry->op = reader->block = reader->module->op_count;
+}
+
+// A switch's arguments are its selector, its default, and then for each case a value and a label.
+static void cases_read(Reader *reader, const Instruction *in, Op *op)
+{
+    if (op->args[0].bits > 32) refuse(reader, "a switch on 64 bits");
+    for (uint32_t i = 2; i + 1 < in->operand_count; i += 2) {
+        op->args[op->arg_count++] = (Value){0, 1, in->operands[i]};
+        op->args[op->arg_count++] = label(in->operands[i + 1]);
+    }
+}
+
+// `shape` has a letter for each operand: v for a value and l for a label. Its last two repeat.
+static Op *flow_add(Reader *reader, const Instruction *in, bool yields, const char *shape,
+                    uint32_t most)
+{
+    const Value result =
+        yields ? value_define(reader, in->first[0], in->first[1], true)->value : (Value){0, 0, 32};
+    Op *const op = op_add(reader, in->opcode, UNIT_FLOW, in->operand_count);
+    const uint32_t first = yields ? 2 : 0, length = (uint32_t)strlen(shape);
+    op->result = result;
+    op->literal = reader->block;
+    // A block that only leads on has no line, and must not be charged to the one before it.
+    if (op->number == reader->block && (in->opcode == OP_BRANCH || in->opcode == OP_RETURN))
+        op->line = 0;
+    for (uint32_t i = 0; first + i < in->operand_count && i < most; i++) {
+        const uint32_t id = in->operands[first + i];
+        const char kind = shape[i < length ? i : length - 2 + (i - length) % 2];
+        op->args[op->arg_count++] = kind == 'l' ? label(id) : value_entry(reader, id)->value;
+    }
+    return op;
+}
+
+static void function_begin(Reader *reader, uint32_t id)
+{
+    if (!reader->in_code) {
+        Op *const call = op_add(reader, OP_CALL, UNIT_FLOW, 0);
+        call->args[call->arg_count++] = label(reader->main);
+        op_add(reader, OP_UNREACHABLE, UNIT_FLOW, 0);
+    }
+    reader->in_code = true;
+    label_define(reader, id);
+    reader->function = reader->module->op_count;
+    op_add(reader, OP_FUNCTION, UNIT_FLOW, 0); // its result is all of its parameters
+}
+
+static void parameter_read(Reader *reader, const Instruction *in)
+{
+    const Value value = value_define(reader, in->first[0], in->first[1], true)->value;
+    Value *const all = &reader->module->ops[reader->function].result;
+    if (!all->count) all->slot = value.slot;
+    all->count += value.count;
+    entry_of(reader, in->first[1])->op = reader->function;
+}
+
+static void code_read(Reader *reader, const Instruction *in)
+{
+    switch (in->opcode) {
+    case OP_NO_LINE:
+    case OP_SELECTION_MERGE: break;
+    case OP_PARAMETER: parameter_read(reader, in); break;
+    case OP_LABEL: label_define(reader, in->first[0]); break;
+    case OP_EXT_INST: built_in_read(reader, in); break;
+    case OP_CALL: flow_add(reader, in, true, "lvv", UINT32_MAX); break;
+    case OP_PHI: flow_add(reader, in, true, "vl", UINT32_MAX); break;
+    case OP_LOOP_MERGE:
+        flow_add(reader, in, false, "ll", 1)->result = slots_take(reader, 1, 64);
+        break;
+    case OP_BRANCH: flow_add(reader, in, false, "ll", 1); break;
+    case OP_BRANCH_IF: flow_add(reader, in, false, "vll", 3); break;
+    case OP_SWITCH: cases_read(reader, in, flow_add(reader, in, false, "vl", 2)); break;
+    case OP_FUNCTION_END:
+    case OP_UNREACHABLE:
+    case OP_RETURN:
+    case OP_RETURN_VALUE:
+    case OP_CONTROL_BARRIER:
+    case OP_MEMORY_BARRIER: flow_add(reader, in, false, "vv", 3); break;
+    default: operation_read(reader, in->opcode, in->operands, in->operand_count);
+    }
+}
+
+static void instruction_read(Reader *reader, const Instruction *in)
+{
+    enum { SUBGROUP_CAPABILITY = 61 };
+    const uint32_t code = in->opcode;
+    if (code == OP_LINE) reader->line = in->place.line;
+    else if (code == OP_ENTRY_POINT) reader->main = in->first[1];
+    else if (code == OP_CAPABILITY)
+        reader->module->uses_subgroups |= in->capability == SUBGROUP_CAPABILITY;
+    else if (code == OP_FUNCTION) function_begin(reader, in->first[1]);
+    else if (code == OP_CONSTANT_COMPOSITE || code == OP_SPEC_CONSTANT_COMPOSITE ||
+             code == OP_SPEC_CONSTANT_OP)
+        constant_work_out(reader, in);
+    else if (!declaration_read(reader, in) && reader->in_code) code_read(reader, in);
+}
+
+bool module_read(Spirv spirv, const Source *source, Module *module)
+{
+    *module = (Module){.spirv = spirv};
+    Reader reader = {module, .entry_count = 1};
+    size_t count = 0;
+    Instruction in;
+    for (size_t at = FIRST_INSTRUCTION; spirv_next(&spirv, &at, &in);) count++;
+    if (count && spirv.words[ID_COUNT] <= 1 << 22) reader.entry_count += spirv.words[ID_COUNT];
+    reader.entries = MEMORY_CHECK(calloc(reader.entry_count, sizeof *reader.entries));
+    module->ops = reader_allocate(&reader, 2 * count + 4, sizeof *module->ops);
+    module->variables = reader_allocate(&reader, count + 1, sizeof *module->variables);
+    module->constants = MEMORY_CHECK(malloc(MAX_SLOTS * sizeof *module->constants));
+    slots_take(&reader, 1, 32);
+    const Op *const first = op_add(&reader, OP_FUNCTION, UNIT_FLOW, 0);
+    module->variables[module->variable_count++] = (Variable){"", first->type, .storage = IN_LOCAL};
+    for (size_t at = FIRST_INSTRUCTION; !reader.refusal && spirv_next(&spirv, &at, &in);) {
+        instruction_read(&reader, &in);
+        if (reader.line > source->lines) reader.line = source->lines;
+    }
+    op_add(&reader, OP_UNREACHABLE, UNIT_FLOW, 0);
+    labels_resolve(&reader);
+    free(reader.entries);
+    module->constants =
+        MEMORY_CHECK(realloc(module->constants, module->constant_count * sizeof(Cell)));
+    spirv_local_size(&spirv, module->group);
+    return !reader.refusal ||
+           REFUSE_LINE(source, reader.line, "--inspect cannot run %s; run this shader without it",
+                       reader.refusal);
+}
+
+void module_free(Module *module)
+{
+    for (void *block = module->allocations, *next; block; block = next) {
+        next = *(void **)block;
+        free(block);
+    }
+    free(module->constants);
+    free(module->spirv.words);
+}

@@ -1,0 +1,52 @@
+// What module.c, declarations.c and operations.c share while they read a module. Nothing in the
+// module is trusted: the first flaw is noted, and a harmless stand-in is used until the walk ends.
+#ifndef LAB_READER_H
+#define LAB_READER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "code.h"
+
+enum { MAX_SLOTS = 1 << 19 };
+
+// What is known of an id.
+typedef struct {
+    const char *name;     // a pointer has that of what it leads to
+    const Type *declared; // if the id is a type
+    const Type *type;     // if it is a value
+    const Type *pointee;
+    Value value;
+    uint32_t binding, built_in, stride;
+    uint32_t variable; // the one that a pointer leads into
+    uint32_t op;       // the one that made it; for a label or a function, its first
+    bool is_label, is_glsl;
+} Entry;
+
+typedef struct {
+    Module *module;
+    Entry *entries;
+    uint32_t entry_count;
+    uint32_t line, block, function, main;
+    bool in_code;
+    const char *refusal;
+} Reader;
+
+// In reader.c.
+void refuse(Reader *reader, const char *what);
+void *reader_allocate(const Reader *reader, size_t count, size_t size); // freed with the module
+Entry *entry_of(Reader *reader, uint32_t id);
+const Type *declared_type(Reader *reader, uint32_t id);
+const Entry *value_entry(Reader *reader, uint32_t id);
+uint32_t constant_of(Reader *reader, uint32_t id);
+Value slots_take(Reader *reader, uint32_t count, uint32_t bits);
+Entry *value_define(Reader *reader, uint32_t type, uint32_t id, bool with_slots);
+Op *op_add(Reader *reader, uint32_t code, Unit unit, uint32_t room_for_args);
+
+// In declarations.c. It returns false for an instruction that is no declaration.
+bool declaration_read(Reader *reader, const Instruction *in);
+
+// In operations.c.
+void operation_read(Reader *reader, uint32_t code, const uint32_t *words, uint32_t count);
+
+#endif

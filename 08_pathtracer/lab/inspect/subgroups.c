@@ -1,0 +1,132 @@
+// The operations in which the active lanes of a subgroup exchange values.
+#include "compute.h"
+#include "numbers.h"
+
+enum { REDUCE, INCLUSIVE, EXCLUSIVE, CLUSTERED };
+
+// From OP_GROUP_I_ADD on, in order.
+static const uint32_t COMBINED_BY[] = {
+    OP_I_ADD,   OP_F_ADD,   OP_I_MUL, OP_F_MUL, GLSL_S_MIN, GLSL_U_MIN,     GLSL_F_MIN, GLSL_S_MAX,
+    GLSL_U_MAX, GLSL_F_MAX, OP_AND,   OP_OR,    OP_XOR,     OP_LOGICAL_AND, OP_OR,      OP_XOR};
+
+static uint64_t identity_of(uint32_t code, uint32_t bits)
+{
+    switch (code) {
+    case OP_I_MUL:
+    case OP_LOGICAL_AND: return 1;
+    case OP_F_MUL: return from_real(1, bits);
+    case GLSL_F_MIN: return from_real(INFINITY, bits);
+    case GLSL_F_MAX: return from_real(-INFINITY, bits);
+    case GLSL_S_MIN: return low_bits(bits - 1);
+    case GLSL_S_MAX: return low_bits(bits - 1) + 1;
+    case GLSL_U_MIN:
+    case OP_AND: return low_bits(bits);
+    default: return 0;
+    }
+}
+
+static void reduce(const Op *op, const Lanes *lanes, uint32_t code, uint32_t n)
+{
+    const Cell *const in = cells_of(lanes, op->args[0], n);
+    Cell *const out = cells_of(lanes, op->result, n);
+    const uint32_t asked = (uint32_t)cells_of(lanes, op->args[1], 0)[*lanes->active].bits;
+    const uint32_t cluster = op->literal == CLUSTERED && asked ? asked : MAX_LANES;
+    for (uint32_t first = 0, end = 0; first < lanes->count; first = end) {
+        Cell sum = {identity_of(code, op->result.bits), 0};
+        for (; end < lanes->count && lanes->active[end] / cluster == lanes->active[first] / cluster;
+             end++) {
+            const uint32_t l = lanes->active[end];
+            const Cell before = sum;
+            sum = (Cell){combine(code, op->result.bits, sum.bits, in[l].bits),
+                         either(sum.unset, in[l].unset)};
+            out[l] = op->literal == EXCLUSIVE ? before : sum;
+        }
+        if (op->literal == INCLUSIVE || op->literal == EXCLUSIVE) continue;
+        for (uint32_t i = first; i < end; i++) out[lanes->active[i]] = sum;
+    }
+}
+
+static uint64_t source_lane(uint32_t code, const Lanes *lanes, uint64_t lane, uint64_t given)
+{
+    switch (code) {
+    case OP_GROUP_BROADCAST_FIRST: return *lanes->active;
+    case OP_GROUP_SHUFFLE_XOR: return lane ^ given;
+    case OP_GROUP_SHUFFLE_UP: return lane - given;
+    case OP_GROUP_SHUFFLE_DOWN: return lane + given;
+    case OP_GROUP_QUAD_BROADCAST: return lane / 4 * 4 + given;
+    case OP_GROUP_QUAD_SWAP: return lane ^ (given + 1);
+    default: return given;
+    }
+}
+
+// What a lane that is not active would give is undefined, and so counts as unset.
+static void shuffle(const Op *op, const Lanes *lanes, uint32_t n)
+{
+    bool active[MAX_LANES] = {0};
+    EACH_LANE (lanes, l) active[l] = true;
+    EACH_LANE (lanes, l) {
+        const Cell given = cells_of(lanes, op->args[1], 0)[l];
+        const uint64_t from = source_lane(op->code, lanes, l, given.bits);
+        Cell cell = from < MAX_LANES && active[from] ? cells_of(lanes, op->args[0], n)[from]
+                                                     : (Cell){0, unset_by(op, from)};
+        cell.unset = either(given.unset, cell.unset);
+        cells_of(lanes, op->result, n)[l] = cell;
+    }
+}
+
+// These give every lane the same answer.
+static void vote(const Op *op, const Lanes *lanes, uint32_t n)
+{
+    Cell result = {op->code == OP_GROUP_ALL_EQUAL, 0};
+    for (uint32_t k = 0; k < op->args[0].count; k++) {
+        const Cell *const in = cells_of(lanes, op->args[0], k);
+        EACH_LANE (lanes, l) {
+            if (op->code == OP_GROUP_ALL_EQUAL)
+                result.bits &= in[l].bits == in[*lanes->active].bits;
+            else if (l / 32 == n && in[l].bits) result.bits |= 1u << l % 32;
+            result.unset = either(result.unset, in[l].unset);
+        }
+    }
+    EACH_LANE (lanes, l) cells_of(lanes, op->result, n)[l] = result;
+}
+
+// What one lane makes of a ballot's bits.
+static Cell ballot_read(const Op *op, const Lanes *lanes, uint32_t lane)
+{
+    const Cell index = cells_of(lanes, op->args[1], 0)[lane];
+    const uint32_t end = op->literal == INCLUSIVE   ? lane + 1
+                         : op->literal == EXCLUSIVE ? lane
+                                                    : lanes->width;
+    Cell result = {0, index.unset};
+    for (uint32_t i = 0, found = 0; i < end; i++) {
+        const Cell word = cells_of(lanes, op->args[0], i / 32)[lane];
+        result.unset = either(result.unset, word.unset);
+        if (!(word.bits >> i % 32 & 1)) continue;
+        if (op->code == OP_GROUP_BALLOT_COUNT) result.bits++;
+        else if (op->code == OP_GROUP_INVERSE_BALLOT) result.bits |= i == lane;
+        else if (op->code == OP_GROUP_BALLOT_BIT) result.bits |= i == index.bits;
+        else if (op->code == OP_GROUP_BALLOT_HIGHEST || found++ == 0) result.bits = i;
+    }
+    return result;
+}
+
+void subgroup_compute(const Op *op, const Lanes *lanes)
+{
+    const uint32_t code = op->code;
+    for (uint32_t n = 0; n < op->result.count; n++) {
+        Cell *const out = cells_of(lanes, op->result, n);
+        if (code == OP_GROUP_ELECT) {
+            EACH_LANE (lanes, l) out[l] = (Cell){l == *lanes->active, 0};
+        } else if (code >= OP_GROUP_INVERSE_BALLOT && code <= OP_GROUP_BALLOT_HIGHEST) {
+            EACH_LANE (lanes, l) out[l] = ballot_read(op, lanes, l);
+        } else if (code == OP_GROUP_ALL || code == OP_GROUP_ANY) {
+            reduce(op, lanes, code == OP_GROUP_ALL ? OP_LOGICAL_AND : OP_OR, n);
+        } else if (code == OP_GROUP_ALL_EQUAL || code == OP_GROUP_BALLOT) {
+            vote(op, lanes, n);
+        } else if (code >= OP_GROUP_I_ADD && code <= OP_GROUP_LOGICAL_XOR) {
+            reduce(op, lanes, COMBINED_BY[code - OP_GROUP_I_ADD], n);
+        } else {
+            shuffle(op, lanes, n);
+        }
+    }
+}
