@@ -37,12 +37,12 @@ vec4 position_mass(uint index)
 
 void main()
 {
-    const uint self = gl_GlobalInvocationID.x, lane = gl_LocalInvocationID.x;
+    const uint self = gl_GlobalInvocationID.x, local = gl_LocalInvocationID.x;
     const vec3 position = position_mass(self).xyz;
 
     vec3 acceleration = vec3(0.0);
     for (uint first = 0; first < push.particleCount; first += TILE) {
-        tile[lane] = position_mass(first + lane);
+        tile[local] = position_mass(first + local);
         barrier(); // the tile is whole before anyone reads it
         for (uint i = 0; i < TILE; i++)
             acceleration += pull(tile[i].xyz - position, tile[i].w, SOFTENING);

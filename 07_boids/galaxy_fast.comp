@@ -57,10 +57,10 @@ uint sum_index(uint slot, uint body) { return slot * BLOCKS * BLOCK + body; }
 #endif
 
 // An invocation keeps OWN bodies in registers, so one trip to shared memory serves OWN pairs.
-const uint LANES = 128, OWN = BLOCK / LANES;
-layout(local_size_x = LANES) in;
-shared vec4 tile[LANES];
-shared vec4 tile_pulls[LANES]; // w is unused: a vec4 is stored in one instruction, a vec3 in two
+const uint TILE = 128, OWN = BLOCK / TILE;
+layout(local_size_x = TILE) in;
+shared vec4 tile[TILE];
+shared vec4 tile_pulls[TILE]; // w is unused: a vec4 is stored in one instruction, a vec3 in two
 
 vec4 position_mass(uint index) // padding has no mass
 {
@@ -69,14 +69,14 @@ vec4 position_mass(uint index) // padding has no mass
 
 void main()
 {
-    const uint width = LANES / gl_NumSubgroups; // of the subgroups that really run
-    const uint lane = gl_SubgroupID * width + gl_SubgroupInvocationID;
+    const uint width = TILE / gl_NumSubgroups; // of the subgroups that really run
+    const uint local = gl_SubgroupID * width + gl_SubgroupInvocationID;
     const uint block = gl_WorkGroupID.x % BLOCKS, slot = gl_WorkGroupID.x / BLOCKS;
     const uint gap = push.round * SLOTS + slot, other_block = (block + gap) % BLOCKS;
     // Counting by gap and then by block meets every pair of blocks once before it meets any twice.
     // A workgroup past that point leaves whole, so nobody waits for it at a barrier.
     if (gap * BLOCKS + block >= BLOCKS * (BLOCKS + 1) / 2) {
-        for (uint i = lane; i < BLOCK && push.round == 0; i += LANES) {
+        for (uint i = local; i < BLOCK && push.round == 0; i += TILE) {
             actions[sum_index(slot, block * BLOCK + i)] = as_sum(vec3(0.0));
             reactions[sum_index(slot, other_block * BLOCK + i)] = as_sum(vec3(0.0));
         }
@@ -86,20 +86,20 @@ void main()
     vec4 own[OWN];
     vec3 own_pulls[OWN];
     [[unroll]] for (uint i = 0; i < OWN; i++) {
-        own[i] = position_mass(block * BLOCK + i * LANES + lane);
+        own[i] = position_mass(block * BLOCK + i * TILE + local);
         own_pulls[i] = vec3(0.0);
     }
 
-    for (uint first = other_block * BLOCK; first < (other_block + 1) * BLOCK; first += LANES) {
-        const uint index = sum_index(slot, first + lane);
-        tile[lane] = position_mass(first + lane);
-        tile_pulls[lane].xyz = push.round > 0 ? as_vector(reactions[index]) : vec3(0.0);
+    for (uint first = other_block * BLOCK; first < (other_block + 1) * BLOCK; first += TILE) {
+        const uint index = sum_index(slot, first + local);
+        tile[local] = position_mass(first + local);
+        tile_pulls[local].xyz = push.round > 0 ? as_vector(reactions[index]) : vec3(0.0);
         barrier();
         // On each turn every invocation holds a different body of the tile, so none needs atomics.
         // Turns go in eights, unrolled, so that the work of one fills the waits of the next.
-        [[dont_unroll]] for (uint eight = 0; eight < LANES / 8; eight++) {
+        [[dont_unroll]] for (uint eight = 0; eight < TILE / 8; eight++) {
             [[unroll]] for (uint turn = 0; turn < 8; turn++) {
-                const uint held = lane ^ 8 * eight ^ turn;
+                const uint held = local ^ 8 * eight ^ turn;
                 const vec4 other = tile[held];
                 vec3 other_pull = tile_pulls[held].xyz;
                 [[unroll]] for (uint i = 0; i < OWN; i++) {
@@ -116,13 +116,13 @@ void main()
             }
         }
         // A block paired with itself meets each pair from both ends, so the actions are enough.
-        reactions[index] = as_sum(gap > 0 ? tile_pulls[lane].xyz : vec3(0.0));
+        reactions[index] = as_sum(gap > 0 ? tile_pulls[local].xyz : vec3(0.0));
     }
 
     // Within a round one workgroup alone adds to a block's slot, and a barrier ends the round.
     // So floats are added in a fixed order, and a run repeats bit for bit.
     [[unroll]] for (uint i = 0; i < OWN; i++) {
-        const uint index = sum_index(slot, block * BLOCK + i * LANES + lane);
+        const uint index = sum_index(slot, block * BLOCK + i * TILE + local);
         const vec3 earlier = push.round > 0 ? as_vector(actions[index]) : vec3(0.0);
         actions[index] = as_sum(earlier + own_pulls[i]);
     }

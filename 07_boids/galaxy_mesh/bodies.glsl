@@ -54,13 +54,13 @@ shared mat4 partial[128];
 
 mat4 workgroup_sum(mat4 value)
 {
-    const uint lane = gl_LocalInvocationID.x;
-    partial[lane] = value;
+    const uint local = gl_LocalInvocationID.x;
+    partial[local] = value;
     for (uint width = 64; width > 0; width /= 2) {
         barrier();
-        if (lane < width) partial[lane] += partial[lane + width];
+        if (local < width) partial[local] += partial[local + width];
     }
-    return partial[lane]; // the whole sum in invocation 0
+    return partial[local]; // the whole sum in invocation 0
 }
 
 mat4 sum_of_chunks()

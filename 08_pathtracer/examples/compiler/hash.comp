@@ -35,7 +35,7 @@ const uint PRIME1 = 0x9E3779B1u, PRIME2 = 0x85EBCA77u, PRIME3 = 0xC2B2AE3Du, PRI
            PRIME5 = 0x165667B1u;
 
 struct Progress {
-    uvec4 lanes; // the four accumulators
+    uvec4 accumulators;
     uint record, at, end;
 };
 
@@ -66,7 +66,7 @@ uvec4 stripe_at(uint at)
 uint digest(Progress p)
 {
     uint size = p.end - offsets[p.record], left = p.end - p.at;
-    uvec4 turned = ROTATE(p.lanes, uvec4(1, 7, 12, 18)), rest = stripe_at(p.at);
+    uvec4 turned = ROTATE(p.accumulators, uvec4(1, 7, 12, 18)), rest = stripe_at(p.at);
     uint hash = size < 16 ? uint(SEED) + PRIME5 : turned.x + turned.y + turned.z + turned.w;
     hash += size;
     for (; left >= 4; left -= 4, rest = rest.yzwx)
@@ -82,8 +82,8 @@ uint digest(Progress p)
 bool advance(inout Progress p)
 {
     for (uint stripes = min(p.end - p.at, PIECE) / 16; stripes > 0; stripes--, p.at += 16) {
-        p.lanes += stripe_at(p.at) * PRIME2;
-        p.lanes = ROTATE(p.lanes, 13) * PRIME1;
+        p.accumulators += stripe_at(p.at) * PRIME2;
+        p.accumulators = ROTATE(p.accumulators, 13) * PRIME1;
     }
     if (p.end - p.at >= 16) return false;
     hashes[p.record] = digest(p);
@@ -95,8 +95,8 @@ void main()
 {
     uint r = gl_GlobalInvocationID.x;
     if (r >= RECORDS) return;
-    uvec4 lanes = uint(SEED) + uvec4(PRIME1 + PRIME2, PRIME2, 0, -PRIME1);
-    Progress p = Progress(lanes, r, offsets[r], offsets[r + 1]);
+    uvec4 accumulators = uint(SEED) + uvec4(PRIME1 + PRIME2, PRIME2, 0, -PRIME1);
+    Progress p = Progress(accumulators, r, offsets[r], offsets[r + 1]);
     hashes[r] = 0;
     if (p.at > p.end || p.end > BYTES) {
         atomicOr(flags, BAD_RECORD);

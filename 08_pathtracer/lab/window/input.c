@@ -86,7 +86,7 @@ void input_listen(GLFWwindow *window, VkExtent2D picture, Input *input)
     pointer_measure(window, picture, input);
 }
 
-// The last lanes of the camera's first two rows carry bits. A tap between two frames sets one too.
+// The last parts of the camera's first two rows carry bits. A tap between two frames sets one too.
 void input_push(const Input *input, Push *push)
 {
     static const int arrows[] = {GLFW_KEY_LEFT, GLFW_KEY_RIGHT, GLFW_KEY_UP, GLFW_KEY_DOWN};
