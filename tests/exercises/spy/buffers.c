@@ -60,6 +60,19 @@ VkResult spy_vkBindBufferMemory2(VkDevice device, uint32_t count,
     return vkBindBufferMemory2(device, count, infos);
 }
 
+// Lavapipe hands out descriptors that the pool has no room for. Other drivers may refuse.
+VkResult spy_vkCreateDescriptorPool(VkDevice device, const VkDescriptorPoolCreateInfo *info,
+                                    const VkAllocationCallbacks *allocator, VkDescriptorPool *pool)
+{
+    const VkResult result = vkCreateDescriptorPool(device, info, allocator, pool);
+    uint32_t room = 0;
+    for (uint32_t i = 0; i < info->poolSizeCount; i++) room += info->pPoolSizes[i].descriptorCount;
+    if (playing("first") && room < LENGTH(progress.bindings))
+        MISTAKE("the pool's descriptorCount is %u in all, but each of the 3 bindings takes one.",
+                room);
+    return result;
+}
+
 static void check_descriptor(uint32_t binding, VkDescriptorBufferInfo it)
 {
     static VkDescriptorBufferInfo inputs[2];
