@@ -56,8 +56,8 @@ test_push_block_of_another_layout() {
     pushes 'vec3 colour;' colour.x | warns "'colour' spans resolution.*-D or in a buffer"
     pushes 'vec2 resolution; float time;' time | warns "'time' is at offset 8.*mouse.*offset = 28"
     pushes 'float delta_time;' delta_time | warns "'delta_time' is at offset 0.*offset = 32"
-    pushes 'uint items, unread;' items | warns "'items' has another type than resolution.*--push"
-    lacks news unread
+    pushes 'uint unread, items, step;' 'items + step' | warns "'items' has another type.*--push"
+    lacks news 'unread|step'
     pushes 'layout(offset = 36) float frame;' frame | warns "'frame' has another type.*integers"
     pushes 'ivec2 size;' size.x | warns "'size' has another type"
     pushes 'float scale;' scale | warns "'scale' gets one half of resolution.*--push"

@@ -34,6 +34,22 @@ test_the_sum_carries_between_its_halves() {
     "$TOOLS/words" sum input output
 }
 
+# On a GPU, two workgroups often finish one half each. Here a pass before the sum makes it so: it
+# plays a workgroup that has added to one half alone. The two real ones then add zeros.
+test_two_workgroups_that_finish_a_half_each_meet() {
+    local ahead
+    for ahead in 0 1; do
+        printf '%s\n' '#version 460' '//!const REDUCE_LENGTH 32768' '//!buffer 0 4*32768' \
+            '//!buffer 1 4' '#define REDUCE_FROM 0' '#define REDUCE_TO 1' '//!pass early 1' \
+            "#include \"$ROOT/07_boids/reduce.glsl\"" '#ifdef PASS_EARLY' 'void main() {' \
+            '    reduce_progress[0] = 0x12340000; reduce_progress[1] = 0xABCD0000;' \
+            "    reduce_progress[$ahead]++;" '}' '#endif' >meet.comp
+        LP_NUM_THREADS=1 stage 07 meet.comp --headless --frames 2 --dump 1=sum
+        od -An -tx4 sum >found
+        has found '^ abcd1234$'
+    done
+}
+
 test_a_dump_of_the_sums_own_buffer_loads_and_changes_nothing() {
     "$TOOLS/words" random 16385 >input
     "$TOOLS/words" random 5 >scratch # a word for each tile

@@ -174,3 +174,13 @@ no_display() {
     has err '--headless'
 }
 test_no_display() { in_stages no_display 04 lab; }
+
+test_a_picture_of_floats_is_shown_clamped() {
+    printf '%s\n' '#version 460' '//!image 0 rgba32f' \
+        'layout(binding = 0, rgba32f) uniform image2D wide;' \
+        'void main() { imageStore(wide, ivec2(gl_GlobalInvocationID), vec4(7, 0.2, -3, 1)); }' \
+        >wide.comp
+    open_window lab wide.comp --size 64x48
+    eventually shows_flat 255 51 0
+    close_window
+}

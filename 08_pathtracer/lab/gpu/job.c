@@ -21,7 +21,8 @@ static bool job_replace(const Gpu *gpu, const Options *options, const Source *so
             ok = program_compile(gpu, options, source, header, i, &program);
     ok = ok && (!compile || check_constants(options, program.constants_found));
     program.own_push = *options->pushes != NULL;
-    ok = ok && own_pushes_fill(options, program.modules, header->pass_count, program.pushes);
+    if (ok && compile)
+        ok = own_pushes_fill(options, program.modules, header->pass_count, program.pushes);
     ok = ok && check_dispatch_limits(gpu, source, header, &program) && state_create(gpu, &state);
     if (!ok) {
         if (compile) program_destroy(gpu, &program);

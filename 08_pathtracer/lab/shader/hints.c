@@ -229,7 +229,7 @@ static bool hint_push_block(const Options *options, const Source *source, const 
                             const Instruction *variable)
 {
     const Instruction *const block = &id_at(ids, variable->variable.type)->type;
-    bool reads_index = false;
+    bool reads_index = false, foreign = false; // one warning will do for a block of thirty members
     for (uint32_t m = 0, offset; m + 1 < block->operand_count; m++) {
         char name[32] = "";
         const bool read = member_is_read(ids, variable, m, name);
@@ -248,6 +248,8 @@ static bool hint_push_block(const Options *options, const Source *source, const 
         const bool alike =
             number->bytes == 4 && (number->type.opcode == OP_TYPE_INT) == FIELDS[first].whole;
         const bool half = FIELDS[first].bytes == 8 && end == offset + 4 && !names_an_axis(name);
+        const bool judged = read && !foreign && end <= sizeof(Push);
+        foreign |= judged && (!inside || !alike || half);
         if (*options->pushes) {
             if (read && named == first && !is_pushed(options, name))
                 source_warn(source, 0,
@@ -258,17 +260,17 @@ static bool hint_push_block(const Options *options, const Source *source, const 
                         "warning: the push member '%s' is at offset %u, where the host sends %s; "
                         "write layout(offset = %u) before it, or set it yourself with --push",
                         name, offset, FIELDS[first].name, FIELDS[named].offset);
-        else if (read && !inside && end <= sizeof(Push))
+        else if (judged && !inside)
             source_warn(
                 source, 0,
                 "warning: the push member '%s' spans %s and the field after it. " OWN_VALUES, name,
                 FIELDS[first].name);
-        else if (read && !alike && end <= sizeof(Push))
+        else if (judged && !alike)
             source_warn(source, 0,
                         "warning: the push member '%s' has another type than %s, which lies there "
                         "as 32-bit %s. " OWN_VALUES,
                         name, FIELDS[first].name, FIELDS[first].whole ? "integers" : "floats");
-        else if (read && half)
+        else if (judged && half)
             source_warn(source, 0, "warning: the push member '%s' gets one half of %s. " OWN_VALUES,
                         name, FIELDS[first].name);
     }
