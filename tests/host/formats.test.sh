@@ -112,7 +112,7 @@ mistakes() {
     lines "$(image 2 r32f stray)" >header.glsl
     refuses "$(worded "'stray'" uses).*binding 2, which nothing"
     lines '//!image '{1..3}' r32f 4096,1' '#define X 1' >header.glsl
-    reseeds
+    reseeds 0
     ends 0
     "$TOOLS/picture" pixel marks.png 1 0 255 255 255
 }

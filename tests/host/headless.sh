@@ -62,12 +62,12 @@ hears() {
 # reloads: the save is taken up, and says so. By then two frames have been recorded with it.
 reloads() { hears 'reloaded [^:]*: [0-9]+ ms from save to pixels'; }
 
-# reseeds [FIRST]: as `reloads`, of a save that restarts the clock at frame FIRST (0). The run must
+# reseeds FIRST: as `reloads`, of a save that restarts the clock at frame FIRST. The run must
 # have left that frame before the save, or the shim could not tell the two apart.
 reseeds() {
     echo 1 >&8
     await_frame
-    [ "$FRAME" -eq "${1:-0}" ] || fail "frame $FRAME came in place of frame ${1:-0}"
+    [ "$FRAME" -eq "$1" ] || fail "frame $FRAME came in place of frame $1"
     read_news
     [[ $NEWS == *'seeds again, and restarts the clock'* ]] || fail "it said only: $NEWS"
     reloads

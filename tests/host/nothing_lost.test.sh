@@ -23,7 +23,7 @@ sees_frame_0_again() {
     start "$1" "${CHOSEN[@]}" --dump 1=count
     leap 5
     counter "$1" 2
-    reseeds
+    reseeds 0
     step
     interrupt
     holds count 1003

@@ -94,11 +94,11 @@ picture_and_back() {
     lines '#version 460' '//!buffer 0 4*pixels' '//!pass add 1' "$(words 0 sum)" \
         'void main() { sum[0]++; }' >buffer.comp
     cp buffer.comp shader.comp
-    reseeds
+    reseeds 0
     shader "$(marks 1)" >shader.comp
-    reseeds
+    reseeds 0
     cp buffer.comp shader.comp
-    reseeds
+    reseeds 0
     interrupt
     holds target 2 0
 }

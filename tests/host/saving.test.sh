@@ -183,7 +183,7 @@ new_count() {
     for count in 700 2; do
         leap 2
         tally "$count" 1
-        reseeds
+        reseeds 0
     done
     interrupt
     weighs particles 64
@@ -198,18 +198,18 @@ new_mode() {
     start "$1" shader.comp --frames 100 --capture last.png
     step
     tally 3 1
-    reseeds
+    reseeds 0
     shader '//!camera3d' "$(marks 0)" >shader.comp
-    reseeds
+    reseeds 0
     if [ "$1" = lab ]; then
         shader '//!accumulate' 'layout(binding = 1, rgba32f) uniform image2D sum;' \
             'void main() { imageStore(sum, ivec2(0), vec4(1)); }' >shader.comp
-        reseeds
+        reseeds 0
         drawn=$((drawn + 2))
     fi
     sed 's|vec4(0)|vec4(uvec3(after[0].count, after[0].seeded_at, after[0].sum), 255) / 255|' \
         "$TALLY" >shader.comp
-    reseeds
+    reseeds 0
     ends 0
     "$TOOLS/picture" flat last.png 3 0 $((100 - drawn))
 }

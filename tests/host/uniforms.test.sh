@@ -57,7 +57,7 @@ test_mistakes() {
     refuses "'Wrong'.*binding 1 is a storage buffer.*//!uniform"
     lines '//!buffer 1 16384' '//!uniform '{2..13}' 1' '#define X 1' \
         'layout(binding = 13) uniform Most { vec4 a[1024]; };' >header.glsl
-    reseeds
+    reseeds 0
     ends 0
     "$TOOLS/picture" pixel marks.png 1 0 255 255 255
 }
