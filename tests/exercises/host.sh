@@ -54,7 +54,7 @@ explain() {
         fold -s -w 100
     if grep -q SYNC-HAZARD "$1"; then
         echo "A hazard is two uses of the same memory that no barrier orders. The barrier's source"
-        echo "(src, or \`before\`) must cover the earlier use, and its destination the later one."
+        echo "(its src fields) must cover the earlier use, and its destination the later one."
     fi
 }
 

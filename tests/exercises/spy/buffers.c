@@ -37,10 +37,18 @@ VkResult spy_vkCreateBuffer(VkDevice device, const VkBufferCreateInfo *info,
     return result;
 }
 
-static void bound(VkBuffer handle, VkDeviceMemory memory)
+static void bound(VkDevice device, VkBuffer handle, VkDeviceMemory memory, VkDeviceSize offset)
 {
     Buffer *const buffer = buffer_of(handle);
     if (!buffer) return;
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(device, handle, &needs);
+    const size_t end = (size_t)(offset + needs.size + needs.alignment); // see allow_played_types
+    if (playing("first") && end > size_of_memory(memory))
+        MISTAKE(
+            "the memory has %zu bytes, and this buffer needs it to have %zu. A buffer may need "
+            "more than its own size: allocate what vkGetBufferMemoryRequirements says.",
+            size_of_memory(memory), end);
     buffer->type = type_of_memory(memory);
     if (buffer->storage && flags_of_type(buffer->type) & LOCAL)
         progress.storage_bytes += buffer->size;
@@ -49,14 +57,15 @@ static void bound(VkBuffer handle, VkDeviceMemory memory)
 VkResult spy_vkBindBufferMemory(VkDevice device, VkBuffer buffer, VkDeviceMemory memory,
                                 VkDeviceSize offset)
 {
-    bound(buffer, memory);
+    bound(device, buffer, memory, offset);
     return vkBindBufferMemory(device, buffer, memory, offset);
 }
 
 VkResult spy_vkBindBufferMemory2(VkDevice device, uint32_t count,
                                  const VkBindBufferMemoryInfo *infos)
 {
-    for (uint32_t i = 0; i < count; i++) bound(infos[i].buffer, infos[i].memory);
+    for (uint32_t i = 0; i < count; i++)
+        bound(device, infos[i].buffer, infos[i].memory, infos[i].memoryOffset);
     return vkBindBufferMemory2(device, count, infos);
 }
 

@@ -31,6 +31,12 @@ uint32_t type_of_memory(VkDeviceMemory memory)
     return block ? block->type : 0;
 }
 
+size_t size_of_memory(VkDeviceMemory memory)
+{
+    const Block *const block = block_of(memory);
+    return block ? block->size : SIZE_MAX;
+}
+
 // A copy ends just before a fence of pages that cannot be touched, so an overrun crashes at once.
 enum { FENCE = 1 << 20, MAP_ALIGNMENT = 64 }; // bytes; the first is a whole number of pages
 

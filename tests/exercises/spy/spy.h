@@ -48,6 +48,7 @@ void types_at_exit(void);
 // ---- memory.c
 bool memory_holds(VkMemoryPropertyFlags kind, const void *bytes, size_t size);
 uint32_t type_of_memory(VkDeviceMemory memory);
+size_t size_of_memory(VkDeviceMemory memory);
 void memory_at_submit(void);
 void memory_at_wait(void);
 void memory_at_crash(const void *address);

@@ -110,6 +110,7 @@ VkMemoryPropertyFlags flags_of_type(uint32_t type)
 
 static void allow_played_types(VkMemoryRequirements *needs)
 {
+    if (playing("first")) needs->size += needs->alignment; // as a GPU may, and lavapipe never does
     if (!playing("types")) return;
     choosing = true;
     really_allowed &= needs->memoryTypeBits;
