@@ -89,7 +89,8 @@ $(BUILD)/shaderc.libs: .make/shaderc-libs .make/shaderc-probe.c $(BUILD)/flags
 
 # What each layer brings. Tools named inside_* call the lab's functions, and link as it does.
 INSIDE := $(filter $(BUILD)/tests/inside_%,$(CHECKERS))
-FROM_08 := $(BUILD)/08_pathtracer $(BUILD)/vklab $(BUILD)/installed/vklab $(INSIDE)
+WITH_LAB := $(BUILD)/08_pathtracer $(BUILD)/vklab $(INSIDE) $(BUILD)/tests/exercise_check
+FROM_08 := $(WITH_LAB) $(BUILD)/installed/vklab
 FROM_04 := $(filter-out $(BUILD)/01_% $(BUILD)/02_% $(BUILD)/03_%,$(PROGRAMS)) $(FROM_08)
 FROM_03 := $(BUILD)/03_compute_image $(FROM_04)
 FROM_02 := $(BUILD)/02_device $(FROM_03)
@@ -151,7 +152,7 @@ carry-%: FORCE
 # ---- The lab -------------------------------------------------------------------------------------
 
 # Each file is compiled once, for all these programs. They follow the list too, which may shrink.
-$(BUILD)/08_pathtracer $(BUILD)/vklab $(INSIDE): $(LAB_OBJECTS) $(BUILD)/lab/sources
+$(WITH_LAB): $(LAB_OBJECTS) $(BUILD)/lab/sources
 $(BUILD)/lab/sources: FORCE
 	@$(call record,$(LAB_SOURCES))
 
@@ -233,10 +234,10 @@ windows:
 EXERCISE = tests/exercises/run
 LEARN = BIN=$(call quote,$(BUILD_PATH)) $(EXERCISE)
 
-$(BUILD)/tests/exercise_check: $(wildcard tests/exercises/checker/*) $(PNG_WRITER)
+$(BUILD)/tests/exercise_check: $(wildcard tests/exercises/checker/*)
 	@mkdir -p $(@D)
 	@echo "$(CC) tests/exercises/checker -> $@"
-	$(if $V,,@)$(LINK) -o $@ $(filter %.c %.o,$^) -lm -pthread
+	$(if $V,,@)$(LINK) -o $@ $(filter %.c %.o,$^) $(LIBS)
 
 # An answer to a host exercise is linked with this one object, by the lines of the .flags file.
 $(BUILD)/tests/exercise_spy.o: NEEDS = vulkan shaderc glfw

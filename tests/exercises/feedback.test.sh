@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the checker tells a learner about a kernel, and the GLSL that it must be able to follow.
+# What the checker tells a learner about a kernel, and the styles that it must accept.
 
 export PICTURES=$PWD/pictures
 ANSWER="$PWD/ma réponse 100%s.comp"
@@ -60,7 +60,7 @@ test_a_stray_index_names_the_line_in_any_kind_of_array() {
     verdict 1 map 's/^    result/    uint own[4]; own[i] = 1; result/'
     says_at 'own[i]' 'out of bounds: .* writes own\[4\]'
     verdict 1 first-image '/>= size/d'
-    says_at imageStore 'out of bounds: .* texel \(6, 0\) of an image of 6 x 4'
+    says_at imageStore 'out of bounds: .* texel \(6, 0\) of .target., an image of 6 x 4'
 }
 
 test_every_kind_of_endless_loop_is_stopped_and_named() {
@@ -69,17 +69,16 @@ test_every_kind_of_endless_loop_is_stopped_and_named() {
         says_at "$loop" 'endless loop'
     done
     verdict 1 all-pairs 's/first \+= TILE/first += 0/'
-    has out "endless loop"
-    has out "around it at line $(grep -n 'first += 0' "$ANSWER" | cut -d : -f 1)\\."
+    says_at 'first += 0' 'endless loop' # and not the loop inside it
 }
 
 # Lanes 0 and 1 share a subgroup, so on lavapipe the numbers come out right without a barrier.
 test_a_race_is_named_even_when_the_numbers_are_right() {
     verdict 1 mirror '/barrier/d
         s/10 \* tile\[lane\] .*/10 * source[i] + source[i ^ 15] + tile[lane ^ 1] \/ 1000;/'
-    says_at 'lane ^ 1' 'race on tile\[0\]'
-    has out 'invocation 0 of workgroup 0 writes it'
-    has out 'invocation 1 of workgroup 0 reads it'
+    says_at 'lane ^ 1' 'race on tile\[1\]'
+    has out 'invocation 1 of workgroup 0 writes it'
+    has out 'invocation 0 of workgroup 0 reads it'
     has out 'came out right this time'
 }
 
@@ -91,14 +90,50 @@ test_a_write_through_a_parameter_or_brackets_is_still_a_write() {
     has out 'race on .fast'
 }
 
-test_what_cannot_be_followed_is_refused_and_never_run() {
-    verdict 1 mirror 's/^void main/#define OWN tile[lane]\n&/'
-    says_at '#define' 'use a function'
-    verdict 1 mirror 's/^void main/#include "endless.glsl"\n&/'
-    says_at '#include' 'one file'
-    verdict 1 mirror 's/^void main/uint spin(uint tile) { for (;;) {} return tile; }\n&/
-        s/void main/uint early = spin(1);&/'
-    has out 'cannot run it as it is written'
+test_macros_includes_hidden_names_and_any_line_ends_pass() {
+    printf 'struct Tile { uint words[16]; };\nshared Tile both;\n' >'ma tuile.glsl'
+    verdict 0 mirror 's/^shared.*/#include "ma tuile.glsl"\n#define tile both.words/
+        s/^void main/uint twice(uint source) { return 2 * source; }\n&/; s/10 \*/twice(5) */'
+    printf '\xEF\xBB\xBF' >mac.comp
+    tr '\n' '\r' <"$ROOT/tests/exercises/solutions/histogram.comp" >>mac.comp
+    exits 0 "$ROOT/tests/exercises/run" check histogram "$PWD/mac.comp"
+}
+
+test_wide_and_narrow_reads_cost_what_they_fetch() {
+    verdict 0 coalesce 's/^void main.*/layout(binding = 0) readonly buffer Q { uvec4 from[]; };\
+layout(binding = 1) writeonly buffer R { uvec4 to[]; };\
+void main() { for (uint k = 0; k < 2; k++) {\
+    uint q = (2 * gl_WorkGroupID.x + k) * 64 + gl_LocalInvocationID.x;\
+    if (q < count \/ 4) to[q] = from[q]; }\
+  uint i = count \/ 4 * 4 + gl_GlobalInvocationID.x; if (i < count) result[i] = source[i]; }\
+void unused()/'
+    has out 'transactions for 32 neighbours +1 +1$'
+    verdict 0 all-pairs 's/\? (lamps\[[^]]*\]) : vec2/? vec2(\1.x, \1.y) : vec2/'
+    has "$ANSWER" 'vec2\(lamps'
+}
+
+test_a_bank_conflict_shows_the_lanes_that_queue() {
+    verdict 1 banks 's/TILE \+ 1/TILE + 2/'
+    has out '^  invocation +0 +16$'
+    has out '^  bank +0 +0$'
+}
+
+# Another subgroup must cut in between the two reads.
+test_a_lost_update_fails_with_every_seed() {
+    local seed
+    for seed in 1 2 3; do
+        SEED=$seed verdict 1 compare-swap 's/^void main.*/void main() {\
+    uint i = gl_GlobalInvocationID.x, sum, old;\
+    while (i < LENGTH) {\
+        sum = floatBitsToUint(weights[i] + uintBitsToFloat(totals[i % 4])), old = totals[i % 4];\
+        if (atomicCompSwap(totals[i % 4], old, sum) == old) return;\
+    } }\
+void unused()/'
+        has out 'It depends on the order'
+    done
+}
+
+test_the_hosts_side_must_stay() {
     verdict 1 histogram 's/pass count 4\*TILE/pass count TILE/'
     has out 'must stay as in the starter'
     verdict 1 tree-sum 's/TILE = 128/TILE = 64/'

@@ -43,7 +43,7 @@ char *format(const char *pattern, ...)
     return text;
 }
 
-void *file_read(const char *path, size_t *size)
+void *bytes_read(const char *path, size_t *size)
 {
     FILE *const file = fopen(path, "rb");
     if (!file) return NULL;

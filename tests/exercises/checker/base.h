@@ -2,6 +2,8 @@
 #ifndef BASE_H
 #define BASE_H
 
+#include "../../../common/check.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -10,8 +12,6 @@
 #include <string.h>
 
 enum { EXIT_WRONG = 1, EXIT_TROUBLE = 2 }; // the answer is at fault; the machine or the checker is
-
-#define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
 // Prints one line of the verdict and yields false, for `return WRONG("why");`.
 #define WRONG(...) (printf(__VA_ARGS__), putchar('\n'), false)
@@ -22,7 +22,7 @@ void *allocate(size_t count, size_t size);
 char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2)));
 
 // The bytes, with a zero after them; NULL if the file cannot be read. `size` may be NULL.
-void *file_read(const char *path, size_t *size);
+void *bytes_read(const char *path, size_t *size);
 FILE *file_create(const char *path);
 void file_close(FILE *file);
 

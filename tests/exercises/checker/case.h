@@ -36,6 +36,8 @@ typedef enum {
     SHARED_USES,
     SHARED_WRITES,
     ATOMICS,
+    STEPS,
+    BARRIERS,
     MEASURES
 } Measure;
 
@@ -51,8 +53,9 @@ typedef struct Case {
     Buffer buffers[MAX_BUFFERS]; // by binding
     uint32_t buffer_count;
     uint32_t budget[MEASURES];
-    bool write_a_subgroup; // each subgroup adds one to the budget of SHARED_WRITES
-    bool may_peek;         // a plain read may meet an atomic, as a first guess for a swap
+    uint32_t element_bytes; // of the buffer that is read, if not 4
+    bool any_length;        // the method is the learner's to choose, so steps are not counted
+    bool may_peek;          // a plain read may meet an atomic, as a first guess for a swap
     bool (*judge)(const struct Case *);  // in place of comparing with `expected`
     void (*remark)(const struct Case *); // printed after the results of the last case that ran
 } Case;

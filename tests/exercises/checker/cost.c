@@ -1,154 +1,185 @@
 // Counts accesses, memory transactions and bank conflicts, and prints them beside the budget.
 #include "cost.h"
 
-enum { SHOWN = 12 };
+enum { SHOWN = 12, MOST_LOGGED = 20000 };
+
+typedef struct Logged {
+    Request request;
+    struct Logged *earlier;
+} Logged;
 
 static const char *const NAMES[MEASURES] = {
-    [READS] = "buffer reads an invocation",          [WRITES] = "buffer writes an invocation",
-    [BLOCKS] = "transactions for 32 neighbours",     [BANKS] = "turns at one bank (1: no conflict)",
-    [SHARED_USES] = "shared accesses an invocation", [SHARED_WRITES] = "shared writes a workgroup",
+    [READS] = "buffer reads an invocation",
+    [WRITES] = "buffer writes an invocation",
+    [BLOCKS] = "transactions for 32 neighbours",
+    [BANKS] = "turns at one bank (1: no conflict)",
+    [SHARED_USES] = "shared accesses an invocation",
+    [SHARED_WRITES] = "shared writes a workgroup",
     [ATOMICS] = "buffer atomics a workgroup",
+    [STEPS] = "steps of a subgroup",
+    [BARRIERS] = "barriers a workgroup",
 };
 
-static uint32_t word_of(const Run *run, const Event *event)
+static bool worsen(Cost *cost, Measure measure, uint32_t count)
 {
-    return event->element * site_of(run, event)->array->words;
-}
-
-static void tally(const Site *site, uint32_t totals[MEASURES])
-{
-    const bool reads = site->action == READ || site->action == UPDATE;
-    const bool writes = site->action == WRITE || site->action == UPDATE;
-    if (site->array->space == SHARED) {
-        totals[SHARED_USES] += site->action == UPDATE ? 2 : 1;
-        totals[SHARED_WRITES] += site->action != READ;
-    } else {
-        totals[READS] += reads;
-        totals[WRITES] += writes;
-        totals[ATOMICS] += site->action == ATOMIC;
-    }
-}
-
-// Tallies each stretch whose keys agree in `parts` parts: 2 is a workgroup, 3 an invocation.
-static void keep_worst(const Run *run, const Keyed *list, uint32_t count, size_t parts, Cost *cost)
-{
-    for (uint32_t first = 0, end; first < count; first = end) {
-        end = keyed_end(list, count, first, parts);
-        uint32_t totals[MEASURES] = {0};
-        for (uint32_t i = first; i < end; i++) tally(site_of(run, list[i].event), totals);
-        for (Measure m = 0; m < MEASURES; m++) {
-            const bool for_workgroup = m == SHARED_WRITES || m == ATOMICS;
-            if (for_workgroup == (parts == 2) && totals[m] > cost->worst[m])
-                cost->worst[m] = totals[m];
-        }
-    }
-}
-
-// For a buffer, the different blocks. For shared memory, the most different words in one bank:
-// invocations that read the same word are served together, and wide elements in several goes.
-static uint32_t request_cost(const Run *run, Request request)
-{
-    const Array *const array = site_of(run, request.accesses->event)->array;
-    const bool shared = array->space == SHARED;
-    uint32_t units[NEIGHBOURS], in_bank[BANK_COUNT] = {0}, distinct = 0, most = 0;
-    for (uint32_t i = 0; i < request.count; i++) {
-        const uint32_t word = word_of(run, request.accesses[i].event);
-        units[distinct] = shared ? word : word / BLOCK_WORDS;
-        uint32_t seen = 0;
-        while (units[seen] != units[distinct]) seen++;
-        if (seen < distinct) continue;
-        distinct++;
-        if (++in_bank[word % BANK_COUNT] > most) most = in_bank[word % BANK_COUNT];
-    }
-    return shared ? divide_up(most, array->words) : distinct;
-}
-
-// `list` comes sorted by invocation, barrier and site, and is sorted again into requests.
-static void keep_worst_requests(const Run *run, Keyed *list, uint32_t count, Cost *cost)
-{
-    for (uint32_t first = 0, end; first < count; first = end) {
-        end = keyed_end(list, count, first, 5);
-        for (uint32_t i = first; i < end; i++) {
-            const Event *const e = list[i].event;
-            const uint32_t place = (uint32_t)e->barriers << 16 | e->site;
-            list[i] = (Keyed){
-                {e->dispatch, e->group, e->lane / NEIGHBOURS, place, i - first, e->lane}, e};
-        }
-    }
-    keyed_sort(list, count);
-    for (uint32_t first = 0, end; first < count; first = end) {
-        end = keyed_end(list, count, first, 5);
-        const Request request = {list + first, end - first};
-        const Space space = site_of(run, list[first].event)->array->space;
-        const Measure measure = space == SHARED ? BANKS : BLOCKS;
-        const uint32_t price = request_cost(run, request);
-        if (price <= cost->worst[measure]) continue;
-        cost->worst[measure] = price;
-        *(space == SHARED ? &cost->for_banks : &cost->for_blocks) = request;
-    }
-}
-
-Cost cost_measure(const Run *run)
-{
-    const Record *const record = run->record;
-    Keyed *const list = allocate(record->event_count, sizeof *list);
-    uint32_t count = 0;
-    for (const Event *e = record->events; e < record->events + record->event_count; e++)
-        if (is_access(site_of(run, e)))
-            list[count++] = (Keyed){{e->dispatch, e->group, e->lane, e->barriers, e->site}, e};
-    keyed_sort(list, count);
-    Cost cost = {0};
-    memcpy(cost.budget, run->c->budget, sizeof cost.budget);
-    if (run->c->write_a_subgroup) cost.budget[SHARED_WRITES] += record->subgroups;
-    keep_worst(run, list, count, 2, &cost);
-    keep_worst(run, list, count, 3, &cost);
-    keep_worst_requests(run, list, count, &cost);
-    return cost;
-}
-
-static bool over(const Cost *cost, Measure measure)
-{
-    return cost->budget[measure] && cost->worst[measure] > cost->budget[measure];
-}
-
-bool cost_within_budget(const Cost *cost)
-{
-    for (Measure m = 0; m < MEASURES; m++)
-        if (over(cost, m)) return false;
+    if (count <= cost->worst[measure]) return false;
+    cost->worst[measure] = count;
     return true;
 }
 
-static void print_request(const Run *run, Request request)
+// To take an element's components one by one counts as taking the element once.
+static void invocations_tally(Cost *cost, const Step *step, Measure measure)
 {
-    const Site *const site = site_of(run, request.accesses->event);
-    const bool shared = site->array->space == SHARED;
-    const char *const labels[] = {"invocation", "word", shared ? "bank" : "block"};
-    printf("%s:%u: in one step, neighbours touch these words of `%s`:\n", run->answer->path,
-           site->line, site->array->name);
-    for (size_t row = 0; row < LENGTH(labels); row++) {
-        printf("  %-10s", labels[row]);
-        for (uint32_t i = 0; i < smaller(request.count, SHOWN); i++) {
-            const Event *const event = request.accesses[i].event;
-            const uint32_t word = word_of(run, event);
-            const uint32_t values[] = {event->lane, word,
-                                       shared ? word % BANK_COUNT : word / BLOCK_WORDS};
-            printf(" %5u", values[row]);
-        }
-        puts(request.count > SHOWN ? " ..." : "");
+    const uint32_t element = cost->element_bytes ? cost->element_bytes : 4;
+    for (uint32_t i = 0; i < step->count; i++) {
+        const uint32_t accesses = ++cost->accesses[step->invocations[i]][measure];
+        const uint32_t bytes = cost->bytes[step->invocations[i]][measure] += step->bytes;
+        worsen(cost, measure, smaller(accesses, divide_up(bytes, element)));
     }
 }
 
-void cost_print(const Run *run, const Cost *cost)
+void cost_watch(void *context, const Step *step)
+{
+    Cost *const cost = context;
+    if (step->dispatch != cost->dispatch || step->workgroup != cost->workgroup) {
+        cost->dispatch = step->dispatch;
+        cost->workgroup = step->workgroup;
+        memset(cost->totals, 0, sizeof cost->totals);
+        memset(cost->accesses, 0, sizeof cost->accesses);
+        memset(cost->bytes, 0, sizeof cost->bytes);
+    }
+    const bool shared = step->space == STEP_SHARED;
+    if (shared) invocations_tally(cost, step, SHARED_USES);
+    else if (!step->atomic) invocations_tally(cost, step, step->writes ? WRITES : READS);
+    const Measure total = shared ? SHARED_WRITES : ATOMICS;
+    if (shared ? step->writes : step->atomic)
+        worsen(cost, total, cost->totals[total] += step->count);
+    if (step->space == STEP_IMAGE) return;
+
+    // An element of several words may take as many transactions.
+    const bool worst =
+        shared ? worsen(cost, BANKS, step->turns)
+               : worsen(cost, BLOCKS, divide_up(step->blocks, divide_up(step->bytes, 4)));
+    if (!worst && cost->logged >= MOST_LOGGED) return;
+    Logged *const logged = allocate(1, sizeof *logged);
+    *logged = (Logged){{*step, format("%s", step->name)}, cost->log};
+    cost->log = logged;
+    cost->logged++;
+    if (worst) *(shared ? &cost->for_banks : &cost->for_blocks) = logged->request;
+}
+
+static bool over(const Cost *cost, const uint32_t budget[MEASURES], Measure measure)
+{
+    return budget[measure] && cost->worst[measure] > budget[measure];
+}
+
+bool cost_within_budget(const Cost *cost, const uint32_t budget[MEASURES])
+{
+    for (Measure m = 0; m < MEASURES; m++)
+        if (over(cost, budget, m)) return false;
+    return true;
+}
+
+// Leaves the lanes that queue at the busiest bank: one for each different word there.
+static Step conflict_of(const Step *step)
+{
+    Step worst = {0};
+    for (uint32_t bank = 0; bank < BANK_COUNT; bank++) {
+        Step queue = {0};
+        for (uint32_t i = 0; i < step->count; i++) {
+            bool counts = step->offsets[i] / 4 % BANK_COUNT == bank;
+            for (uint32_t k = 0; k < queue.count; k++)
+                counts &= queue.offsets[k] / 4 != step->offsets[i] / 4;
+            if (!counts) continue;
+            queue.invocations[queue.count] = step->invocations[i];
+            queue.offsets[queue.count++] = step->offsets[i];
+        }
+        if (queue.count > worst.count) worst = queue;
+    }
+    return worst;
+}
+
+static void request_print(const Request *request, const Source *source)
+{
+    const bool shared = request->step.space == STEP_SHARED;
+    const Step step = shared ? conflict_of(&request->step) : request->step;
+    const char *const labels[] = {"invocation", "word", shared ? "bank" : "block"};
+    uint32_t line = request->step.line;
+    const char *const path = source_place(source, &line);
+    printf("%s:%u: in one step, %s `%s`:\n", path, line,
+           shared ? "these invocations queue at one bank of" : "neighbours touch these words of",
+           request->name);
+    for (size_t row = 0; row < LENGTH(labels); row++) {
+        printf("  %-10s", labels[row]);
+        for (uint32_t i = 0; i < smaller(step.count, SHOWN); i++) {
+            const uint32_t word = step.offsets[i] / 4;
+            const uint32_t values[] = {step.invocations[i], word,
+                                       shared ? word % BANK_COUNT : word / BLOCK_WORDS};
+            printf(" %5u", values[row]);
+        }
+        puts(step.count > SHOWN ? " ..." : "");
+    }
+}
+
+void cost_print(const Cost *cost, const uint32_t budget[MEASURES], const Source *source)
 {
     printf("  %-36s %6s %6s\n", "cost, at its worst", "yours", "budget");
     for (Measure m = 0; m < MEASURES; m++) {
-        if (!cost->budget[m] && (m > BANKS || !cost->worst[m])) continue;
+        if (m >= STEPS ? !over(cost, budget, m) : !budget[m] && (m > BANKS || !cost->worst[m]))
+            continue;
         printf("  %-36s %6u %6s%s\n", NAMES[m], cost->worst[m],
-               cost->budget[m] ? format("%u", cost->budget[m]) : "-",
-               over(cost, m) ? "  <- over" : "");
+               budget[m] ? format("%u", budget[m]) : "-", over(cost, budget, m) ? "  <- over" : "");
     }
-    if (over(cost, READS) || over(cost, WRITES) || over(cost, SHARED_WRITES))
+    if (over(cost, budget, READS) || over(cost, budget, WRITES) ||
+        over(cost, budget, SHARED_WRITES))
         puts("  An access counts each time, even to the same element. A local variable is free.");
-    if (over(cost, BLOCKS)) print_request(run, cost->for_blocks);
-    if (over(cost, BANKS)) print_request(run, cost->for_banks);
+    if (over(cost, budget, STEPS) || over(cost, budget, BARRIERS))
+        puts(
+            "  The work is serial: invocations take turns at what they could do side by side. A "
+            "subgroup\n"
+            "  takes every step that any of its invocations takes, while the others wait.");
+    if (over(cost, budget, BLOCKS)) request_print(&cost->for_blocks, source);
+    if (over(cost, budget, BANKS)) request_print(&cost->for_banks, source);
+}
+
+// The map begins at the first block that the sample's workgroup touched.
+static void map_fill(const Cost *cost, const Request *sample, Map *map)
+{
+    *map = (Map){sample->name, sample->step.space == STEP_SHARED, .first_word = UINT32_MAX};
+    for (int drawing = 0; drawing < 2; drawing++)
+        for (const Logged *at = cost->log; at; at = at->earlier) {
+            const Step *const step = &at->request.step;
+            if (strcmp(at->request.name, sample->name) != 0 ||
+                step->dispatch != sample->step.dispatch ||
+                step->workgroup != sample->step.workgroup)
+                continue;
+            for (uint32_t i = step->count; i--;) {
+                const uint32_t word = step->offsets[i] / 4, end = word + divide_up(step->bytes, 4);
+                if (!drawing)
+                    map->first_word = smaller(map->first_word, word / BLOCK_WORDS * BLOCK_WORDS);
+                for (uint32_t w = word;
+                     drawing && w < end && w - map->first_word < LENGTH(map->first_by); w++)
+                    map->first_by[w - map->first_word] = 1 + step->invocations[i];
+            }
+        }
+}
+
+uint32_t cost_maps(const Cost *cost, Map maps[MOST_ARRAYS])
+{
+    const Request *samples[MOST_ARRAYS];
+    uint32_t count = 0;
+    for (const Logged *at = cost->log; at; at = at->earlier) { // each moves its array to the end
+        uint32_t i = 0;
+        while (i < count && strcmp(samples[i]->name, at->request.name) != 0) i++;
+        if (i == MOST_ARRAYS) continue;
+        for (count += i == count; i + 1 < count; i++) samples[i] = samples[i + 1];
+        samples[i] = &at->request;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const Request *const sample = samples[count - 1 - i];
+        const Request *const worst =
+            sample->step.space == STEP_SHARED ? &cost->for_banks : &cost->for_blocks;
+        map_fill(cost, strcmp(worst->name, sample->name) == 0 ? worst : sample, &maps[i]);
+    }
+    return count;
 }

@@ -3,10 +3,13 @@
 
 #include "../../../common/png_write.h"
 #include "compare.h"
+#include "letters.h"
 
 #include <math.h>
 
-enum { CELL = 10, MAP_ROWS = 32, PANEL = BLOCK_WORDS + 2, UNTOUCHED = 0x303030, MARK = 0xFFFFFF };
+enum { CELL = 10, DOT = 2, ADVANCE = DOT * (LETTER_WIDTH + 1) }; // in pixels
+enum { MARGIN = 6 * ADVANCE, PANEL = MARGIN + (BLOCK_WORDS + 1) * CELL, TOP = 5 * CELL };
+enum { UNTOUCHED = 0x303030, MARK = 0xFFFFFF, FAINT = 0xA0A0A0 };
 
 typedef struct {
     uint32_t width, height;
@@ -70,63 +73,65 @@ static uint32_t lane_colour(uint32_t lane)
     return colour;
 }
 
-// Draws the words of one array that the workgroup of `sample` touched, from its first block on.
-static void panel(const Run *run, const Cost *cost, const Event *sample, Canvas canvas,
-                  uint32_t left)
+// What does not fit in `room` pixels is left out.
+static void label(Canvas canvas, uint32_t x, uint32_t y, uint32_t room, uint32_t colour,
+                  const char *text)
 {
-    const Array *const array = site_of(run, sample)->array;
-    const Request costliest = array->space == SHARED ? cost->for_banks : cost->for_blocks;
-    uint32_t lanes[MAP_ROWS * BLOCK_WORDS] = {0}; // 1 + the first invocation to touch each
-    uint32_t base = UINT32_MAX;
-    for (int drawing = 0; drawing < 2; drawing++) {
-        for (uint32_t i = 0; i < run->record->event_count; i++) {
-            const Event *const e = &run->record->events[i];
-            if (site_of(run, e)->array != array || e->group != sample->group) continue;
-            const uint32_t word = e->element * array->words;
-            if (!drawing) base = smaller(base, word / BLOCK_WORDS * BLOCK_WORDS);
-            for (uint32_t w = word - base; drawing && w < word - base + array->words; w++)
-                if (w < LENGTH(lanes) && !lanes[w]) lanes[w] = 1u + e->lane;
-        }
-    }
-    for (uint32_t w = 0; w < LENGTH(lanes); w++)
-        square(canvas, (left + w % BLOCK_WORDS) * CELL, (1 + w / BLOCK_WORDS) * CELL, CELL - 1,
-               lanes[w] ? lane_colour(lanes[w] - 1) : UNTOUCHED);
-    for (uint32_t i = 0; i < costliest.count; i++) {
-        const Event *const e = costliest.accesses[i].event;
-        const uint32_t w = e->element * array->words - base;
-        if (site_of(run, e)->array == array && w < LENGTH(lanes))
-            square(canvas, (left + w % BLOCK_WORDS) * CELL + 2, (1 + w / BLOCK_WORDS) * CELL + 2,
+    for (uint32_t i = 0; text[i] && (i + 1) * ADVANCE <= room; i++)
+        for (uint32_t dot = 0; dot < LETTER_WIDTH * LETTER_HEIGHT; dot++)
+            if (letter_has_dot(text[i], (int)dot % LETTER_WIDTH, (int)dot / LETTER_WIDTH))
+                square(canvas, x + i * ADVANCE + dot % LETTER_WIDTH * DOT,
+                       y + dot / LETTER_WIDTH * DOT, DOT, colour);
+}
+
+static void panel(const Cost *cost, const Map *map, uint32_t rows, Canvas canvas, uint32_t left)
+{
+    const uint32_t x = left + MARGIN, room = BLOCK_WORDS * CELL;
+    label(canvas, x, CELL, room, MARK,
+          format("%s: %s", map->name, map->shared ? "a column is a bank" : "a row is a block"));
+    label(canvas, left + ADVANCE, 3 * CELL, MARGIN, FAINT, "word");
+    for (uint32_t column = 0; column < BLOCK_WORDS; column += 8)
+        label(canvas, x + column * CELL, 3 * CELL, room, FAINT, format("%u", column));
+    for (uint32_t row = 0; row < rows; row += 4)
+        label(canvas, left, TOP + row * CELL, MARGIN, FAINT,
+              format("%5u", map->first_word + row * BLOCK_WORDS));
+    for (uint32_t w = 0; w < rows * BLOCK_WORDS; w++)
+        square(canvas, x + w % BLOCK_WORDS * CELL, TOP + w / BLOCK_WORDS * CELL, CELL - 1,
+               map->first_by[w] ? lane_colour(map->first_by[w] - 1) : UNTOUCHED);
+    const Request *const worst = map->shared ? &cost->for_banks : &cost->for_blocks;
+    for (uint32_t i = 0; i < worst->step.count && strcmp(worst->name, map->name) == 0; i++) {
+        const uint32_t w = worst->step.offsets[i] / 4 - map->first_word;
+        if (w < rows * BLOCK_WORDS)
+            square(canvas, x + w % BLOCK_WORDS * CELL + 2, TOP + w / BLOCK_WORDS * CELL + 2,
                    CELL - 5, MARK);
     }
 }
 
-void picture_of_accesses(const Run *run, const Cost *cost, const char *folder)
+static void key(Canvas canvas, uint32_t y)
 {
-    const Event *samples[MAX_ARRAYS] = {0}; // for each array, an access by the workgroup to draw
-    for (uint32_t i = 0; i < run->record->event_count; i++) {
-        const Event *const e = &run->record->events[i];
-        if (!is_access(site_of(run, e))) continue;
-        const Event **const sample = &samples[site_of(run, e)->array - run->answer->arrays];
-        if (!*sample || e->group < (*sample)->group) *sample = e;
-    }
-    const Request costliest[] = {cost->for_blocks, cost->for_banks};
-    for (size_t i = 0; i < LENGTH(costliest); i++) {
-        if (!costliest[i].count) continue;
-        const Event *const e = costliest[i].accesses->event;
-        samples[site_of(run, e)->array - run->answer->arrays] = e;
-    }
-    uint32_t count = 0;
-    for (size_t i = 0; i < LENGTH(samples); i++)
-        if (samples[i]) samples[count++] = samples[i];
+    const uint32_t room = BLOCK_WORDS * CELL;
+    label(canvas, MARGIN, y, room, FAINT, "first touched by lane 0 to 31:");
+    for (uint32_t lane = 0; lane < NEIGHBOURS; lane++)
+        square(canvas, MARGIN + lane * CELL, y + 3 * CELL / 2, CELL - 1, lane_colour(lane));
+    y += 7 * CELL / 2;
+    square(canvas, MARGIN, y, CELL - 1, UNTOUCHED);
+    label(canvas, MARGIN + 2 * ADVANCE, y, room, FAINT, "untouched");
+    square(canvas, MARGIN + 14 * ADVANCE, y + 2, CELL - 5, MARK);
+    label(canvas, MARGIN + 16 * ADVANCE, y, room, FAINT, "the costliest step");
+}
+
+void picture_of_accesses(const Cost *cost, const char *folder)
+{
+    Map *const maps = allocate(MOST_ARRAYS, sizeof *maps);
+    const uint32_t count = cost_maps(cost, maps);
     if (count == 0) return;
-    const Canvas canvas = canvas_create(count * PANEL * CELL, (MAP_ROWS + 2) * CELL);
-    printf("Who touched what, in one workgroup: %s/touched.png\n  From the left:", folder);
-    for (uint32_t i = 0; i < count; i++) {
-        panel(run, cost, samples[i], canvas, 1 + i * PANEL);
-        printf(" %s%s", site_of(run, samples[i])->array->name, i + 1 < count ? "," : ".");
-    }
-    puts(
-        " A square is a word, a row a block, and a column a bank.\n"
-        "  Its colour is the first invocation to touch it. White dots are the costliest step.");
+    uint32_t rows = 4;
+    for (uint32_t i = 0; i < count; i++)
+        for (uint32_t w = rows * BLOCK_WORDS; w < LENGTH(maps[i].first_by); w++)
+            if (maps[i].first_by[w]) rows = w / BLOCK_WORDS + 1;
+    const Canvas canvas = canvas_create(count * PANEL, TOP + (rows + 8) * CELL);
+    for (uint32_t i = 0; i < count; i++) panel(cost, &maps[i], rows, canvas, i * PANEL);
+    key(canvas, TOP + (rows + 2) * CELL);
     save(canvas, folder, "touched.png");
+    printf("Who touched what, in one workgroup: %s/touched.png\n", folder);
 }

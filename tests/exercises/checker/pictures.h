@@ -5,6 +5,6 @@
 #include "cost.h"
 
 void pictures_of_result(const Buffer *image, const char *folder);
-void picture_of_accesses(const Run *run, const Cost *cost, const char *folder);
+void picture_of_accesses(const Cost *cost, const char *folder);
 
 #endif

@@ -2,11 +2,16 @@
 #define _POSIX_C_SOURCE 200809L
 #include "stage.h"
 
+#include "../../../08_pathtracer/lab/shader/includes.h"
+#include "../../../08_pathtracer/lab/shader/lexer.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+enum { PUSH_BINDING = 30 }; // as in wrapper.comp
 
 static const char *next_line(const char *line)
 {
@@ -29,36 +34,6 @@ const char *directives_of(const char *text)
     return all;
 }
 
-// The starter's directives, with a number for each pass and a guard before an indirect one.
-static void write_declared(FILE *file, const char *directives)
-{
-    uint32_t passes = 0;
-    for (const char *rest = directives; *rest; rest = next_line(rest)) {
-        const char *const line = format("%.*s", (int)strcspn(rest, "\n"), rest);
-        const char *const indirect = strstr(line, "indirect=");
-        if (indirect)
-            fprintf(file,
-                    "//!pass checker_guard 1\n#define CHECKER_INDIRECT %s\n"
-                    "#ifdef PASS_CHECKER_GUARD\n#define CHECKER_GUARDING\n#endif\n",
-                    indirect + 9);
-        fprintf(file, "%s\n", line);
-        char name[64];
-        if (sscanf(line, "//!pass %63s", name) != 1) continue;
-        for (char *c = name; *c; c++) *c = (char)toupper((unsigned char)*c);
-        fprintf(file, "#ifdef PASS_%s\n#define CHECKER_DISPATCH %u\n%s#endif\n", name, passes++,
-                strstr(next_line(rest), "//!pass ") ? "" : "#define CHECKER_LAST_PASS\n");
-    }
-}
-
-static void write_implied(FILE *file, const Case *c)
-{
-    for (uint32_t b = 0; b < c->buffer_count; b++)
-        if (c->buffers[b].type != PIXELS)
-            fprintf(file, "//!buffer %u %u\n", b, 4 * c->buffers[b].count);
-    fprintf(file, "//!pass answer screen\n#define CHECKER_LAST_PASS\n#define CHECKER_DISPATCH %s\n",
-            c->frames ? "push.frame" : "0");
-}
-
 static void write_bytes(const char *folder, const char *name, const void *bytes, size_t size)
 {
     FILE *const file = file_create(format("%s/%s", folder, name));
@@ -66,24 +41,48 @@ static void write_bytes(const char *folder, const char *name, const void *bytes,
     file_close(file);
 }
 
-static void write_shader(const Stage *stage, const Case *c, const Tokens *code, const char *folder)
+static const char *folder_of(const Stage *stage, const Case *c)
 {
-    static const char *const FIXED[] = {"wrapper.comp", "record.glsl"};
-    for (size_t i = 0; i < LENGTH(FIXED); i++) {
-        size_t size;
-        const char *const text = file_read(format("%s/%s", stage->shaders, FIXED[i]), &size);
-        if (!text) TROUBLE("cannot read %s/%s", stage->shaders, FIXED[i]);
-        write_bytes(folder, FIXED[i], text, size);
+    return format("%s/case%u", stage->work, c->number);
+}
+
+void stage_prepare(const Stage *stage, const Case *c)
+{
+    const char *const folder = folder_of(stage, c);
+    if (mkdir(folder, 0700) != 0) TROUBLE("cannot make %s: %s", folder, strerror(errno));
+    write_bytes(folder, format("%d.in", PUSH_BINDING), c->push, sizeof c->push);
+    for (uint32_t b = 0; b < c->buffer_count; b++)
+        write_bytes(folder, format("%u.in", b), c->buffers[b].start,
+                    c->buffers[b].count * sizeof(Word));
+}
+
+// The directives come last, so that every line keeps its number.
+Source *stage_source(const Stage *stage, const Case *c, const char *path)
+{
+    Source *const source = source_read(stage->program, path);
+    if (*stage->directives || source->error.size) return source;
+    text_add(&source->text, "\n//!pass answer screen\n");
+    for (uint32_t b = 0; b < c->buffer_count; b++)
+        if (c->buffers[b].type != PIXELS)
+            text_add(&source->text, "//!buffer %u %u\n", b, 4 * c->buffers[b].count);
+    return source;
+}
+
+static void write_shader(const Stage *stage, const Case *c, const char *path, const char *folder)
+{
+    size_t size;
+    const char *const wrapper = bytes_read(format("%s/wrapper.comp", stage->shaders), &size);
+    if (!wrapper) TROUBLE("cannot read %s/wrapper.comp", stage->shaders);
+    write_bytes(folder, "wrapper.comp", wrapper, size);
+    Source *const source = stage_source(stage, c, path);
+    bool in_comment = false;
+    for (const char *cursor = source->text.bytes; *cursor;) { // the wrapper has the #version
+        const char *const line = line_next(&cursor, &in_comment);
+        if (after_hash(line, "version"))
+            memset(source->text.bytes + (line - source->text.bytes), ' ', strcspn(line, "/\r\n"));
     }
-    FILE *file = file_create(format("%s/case.glsl", folder));
-    if (*stage->directives) write_declared(file, stage->directives);
-    else write_implied(file, c);
-    fprintf(file, "//!buffer %d %zu\n//!buffer %d %zu\n", PUSH_BINDING, sizeof c->push,
-            RECORD_BINDING, sizeof(Record));
-    file_close(file);
-    file = file_create(format("%s/answer.glsl", folder));
-    tokens_write(code, file);
-    file_close(file);
+    write_bytes(folder, "answer.glsl", source->text.bytes, source->text.size);
+    source_free(source);
 }
 
 typedef struct {
@@ -97,44 +96,51 @@ static void option(Command *command, const char *name, const char *value)
     if (value) command->words[command->count++] = format("%s", value);
 }
 
-static void transfer(Command *command, const char *how, uint32_t binding, const char *suffix)
+static void transfer(Command *command, const char *folder, bool loads, uint32_t binding)
 {
-    option(command, how, format("%u=%u.%s", binding, binding, suffix));
+    option(command, loads ? "--load" : "--dump",
+           format("%u=%s/%u.%s", binding, folder, binding, loads ? "in" : "out"));
 }
 
-Launch stage_start(const Stage *stage, const Case *c, const Tokens *code, bool compile_only)
+static Command command_for(const Stage *stage, const Case *c)
 {
-    Launch launch = {
-        .folder = format("%s/%s%u", stage->work, compile_only ? "plain" : "case", c->number)};
-    if (mkdir(launch.folder, 0700) != 0)
-        TROUBLE("cannot make %s: %s", launch.folder, strerror(errno));
-    write_shader(stage, c, code, launch.folder);
     Command command = {0};
-    option(&command, stage->program, "wrapper.comp");
-    option(&command, "--headless", "--no-validate");
-    option(&command, "--timeout", "30");
+    option(&command, stage->program, "--headless");
     option(&command, "--frames", format("%u", c->frames ? c->frames : 1));
     option(&command, "--size", format("%ux%u", c->threads[0], c->threads[1]));
-    const char *const device = getenv("DEVICE");
-    if (device && *device) option(&command, "--device", device);
-    if (compile_only) option(&command, "-D", "CHECKER_COMPILE_ONLY=1");
     for (size_t i = 0; i < LENGTH(c->macros) && c->macros[i]; i++)
         option(&command, "-D", c->macros[i]);
-    write_bytes(launch.folder, format("%d.in", PUSH_BINDING), c->push, sizeof c->push);
-    transfer(&command, "--load", PUSH_BINDING, "in");
-    transfer(&command, "--dump", RECORD_BINDING, "out");
-    for (uint32_t b = 0; b < c->buffer_count; b++) {
-        const Buffer *const buffer = &c->buffers[b];
-        if (buffer->checked) transfer(&command, "--dump", b, "out");
-        if (buffer->type == PIXELS) continue;
-        write_bytes(launch.folder, format("%u.in", b), buffer->start, buffer->count * sizeof(Word));
-        transfer(&command, "--load", b, "in");
-    }
+    for (uint32_t b = 0; b < c->buffer_count; b++)
+        if (c->buffers[b].type != PIXELS) transfer(&command, folder_of(stage, c), true, b);
+    return command;
+}
+
+Options stage_options(const Stage *stage, const Case *c, uint32_t subgroup)
+{
+    Command command = command_for(stage, c);
+    option(&command, "--inspect", NULL);
+    option(&command, "--subgroup", format("%u", subgroup));
+    return options_parse(command.words);
+}
+
+Launch stage_start(const Stage *stage, const Case *c, const char *path)
+{
+    Launch launch = {.folder = folder_of(stage, c)};
+    write_shader(stage, c, path, launch.folder);
+    Command command = command_for(stage, c);
+    option(&command, format("%s/wrapper.comp", launch.folder), "--no-validate");
+    option(&command, "--timeout", "30");
+    const char *const device = getenv("DEVICE");
+    if (device && *device) option(&command, "--device", device);
+    if (!c->frames) option(&command, "-D", "CHECKER_OWN_PUSH=1");
+    transfer(&command, launch.folder, true, PUSH_BINDING);
+    for (uint32_t b = 0; b < c->buffer_count; b++)
+        if (c->buffers[b].checked) transfer(&command, launch.folder, false, b);
     fflush(stdout);
     launch.process = fork();
     if (launch.process < 0) TROUBLE("cannot start the lab: %s", strerror(errno));
     if (launch.process > 0) return launch;
-    if (chdir(launch.folder) == 0 && freopen("messages", "w", stderr) &&
+    if (freopen(format("%s/messages", launch.folder), "w", stderr) &&
         freopen("/dev/null", "w", stdout))
         execv(stage->program, command.words);
     perror(stage->program);
@@ -152,28 +158,25 @@ void stage_wait(Launch *launch)
 static void *dump(const Launch *launch, uint32_t binding, size_t expected)
 {
     size_t size = 0;
-    void *const bytes = file_read(format("%s/%u.out", launch->folder, binding), &size);
+    void *const bytes = bytes_read(format("%s/%u.out", launch->folder, binding), &size);
     if (!bytes || size != expected) TROUBLE("the lab did not dump all of binding %u", binding);
     return bytes;
 }
 
-const Record *stage_results(const Launch *launch, Case *c)
+void stage_results(const Launch *launch, Case *c)
 {
     for (uint32_t b = 0; b < c->buffer_count; b++)
         if (c->buffers[b].checked)
             c->buffers[b].got = dump(launch, b, c->buffers[b].count * sizeof(Word));
-    return dump(launch, RECORD_BINDING, sizeof(Record));
 }
 
 const char *stage_messages(const Launch *launch, const char *path)
 {
     static const char *const COPIES[] = {"answer.glsl", "wrapper.comp"};
-    const char *const text = file_read(format("%s/messages", launch->folder), NULL), *all = "";
+    const char *const text = bytes_read(format("%s/messages", launch->folder), NULL), *all = "";
     for (const char *rest = text ? text : ""; *rest; rest = next_line(rest)) {
         const char *line = format("%.*s", (int)strcspn(rest, "\n"), rest);
-        if (strncmp(line, "device: ", 8) == 0 || strstr(line, "checker_stops_here")) continue;
-        const char *const advice = strstr(line, "; a buffer block needs"); // is for stage 07 on
-        if (advice) line = format("%.*s", (int)(advice - line), line);
+        if (strncmp(line, "device: ", 8) == 0) continue;
         for (size_t i = 0; i < LENGTH(COPIES); i++) {
             const char *after = strstr(line, COPIES[i]);
             if (!after) continue;

@@ -1,14 +1,16 @@
-// Runs one case on the lab, in a folder of its own, and reads back what it dumped.
+// Sets up one case as files and options, and runs it on the driver through the lab.
 #ifndef STAGE_H
 #define STAGE_H
 
-#include "record.h"
+#include "../../../08_pathtracer/lab/base/options.h"
+#include "../../../08_pathtracer/lab/shader/source.h"
+#include "case.h"
 
 #include <sys/types.h>
 
 typedef struct {
-    const char *program;    // the lab, by an absolute path
-    const char *shaders;    // the folder of wrapper.comp and record.glsl
+    const char *program;    // the lab
+    const char *shaders;    // the folder of wrapper.comp and solutions/
     const char *work;       // an empty folder
     const char *directives; // the starter's, if it has any
 } Stage;
@@ -22,11 +24,17 @@ typedef struct {
 // The //! lines of a shader, without their comments.
 const char *directives_of(const char *text);
 
-// With `compile_only`, the code is compiled but never run, and the stage always fails.
-Launch stage_start(const Stage *stage, const Case *c, const Tokens *code, bool compile_only);
+// Writes a case's inputs. This comes before any other use of the case.
+void stage_prepare(const Stage *stage, const Case *c);
+// Reads a shader as the lab does, and adds the case's directives if the starter has none.
+Source *stage_source(const Stage *stage, const Case *c, const char *path);
+// The options with which the interpreter runs a case.
+Options stage_options(const Stage *stage, const Case *c, uint32_t subgroup);
+
+Launch stage_start(const Stage *stage, const Case *c, const char *path);
 void stage_wait(Launch *launch);
 // After a run that succeeded: fills in each output's `got`.
-const Record *stage_results(const Launch *launch, Case *c);
+void stage_results(const Launch *launch, Case *c);
 // What it printed, with the learner's file named in place of the checker's copy.
 const char *stage_messages(const Launch *launch, const char *path);
 

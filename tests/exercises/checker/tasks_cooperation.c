@@ -51,7 +51,9 @@ static void dot(Case *c)
     const Word *const b = input(c, "b", UINTS, count, 0);
     Word *const total = counters(c, "total", UINTS, 1);
     for (uint32_t i = 0; i < count; i++) total->u += a[i].u * b[i].u;
-    c->budget[READS] = 2 * divide_up(count, 64 * groups);
+    // One who reads four words at a time has a few left over, which in the tiny case doubles its
+    // reads.
+    c->budget[READS] = c->number == 0 ? 4 : 2 * divide_up(count, 64 * groups);
     c->budget[BLOCKS] = c->budget[ATOMICS] = 1;
     c->budget[SHARED_USES] = 32;
 }
@@ -71,6 +73,7 @@ static void all_pairs(Case *c)
         }
         light[i].f = (float)sum;
     }
+    c->element_bytes = 8;
     c->budget[READS] = 1 + divide_up(count, 64);
     c->budget[WRITES] = 1;
 }

@@ -49,6 +49,7 @@ static void random_stream(Case *c)
     c->about = format("size = (%u, %u), firstSample = %u", width, height, c->push[2].u);
     output(c, "draws", FLOATS, 8 * width * height, 4);
     c->judge = stream_judge;
+    c->any_length = true;
 }
 
 // The mean of the answer's estimates, beside the integral that calculus gives. A few samples miss

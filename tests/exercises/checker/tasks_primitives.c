@@ -18,8 +18,8 @@ static void subgroup_sum(Case *c)
     const Word *const values = input(c, "values", UINTS, length, 0);
     Word *const sums = output(c, "sums", UINTS, divide_up(length, 128), 0);
     for (uint32_t i = 0; i < length; i++) sums[i / 128].u += values[i].u;
-    c->budget[READS] = c->budget[SHARED_WRITES] = c->budget[ATOMICS] = 1;
-    c->write_a_subgroup = true;
+    c->budget[READS] = c->budget[ATOMICS] = 1;
+    c->budget[SHARED_WRITES] = 128 / 32 + 1; // cost is counted with subgroups of 32
 }
 
 static void plain_scan(Case *c)
