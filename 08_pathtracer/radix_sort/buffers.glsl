@@ -6,12 +6,15 @@ const uint RADIX_BATCHES = MAX_SHARED_BYTES >= 49152 ? 1 : MAX_SHARED_BYTES >= 3
 const uint RADIX_ROWS = RADIX_TILE / RADIX / RADIX_BATCHES;
 #define RADIX_EACH(row) [[unroll]] for (uint row = 0; row < RADIX_ROWS; row++)
 
-// A team of 32 invocations owns one stretch of the batch, and takes it 32 words at a time. This is
-// the index of the invocation's first word.
+// A team of invocations owns one stretch of the batch, and takes a word each at a time. Every team
+// needs 1 KiB of shared memory, so where that is scarce there are fewer and larger teams.
+const uint RADIX_TEAM = MAX_SHARED_BYTES >= 32768 ? 16 : 32;
+
+// The index of the invocation's first word.
 uint radix_first(uint tile, uint batch)
 {
-    const uint stretch = radix_self() / 32 * 32 * RADIX_ROWS;
-    return tile * RADIX_TILE + batch * RADIX_ROWS * RADIX + stretch + radix_self() % 32;
+    const uint stretch = radix_self() / RADIX_TEAM * RADIX_TEAM * RADIX_ROWS;
+    return tile * RADIX_TILE + batch * RADIX_ROWS * RADIX + stretch + radix_self() % RADIX_TEAM;
 }
 
 // GLSL cannot pass a buffer to a function, so this macro makes `radix_read_NAME` for the keys and
@@ -19,7 +22,8 @@ uint radix_first(uint tile, uint batch)
 // and to TO. So one round only reads a buffer or only writes it, and read-only views are faster.
 // Past the end lies the largest key, which sorts last and is never written.
 #define RADIX_READ(buffer) \
-    RADIX_EACH(row) words[row] = first + 32 * row < RADIX_LENGTH ? buffer[first + 32 * row] : ~0u
+    RADIX_EACH(row) words[row] = \
+        first + RADIX_TEAM * row < RADIX_LENGTH ? buffer[first + RADIX_TEAM * row] : ~0u
 #define RADIX_STREAM(NAME, FROM, SPARE, TO) \
     layout(binding = FROM) readonly buffer RadixFrom##NAME { uint radix_from_##NAME[]; }; \
     layout(binding = SPARE) readonly buffer RadixOdd##NAME { uint radix_odd_##NAME[]; }; \

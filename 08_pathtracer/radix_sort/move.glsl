@@ -1,111 +1,141 @@
-// The last pass of a round of radix_sort.glsl. Written straight to their places, neighbouring keys
-// would go far apart. So a workgroup first sorts a batch in shared memory, where a key's index is
-// called its slot. Neighbouring slots then mostly have neighbouring places: the writes coalesce.
+// One round of radix_sort.glsl. Written straight to their places, neighbouring keys would go far
+// apart. So a workgroup first sorts a batch in shared memory, where a key's index is called its
+// slot. Neighbouring slots then mostly have neighbouring places: the writes coalesce.
 
-const uint RADIX_TEAMS = RADIX / 32;
+const uint RADIX_TEAMS = RADIX / RADIX_TEAM;
 shared uint radix_batch[RADIX_ROWS * RADIX];
-shared uint radix_next[RADIX_TEAMS][RADIX]; // the slot of a team's next key with each digit
-shared uint radix_shifts[RADIX];            // for each digit, place minus slot
 
-// Fills radix_next and radix_shifts. `total` is how many keys have this invocation's digit, and
-// `earlier` how many of those come before the batch. It is moved on past the batch.
-void radix_plan(uint keys[RADIX_ROWS], uint total, inout uint earlier)
+// The slot of a team's next key with each digit. The spare column avoids bank conflicts between
+// teams when all keys have the same digit.
+shared uint radix_next[RADIX_TEAMS][RADIX + 1];
+
+// Two exclusive scans across the workgroup at once. The subgroups meet in radix_batch, which is
+// still empty.
+uvec2 radix_scan(uvec2 value)
 {
-    const uint digit = radix_self(), team = radix_self() / 32;
+    const uvec2 through = subgroupInclusiveAdd(value);
+    if (gl_SubgroupInvocationID == radix_width() - 1) {
+        radix_batch[2 * gl_SubgroupID] = through.x;
+        radix_batch[2 * gl_SubgroupID + 1] = through.y;
+    }
+    barrier();
+    uvec2 before = through - value;
+    for (uint i = 0; i < gl_NumSubgroups; i++)
+        if (i < gl_SubgroupID) before += uvec2(radix_batch[2 * i], radix_batch[2 * i + 1]);
+    return before;
+}
+
+// Returns how many of the batch's keys have this invocation's digit, and for each team how many
+// of those the teams `ahead` of it hold.
+uint radix_count_batch(uint keys[RADIX_ROWS], out uint ahead[RADIX_TEAMS])
+{
+    const uint digit = radix_self(), team = radix_self() / RADIX_TEAM;
     [[unroll]] for (uint t = 0; t < RADIX_TEAMS; t++) radix_next[t][digit] = 0;
     barrier();
     RADIX_EACH(row) atomicAdd(radix_next[team][radix_digit(keys[row])], 1);
     barrier();
-
-    uint count = 0, ahead[RADIX_TEAMS];
+    uint count = 0;
     [[unroll]] for (uint t = 0; t < RADIX_TEAMS; t++) {
         ahead[t] = count;
         count += radix_next[t][digit];
     }
-    uvec2 unused;
-    const uvec2 lower = radix_scan(uvec2(count, total), unused); // in the batch, and among all keys
-    [[unroll]] for (uint t = 0; t < RADIX_TEAMS; t++) radix_next[t][digit] = lower.x + ahead[t];
-    radix_shifts[digit] = lower.y + earlier - lower.x;
-    earlier += count;
-    barrier();
+    return count;
 }
 
-// A bit for each member of the team, as far as it lies in this subgroup.
-uint radix_vote(bool yes)
+// Fills radix_next. `count` keys of the batch have this invocation's digit, and `total` keys in
+// all. Returns the digit's first place minus its first slot.
+uint radix_plan(uint count, uint total, uint ahead[RADIX_TEAMS])
 {
-    return subgroupBallot(yes)[radix_width() > 32 ? gl_SubgroupInvocationID / 32 : 0];
+    const uvec2 lower = radix_scan(uvec2(count, total));
+    [[unroll]] for (uint t = 0; t < RADIX_TEAMS; t++)
+        radix_next[t][radix_self()] = lower.x + ahead[t];
+    barrier();
+    return lower.y - lower.x;
 }
 
 // An atomicAdd would give each key a slot too, but in no particular order, and the sort would not
-// be stable. So eight votes, one for each bit of the digit, find the invocation's peers: those with
-// the same digit. They take slots in the order of their lanes, and the last moves the count on.
+// be stable. A slot needs only the low half of its word in radix_next. So up to 16 lanes each set a
+// bit in the high half, and see there which others have the same digit. Those take slots in the
+// order of their bits, and the last moves the word on.
 uint radix_take_slot(uint digit)
 {
-    uint peers = radix_width() < 32 ? radix_vote(true) : ~0u;
-    [[unroll]] for (uint bit = 1; bit < RADIX; bit *= 2) {
-        const bool set = (digit & bit) != 0;
-        const uint vote = radix_vote(set);
-        peers &= set ? vote : ~vote;
-    }
-    const uint team = radix_self() / 32, lane = gl_SubgroupInvocationID % 32;
-    uint slot = bitCount(peers & (1u << lane) - 1);
-
-    // Where subgroups are narrower than a team, they take turns.
-    const uint turns = max(32 / radix_width(), 1);
+    const uint team = radix_self() / RADIX_TEAM, bit = 0x10000u << radix_self() % 16;
+    // The members of a larger team, or of one that spans several subgroups, take turns.
+    const uint together = min(radix_width(), 16), turns = RADIX_TEAM / together;
+    uint slot = 0;
     for (uint turn = 0; turn < turns; turn++) {
-        const bool ours = gl_SubgroupID % turns == turn;
-        if (ours) slot += radix_next[team][digit];
+        const bool ours = radix_self() / together % turns == turn;
+        if (ours) atomicOr(radix_next[team][digit], bit);
         subgroupBarrier();
-        if (ours && peers >> lane == 1) radix_next[team][digit] = slot + 1;
-        if (turns > 1) barrier();
+        const uint word = ours ? radix_next[team][digit] : 0;
+        if (ours) slot = (word & 0xFFFF) + bitCount(word >> 16 & (bit >> 16) - 1);
+        subgroupBarrier();
+        if (ours && word - bit < bit) radix_next[team][digit] = slot + 1;
+        if (radix_width() < RADIX_TEAM) barrier();
         else subgroupBarrier();
     }
     return slot;
 }
 
-uint radix_places[RADIX_ROWS]; // of the slots that this invocation writes out
-
-void radix_send_keys(bool to_spare)
+// radix_by_digit holds place minus slot by now, and radix_batch the values, or else the keys.
+void radix_send(bool to_spare, uint keys[RADIX_ROWS])
 {
     RADIX_EACH(row) {
-        const uint slot = row * RADIX + radix_self(), key = radix_batch[slot];
-        radix_places[row] = slot + radix_shifts[radix_digit(key)];
-        radix_write_keys(to_spare, radix_places[row], key);
+        const uint slot = row * RADIX + radix_self();
+        const uint key = RADIX_VALUES == 1 ? keys[row] : radix_batch[slot];
+        const uint place = slot + radix_by_digit[radix_digit(key)];
+        radix_write_keys(to_spare, place, key);
+#if RADIX_VALUES
+        radix_write_values(to_spare, place, radix_batch[slot]);
+#endif
     }
 }
 
-#if RADIX_VALUES
-void radix_send_values(bool to_spare)
-{
-    RADIX_EACH(row)
-        radix_write_values(to_spare, radix_places[row], radix_batch[row * RADIX + radix_self()]);
-}
-#endif
-
+shared uint radix_ticket;
 void main()
 {
-    const uint tile = gl_WorkGroupID.x, total = radix_totals[radix_self()];
-    uint earlier = radix_counts[radix_self() * RADIX_TILES + tile];
+    // Tiles are handed out as the workgroups start, so every earlier one is already in hand.
+    const uint self = radix_self();
+    if (self == 0) {
+        radix_ticket = atomicAdd(radix_rounds[push.round].tickets, 1);
+        radix_most_left = 0;
+    }
+    barrier();
+    const uint tile = radix_ticket;
+    const uint total = self < RADIX - 1 ? radix_rounds[push.round].totals[self] : 0;
+
+    uint in_tile = RADIX_BATCHES > 1 ? radix_count_tile(tile) : 0, earlier = 0;
     for (uint batch = 0; batch < RADIX_BATCHES; batch++) {
-        uint words[RADIX_ROWS], slots[RADIX_ROWS];
-        radix_read_keys(radix_first(tile, batch), words);
-        radix_plan(words, total, earlier);
+        uint keys[RADIX_ROWS], slots[RADIX_ROWS], ahead[RADIX_TEAMS];
+        radix_read_keys(radix_first(tile, batch), keys);
+        const uint count = radix_count_batch(keys, ahead);
+        if (RADIX_BATCHES == 1) in_tile = count;
+        if (batch == 0) radix_post(tile, RADIX_OWN, in_tile);
+        const uint shift = radix_plan(count, total, ahead);
+
+#if RADIX_VALUES
+        uint values[RADIX_ROWS]; // they arrive while the keys are sorted
+        radix_read_values(radix_first(tile, batch), values);
+#endif
         RADIX_EACH(row) {
-            slots[row] = radix_take_slot(radix_digit(words[row]));
-            radix_batch[slots[row]] = words[row];
+            slots[row] = radix_take_slot(radix_digit(keys[row]));
+            radix_batch[slots[row]] = keys[row];
         }
+#if RADIX_VALUES
+        // The sorted keys go back to registers, and the values take their slots.
+        barrier();
+        RADIX_EACH(row) keys[row] = radix_batch[row * RADIX + self];
+        barrier();
+        RADIX_EACH(row) radix_batch[slots[row]] = values[row];
+#endif
+
+        // The later it looks back, the more of the posts have come.
+        if (batch == 0) earlier = radix_earlier(tile, in_tile);
+        radix_by_digit[self] = shift + earlier;
+        earlier += count;
         barrier();
         // With a constant argument, the buffer is chosen once and not for every word.
-        if (push.round % 2 == 0) radix_send_keys(true);
-        else radix_send_keys(false);
-#if RADIX_VALUES
-        // The values take the same way as their keys.
-        radix_read_values(radix_first(tile, batch), words);
-        barrier();
-        RADIX_EACH(row) radix_batch[slots[row]] = words[row];
-        barrier();
-        if (push.round % 2 == 0) radix_send_values(true);
-        else radix_send_values(false);
-#endif
+        if (push.round % 2 == 0) radix_send(true, keys);
+        else radix_send(false, keys);
     }
 }

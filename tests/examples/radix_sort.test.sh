@@ -28,7 +28,36 @@ test_over_a_million_keys_alone() {
 test_narrow_subgroups_and_little_shared_memory() {
     touch narrow
     LP_NATIVE_VECTOR_WIDTH=128 LD_PRELOAD=$TOOLS/poor_device.so \
-        sorts few 14336 -D MAX_SHARED_BYTES=16384
+        sorts few 35840 -D MAX_SHARED_BYTES=16384 -D 'RADIX_LOST=tile==1'
+}
+
+# Some digits lack one tile's post and some another's, and in the last round no look ends early.
+test_posts_that_never_come() {
+    sorts random 57001 -D 'RADIX_LOST=(tile+digit)%3==0||push.round==3&&kind>1' --dump 25=posts
+    od -An -v -tu4 -w4 -j 4096 -N 24 posts | awk '{ print int($1 / 2^30) }' | xargs >kinds
+    has kinds '^0 1 1 0 1 1$'
+}
+
+# inspects LANES SHARED_BYTES [OPTIONS...]: in the interpreter, which also fails on a race. It can
+# run the wide subgroups and the single batch of a large GPU. These four tiles leave room for only
+# one row of posts.
+inspects() {
+    exits 0 "$(program lab)" radix_sort --inspect --subgroup "$1" -D "MAX_SHARED_BYTES=$2" \
+        -D LENGTH=22001 -D VALUES=1 --dump 0=keys --dump 1=sorted --dump 3=moved "${@:3}"
+    "$TOOLS/radix" trace keys sorted moved
+}
+
+test_wide_subgroups_and_no_race() {
+    inspects 32 49152
+    inspects 64 16384
+}
+
+# A dump loads only into a binding of its own size, so these sizes are a promise.
+test_loaded_scratch_changes_nothing() {
+    "$TOOLS/words" random $((256 + 256 * 4)) >counts
+    "$TOOLS/words" random 22001 >spare_keys
+    "$TOOLS/words" random 22002 >spare_values
+    inspects 8 32768 --load 25=counts --load 26=spare_keys --load 27=spare_values
 }
 
 test_as_an_include_and_in_place() {
