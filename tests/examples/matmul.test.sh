@@ -32,6 +32,12 @@ test_fast() {
 # The patches that it chooses for a large product.
 test_fast_with_tall_patches() { multiplies fast 133 131 29 -D LARGE=1; }
 
+# Two teams share each tile of a middling product: 128 invocations here, and then 256.
+test_fast_with_two_teams() {
+    multiplies fast 37 131 44 -D TALL_TILES=100
+    multiplies fast 70 132 53 -D TALL_TILES=64
+}
+
 test_tensor_names_what_is_missing() {
     exits 2 "$(program lab)" matmul_tensor --headless --frames 1 -D HAS_COOPERATIVE_MATRIX=0
     has err 'the device or the Vulkan headers or shaderc lacks VK_KHR_cooperative_matrix'

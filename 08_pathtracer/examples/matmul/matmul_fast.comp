@@ -1,26 +1,38 @@
 #version 460
 #extension GL_EXT_control_flow_attributes : require
-// Rung 3 of the matrix product: registers. An invocation keeps a patch of ROWS x 8 sums in them.
-// For each k it reads ROWS floats of A and 8 of B from shared memory, and multiplies each by each.
+// Rung 3 of the matrix product: registers. An invocation keeps a patch of PATCH x 8 sums in them.
+// For each k it reads PATCH floats of A and 8 of B from shared memory, and multiplies each by each.
 // That leaves little but arithmetic, and two more tricks keep the arithmetic fed: floats move in
 // quads, four to an instruction, and the next slice is fetched while this one is multiplied.
 #include "matrices.glsl"
 
-// A workgroup owns a tile of C that is 128 columns wide and 8 patches high, and walks along K in
-// slices that are DEPTH deep. Tall patches read the least, but a small product would have too few
-// tiles to keep a large GPU busy. Division rounds up, so LARGE is 1 above 200 tall tiles, else 0.
+// A workgroup owns a tile of C that is 128 columns wide and 8 * ROWS high, and walks along K in
+// slices that are DEPTH deep. Tall tiles read the least, but a small product would have too few of
+// them to keep a large GPU busy. Division rounds up, so (X/Y-1)/X is 1 if X is above Y, else 0.
+// LARGE is 1 above 200 tall tiles. MEDIUM is 1 from 33 to 66, where tiles of half that height give
+// each multiprocessor about one. Those need slices of 16.
 //!const TALL_TILES (M/128)*(N/128)
 //!const LARGE (TALL_TILES/200-1)/TALL_TILES
-//!const ROWS 4+12*LARGE
+//!const MEDIUM (TALL_TILES/32-1)/TALL_TILES-(TALL_TILES/66-1)/TALL_TILES
 //!const DEPTH 16-8*LARGE
-//!pass multiply N/128*128,M/8/ROWS
+//!const ROWS 4+12*LARGE+4*MEDIUM*((DEPTH/8-1)/DEPTH-(DEPTH/16-1)/DEPTH)
+//!pass multiply N/128*128,M/8/ROWS,1
 
 #ifdef PASS_MULTIPLY
 #if ROWS % 4 != 0 || DEPTH % 4 != 0 || 128 % DEPTH != 0 || ROWS * DEPTH % 64 != 0
 #error ROWS must be a multiple of 4, DEPTH a power of two from 4, and ROWS * DEPTH a multiple of 64
 #endif
-const uint LANES = 128, WIDTH = 128, HEIGHT = 8 * ROWS;
-layout(local_size_x = LANES) in;
+
+// A low tile has too few sums to give enough invocations a good patch each. So two teams each cover
+// the whole tile, take half of every slice's depth, and add up their sums at the end.
+#if ROWS <= 8 && DEPTH == 16 && TALL_TILES > 32
+#define TEAMS 2
+#else
+#define TEAMS 1
+#endif
+const uint WIDTH = 128, HEIGHT = 8 * ROWS, PATCH = TEAMS == 2 ? 8 : ROWS;
+const uint DOWN = HEIGHT / PATCH, TEAM_SIZE = 16 * DOWN, GROUP = TEAMS * TEAM_SIZE;
+layout(local_size_x = 128, local_size_z = GROUP / 128) in; // the pass counts 128 for each tile
 
 layout(binding = 0) readonly buffer AQuads { vec4 a_quads[]; };
 layout(binding = 1) readonly buffer BQuads { vec4 b_quads[]; };
@@ -32,10 +44,11 @@ shared vec4 a_slices[2][DEPTH][HEIGHT / 4 + 1];
 shared vec4 b_slices[2][DEPTH][WIDTH / 4];
 
 // This invocation's share of the next slice, on its way from the buffers to shared memory.
-vec4 a_held[HEIGHT * DEPTH / 4 / LANES], b_held[WIDTH * DEPTH / 4 / LANES];
-vec4 sums[ROWS][2];
+vec4 a_held[HEIGHT * DEPTH / 4 / GROUP], b_held[WIDTH * DEPTH / 4 / GROUP];
+vec4 sums[PATCH][2];
 
-#define LANE gl_LocalInvocationID.x
+#define SELF gl_LocalInvocationIndex
+#define TEAM (TEAMS == 1 ? 0 : SELF / TEAM_SIZE)
 #define TOP (gl_WorkGroupID.y * HEIGHT)
 #define LEFT (gl_WorkGroupID.x * WIDTH)
 
@@ -45,13 +58,13 @@ void fetch_a(uint first, bool ragged)
 {
     [[unroll]] for (uint i = 0; i < a_held.length(); i++) {
 #if K % 4 == 0
-        const uint row = TOP + LANE / (DEPTH / 4) + i * (4 * LANES / DEPTH);
-        const uint quad = first / 4 + LANE % (DEPTH / 4);
+        const uint row = TOP + SELF / (DEPTH / 4) + i * (4 * GROUP / DEPTH);
+        const uint quad = first / 4 + SELF % (DEPTH / 4);
         const uint at = (M % HEIGHT == 0 ? row : min(row, M - 1)) * (K / 4) + quad;
         a_held[i] = ragged && quad >= K / 4 ? vec4(0.0) : a_quads[at];
 #else
         // The rows do not start on whole quads. So gather four single floats, one above another.
-        const uint row = TOP + 4 * (LANE / DEPTH + i * (LANES / DEPTH)), k = first + LANE % DEPTH;
+        const uint row = TOP + 4 * (SELF / DEPTH + i * (GROUP / DEPTH)), k = first + SELF % DEPTH;
         const uvec4 at = min(row + uvec4(0, 1, 2, 3), M - 1) * K + k;
         a_held[i] = ragged && k >= K ? vec4(0.0) : vec4(a[at.x], a[at.y], a[at.z], a[at.w]);
 #endif
@@ -67,11 +80,11 @@ uvec4 columns_of(uint n)
 
 void fetch_b(uint first, bool ragged)
 {
-    const uvec4 columns = min(columns_of(LANE % (WIDTH / 4)), N - 1);
-    uint quad = LEFT / 4 + LANE % (WIDTH / 4);
+    const uvec4 columns = min(columns_of(SELF % (WIDTH / 4)), N - 1);
+    uint quad = LEFT / 4 + SELF % (WIDTH / 4);
     if (N % WIDTH != 0) quad = min(quad, (N - 1) / 4);
     [[unroll]] for (uint i = 0; i < b_held.length(); i++) {
-        const uint k = first + LANE / (WIDTH / 4) + i * (4 * LANES / WIDTH);
+        const uint k = first + SELF / (WIDTH / 4) + i * (4 * GROUP / WIDTH);
         const uvec4 at = k * N + columns;
         if (ragged && k >= K) b_held[i] = vec4(0.0);
         else if (N % 4 == 0) b_held[i] = b_quads[k * (N / 4) + quad];
@@ -85,31 +98,33 @@ void share(uint side)
 {
     [[unroll]] for (uint i = 0; i < a_held.length(); i++) {
 #if K % 4 == 0
-        const uint row = LANE / (DEPTH / 4), k = LANE % (DEPTH / 4) * 4;
+        const uint row = SELF / (DEPTH / 4), k = SELF % (DEPTH / 4) * 4;
         [[unroll]] for (uint j = 0; j < 4; j++)
-            a_slices[side][k + j][row / 4 + i * (LANES / DEPTH)][row % 4] = a_held[i][j];
+            a_slices[side][k + j][row / 4 + i * (GROUP / DEPTH)][row % 4] = a_held[i][j];
 #else
-        a_slices[side][LANE % DEPTH][LANE / DEPTH + i * (LANES / DEPTH)] = a_held[i];
+        a_slices[side][SELF % DEPTH][SELF / DEPTH + i * (GROUP / DEPTH)] = a_held[i];
 #endif
     }
     [[unroll]] for (uint i = 0; i < b_held.length(); i++) {
-        const uint k = LANE / (WIDTH / 4) + i * (4 * LANES / WIDTH);
-        b_slices[side][k][LANE % (WIDTH / 4)] = b_held[i];
+        const uint k = SELF / (WIDTH / 4) + i * (4 * GROUP / WIDTH);
+        b_slices[side][k][SELF % (WIDTH / 4)] = b_held[i];
     }
     barrier();
 }
 
-// A patch is spread over the tile: quads y, y + 8, ... down it, and x and x + 16 across it.
+// A patch is spread over the tile: quads y, y + DOWN, ... down it, and x and x + 16 across it.
 void multiply(uint side, uint x, uint y)
 {
-    [[unroll]] for (uint k = 0; k < DEPTH; k++) {
-        vec4 column[ROWS / 4];
-        [[unroll]] for (uint i = 0; i < ROWS / 4; i++) column[i] = a_slices[side][k][y + 8 * i];
+    [[unroll]] for (uint step = 0; step < DEPTH / TEAMS; step++) {
+        const uint k = TEAM * (DEPTH / TEAMS) + step;
+        vec4 column[PATCH / 4];
+        [[unroll]] for (uint i = 0; i < PATCH / 4; i++)
+            column[i] = a_slices[side][k][y + DOWN * i];
         const vec4 left = b_slices[side][k][x], right = b_slices[side][k][x + 16];
         // Every other row goes backwards. So each multiplication shares a factor with the one
         // before it, and that register need not be read again. Keep to whole quads here: NVIDIA's
         // driver takes minutes to compile this loop if it assigns their components one by one.
-        [[unroll]] for (uint i = 0; i < ROWS; i += 2) {
+        [[unroll]] for (uint i = 0; i < PATCH; i += 2) {
             const vec4 even = vec4(column[i / 4][i % 4]), odd = vec4(column[i / 4][i % 4 + 1]);
             sums[i][0] = fma(even, left, sums[i][0]);
             sums[i][1] = fma(even, right, sums[i][1]);
@@ -119,11 +134,12 @@ void multiply(uint side, uint x, uint y)
     }
 }
 
+// This factor is 1, but the compiler cannot know that. So it makes the quad afresh here, and does
+// not spend the loop moving sums into the neighbouring registers that a store needs.
+vec4 afresh(vec4 sum) { return sum * float(gl_NumWorkGroups.z); }
+
 void write_quad(uint row, uvec4 columns, vec4 sum)
 {
-    // This factor is 1, but the compiler cannot know that. So it makes the quad afresh here, and
-    // does not spend the loop moving sums into the neighbouring registers that a store needs.
-    sum *= float(gl_NumWorkGroups.z);
     if (M % HEIGHT != 0 && row >= M) return;
 #if N % 4 == 0
     if (N % WIDTH == 0 || columns.x < N) c_quads[row * (N / 4) + columns.x / 4] = sum;
@@ -136,8 +152,8 @@ void write_quad(uint row, uvec4 columns, vec4 sum)
 void main()
 {
     // Pairs of neighbours read the same quads of B, which halves what shared memory must deliver.
-    const uint x = LANE / 2 % 16, y = LANE % 2 + LANE / 32 * 2;
-    [[unroll]] for (uint i = 0; i < ROWS; i++) sums[i][0] = sums[i][1] = vec4(0.0);
+    const uint x = SELF / 2 % 16, y = SELF % 2 + SELF % TEAM_SIZE / 32 * 2;
+    [[unroll]] for (uint i = 0; i < PATCH; i++) sums[i][0] = sums[i][1] = vec4(0.0);
 
     // The last slice goes first. It alone can be ragged, so the loop has no edge to test for.
     const uint slices = (K + DEPTH - 1) / DEPTH, last = (slices - 1) * DEPTH;
@@ -154,10 +170,21 @@ void main()
         share(slice % 2 ^ 1);
     }
 
-    [[unroll]] for (uint i = 0; i < ROWS; i++) {
-        const uint row = TOP + 4 * (y + i / 4 * 8) + i % 4;
-        write_quad(row, columns_of(x), sums[i][0]);
-        write_quad(row, columns_of(x + 16), sums[i][1]);
+    [[unroll]] for (uint i = 0; i < PATCH; i++) {
+        const uint row = TOP + 4 * (y + i / 4 * DOWN) + i % 4;
+#if TEAMS == 2
+        // The teams take turns to write a row, and the writer first adds the other's sums. B's
+        // slices are free by now, so they carry those across.
+        b_slices[i % 2][SELF / 32][SELF % 32] = afresh(sums[i][0]);
+        b_slices[i % 2][SELF / 32 + GROUP / 32][SELF % 32] = afresh(sums[i][1]);
+        barrier();
+        if (TEAM != i % 2) continue;
+        const uint other = (SELF + TEAM_SIZE) % GROUP;
+        sums[i][0] += b_slices[i % 2][other / 32][other % 32];
+        sums[i][1] += b_slices[i % 2][other / 32 + GROUP / 32][other % 32];
+#endif
+        write_quad(row, columns_of(x), afresh(sums[i][0]));
+        write_quad(row, columns_of(x + 16), afresh(sums[i][1]));
     }
 }
 #endif

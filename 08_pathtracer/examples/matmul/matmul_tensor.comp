@@ -38,7 +38,7 @@ void main()
 // that gives every invocation 128 sums: DOWN x ACROSS matrices, of the shape that the device lists.
 // Cooperative matrices need whole subgroups of a known size, so here SUBGROUP_SIZE is trusted.
 // The deeper the slices, the fewer the barriers: they are as deep as shared memory allows.
-const uint LANES = 128, HEIGHT = 128, WIDTH = 128, DEPTH = MAX_SHARED_BYTES >= 49152 ? 64 : 32;
+const uint GROUP = 128, HEIGHT = 128, WIDTH = 128, DEPTH = MAX_SHARED_BYTES >= 49152 ? 64 : 32;
 const uint PATCH_WIDTH = min(2 * SUBGROUP_SIZE, WIDTH);
 const uint PATCH_HEIGHT = 128 * SUBGROUP_SIZE / PATCH_WIDTH;
 const uint DOWN = PATCH_HEIGHT / COOPERATIVE_M, ACROSS = PATCH_WIDTH / COOPERATIVE_N;
@@ -47,7 +47,7 @@ const uint DOWN = PATCH_HEIGHT / COOPERATIVE_M, ACROSS = PATCH_WIDTH / COOPERATI
 #elif COOPERATIVE_N % 8 || COOPERATIVE_K % 8
 #error the shape that this device lists is not made of whole octets
 #endif
-layout(local_size_x = LANES) in;
+layout(local_size_x = GROUP) in;
 
 // Halves move in octets, eight to an instruction, if the rows start on whole octets.
 layout(binding = 0) readonly buffer A { float16_t a[]; };
@@ -59,7 +59,7 @@ layout(binding = 2) buffer C { float c[]; };
 // The spare octet at the end of each row avoids bank conflicts.
 const uint A_STRIDE = DEPTH / 8 + 1, B_STRIDE = WIDTH / 8 + 1;
 shared uvec4 a_slice[HEIGHT * A_STRIDE], b_slice[DEPTH * B_STRIDE];
-uvec4 a_held[HEIGHT * DEPTH / 8 / LANES], b_held[DEPTH * WIDTH / 8 / LANES];
+uvec4 a_held[HEIGHT * DEPTH / 8 / GROUP], b_held[DEPTH * WIDTH / 8 / GROUP];
 
 #define Sum coopmat<float, gl_ScopeSubgroup, COOPERATIVE_M, COOPERATIVE_N, gl_MatrixUseAccumulator>
 coopmat<float16_t, gl_ScopeSubgroup, COOPERATIVE_M, COOPERATIVE_K, gl_MatrixUseA> a_parts[DOWN];
@@ -67,7 +67,7 @@ coopmat<float16_t, gl_ScopeSubgroup, COOPERATIVE_K, COOPERATIVE_N, gl_MatrixUseB
 Sum sums[DOWN][ACROSS];
 const int BY_ROWS = gl_CooperativeMatrixLayoutRowMajor;
 
-#define LANE gl_LocalInvocationID.x
+#define SELF gl_LocalInvocationID.x
 #define TOP (gl_WorkGroupID.y * HEIGHT)
 #define LEFT (gl_WorkGroupID.x * WIDTH)
 
@@ -82,7 +82,7 @@ const int BY_ROWS = gl_CooperativeMatrixLayoutRowMajor;
 // The row and the octet of the ith cell that this invocation fills, in a slice so many octets wide.
 uvec2 cell(uint i, uint octets)
 {
-    return uvec2(LANE / octets + i * (LANES / octets), LANE % octets);
+    return uvec2(SELF / octets + i * (GROUP / octets), SELF % octets);
 }
 
 // The nth octet of a row. Past an edge its halves are zeros.
