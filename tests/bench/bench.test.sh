@@ -36,21 +36,46 @@ END
     chmod +x baseline
 }
 
+# Makes ./bin. A CPU takes a minute to compile the larger kernels, which their own suites check. So
+# this lab loads them and dispatches nothing, and their checkers may find the results wrong, though
+# they must still accept their arguments and files.
+play_larger_kernels() {
+    local checker
+    mkdir -p bin/tests
+    ln -s "$BIN"/0[1-8]_* bin
+    ln -s "$TOOLS"/* bin/tests
+    cat >bin/vklab <<'END'
+#!/usr/bin/env bash
+if [[ $1 =~ (galaxy|flock)[a-z_]*\.comp$|/examples/(compiler|matmul|radix_sort)/ ]]; then
+    export LD_PRELOAD="${LD_PRELOAD:-} $REAL_TOOLS/broadcasts.so"
+fi
+exec "$REAL_BIN/vklab" "$@"
+END
+    chmod +x bin/vklab
+    for checker in analyses flock fold gravity hash matmul radix; do
+        rm "bin/tests/$checker"
+        printf '#!/bin/sh\n"$REAL_TOOLS/%s" "$@" || [ $? -eq 1 ]\n' $checker >"bin/tests/$checker"
+        chmod +x "bin/tests/$checker"
+    done
+    export REAL_BIN=$BIN REAL_TOOLS=$TOOLS
+}
+
 test_every_target_has_a_row_and_every_sample_is_kept() {
-    bench 0
+    play_larger_kernels
+    BIN=bin TOOLS=bin/tests bench 0
     has out 'running small sizes'
-    has out '^0 met, 0 missed, 39 not judged, 0 failed$'
+    has out '^0 met, 0 missed, 42 not judged, 0 failed$'
     has out '^galaxy_fast.comp, 1024 bodies +[0-9.]+ ms'
     reports '(.device | length > 0) and (.driver | length > 0) and .small and .cuda == null'
     reports '[.figures[] | select(.target) | .subject + " " + .target] | unique == [
         "flock <= 10.1", "flock <= 12", "flock <= 3", "fluid <= 2", "harness <= 0.1",
-        "harness <= 0.6", "harness <= 50", "matmul >= 0.5", "matmul >= 0.7", "matmul >= 0.9",
+        "harness <= 0.6", "harness <= 50", "matmul >= 0.48", "matmul >= 0.7", "matmul >= 0.9",
         "mesh <= 10.1", "mesh <= 12", "mesh <= 6", "pairs >= 0.95", "pairs >= 1.07",
-        "radix <= 1.8", "radix <= 10.1", "radix <= 12", "split >= 10",
+        "radix <= 1.07", "radix <= 1.2", "radix <= 10.1", "radix <= 12", "split >= 10",
         "streaming <= 1", "streaming >= 0.9", "streaming >= 1.8", "tracer <= 0.25",
-        "transpose >= 80", "transpose >= 95", "video <= 1", "words <= 1.1",
+        "transpose >= 80", "transpose >= 95", "video <= 1", "words <= 1.08", "words <= 1.1",
         "words <= 1.4", "words <= 10.1", "words <= 12"]'
-    reports '(.checks | map(select(.check | test("tensor") | not)) | length == 32)
+    reports '(.checks | map(select(.check | test("tensor") | not)) | length == 34)
         and all(.checks[]; .holds)'
     reports 'all(.figures[] | select(.median); .median as $m | .samples | median | near($m))'
     # A step leaves the drawing out, and a whole frame does not.
@@ -74,8 +99,8 @@ test_ours_and_cuda_take_turns() {
     play_cuda
     CUDA_BASELINE=baseline bench 0 words
     reports '.cuda == "1.2" and all(.figures[]; .subject == "words")'
-    reports '[.runs[:15][] | [.name, .round]]
-        == [range(1; 6) | ["sum", .], ["scan", .], ["cuda", .]]'
+    reports '[.runs[:20][] | [.name, .round]]
+        == [range(1; 6) | ["sum", .], ["scan", .], ["scan_fast", .], ["cuda", .]]'
     reports '[.runs[] | select(.name == "sum") | (.result | frames | median) / .round] as $ratios
         | first(.figures[] | select(.target == "<= 1.1"))
         | (.median | near($ratios | median)) and (.min | near($ratios | min))
@@ -95,7 +120,8 @@ END
     CHECKOUT='a "copy"' bench 1 words transpose
     has err '^check_words scan 163840 failed'
     has out '^words .* FAILED$'
-    reports '[.checks[].holds] == [true, true, false] and [.runs[].name] == ["transposes"]'
+    reports '[.checks[].holds] == [true, true, true, false, true]
+        and [.runs[].name] == ["transposes"]'
     reports '[.figures[] | select(.subject == "words") | .verdict] == ["failed"]'
 }
 

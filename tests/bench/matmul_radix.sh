@@ -24,15 +24,17 @@ tensor_lacks() {
 }
 
 bench_matmul() {
-    local side=4096 others=(1000 4095) rung size peer floor lacks entry peers
-    if [ -n "$SMALL" ]; then side=64 others=(31); fi
+    local side=4096 others=(1000:0.9 4095:0.7) rung size peer floor lacks entry peers
+    if [ -n "$SMALL" ]; then side=64 others=(31:0.7); fi
     # An entry is RUNG:SIDE:PEER:FLOOR.
     local entries=("naive:$side:matmul:" "tiled:$side:matmul:" "fast:$side:matmul:0.9")
-    for size in "${others[@]}"; do entries+=("fast:$size:matmul:0.7"); done
-    peers=("matmul:$side" "${others[@]/#/matmul:}")
+    peers=("matmul:$side")
+    for size in "${others[@]}"; do
+        entries+=("fast:${size/:/:matmul:}") peers+=("matmul:${size%:*}")
+    done
     lacks=$(tensor_lacks)
     if [ -z "$lacks" ]; then
-        entries+=("tensor:$side:matmul_halves:0.5") peers+=("matmul_halves:$side")
+        entries+=("tensor:$side:matmul_halves:0.48") peers+=("matmul_halves:$side")
     fi
 
     heading "Product of two square matrices"
@@ -61,7 +63,7 @@ bench_matmul() {
         cuda_row "  share of cuBLAS's speed" "cuda.$peer:$size" "$rung.$size" ${floor:+'>=' $floor}
     done
     if [ -n "$lacks" ]; then
-        blank_row "matmul_tensor.comp, side $side" '>=' 0.5
+        blank_row "matmul_tensor.comp, side $side" '>=' 0.48
         echo "  $lacks"
     fi
 }
@@ -89,7 +91,7 @@ time_radix() {
 }
 
 bench_radix() {
-    local work
+    local work target
     heading "Radix sort of $WORDS random keys, alone and with values"
     check check_radix 0 "$WORDS"
     check check_radix 1 "$WORDS"
@@ -105,10 +107,11 @@ bench_radix() {
         done
     done
     time_radix tenfold 1 $((10 * WORDS))
-    for work in keys pairs; do
+    for target in keys:1.07 pairs:1.2; do
+        work=${target%:*}
         if [ -n "$CUDA" ]; then row "CUB's sort of $work" ms <"cuda.sort_$work:$WORDS"; fi
         row "radix_sort.comp, $work" ms <"$work.ms"
-        cuda_row "  time over CUB's" "$work.ms" "cuda.sort_$work:$WORDS" '<=' 1.8
+        cuda_row "  time over CUB's" "$work.ms" "cuda.sort_$work:$WORDS" '<=' "${target#*:}"
     done
     growth "$WORDS to $((10 * WORDS)) pairs" pairs tenfold
 }

@@ -3,15 +3,16 @@
 # shellcheck disable=SC2034 # measure.sh reads ROUND
 
 # FLOCKS and MESHES hold COUNT:MILLISECONDS, the count and its target for a whole frame.
+# SHORT_FRAMES is for work of some microseconds, whose median needs more samples.
 choose_sizes() {
     if [ -z "$SMALL" ]; then
-        PICTURE=1280x720 FRAMES=60 SIDE=8192 WORDS=16777216 GRID=256
+        PICTURE=1280x720 FRAMES=60 SHORT_FRAMES=101 SIDE=8192 WORDS=16777216 GRID=256
         REFERENCE_SAMPLES=4096 AGREEMENT=0.02
         PAIRS=(65536 131072 262144)
         FLOCKS=(1048576:3 4194304:8 16777216:33)
         MESHES=(4194304:6 16777216:16)
     else
-        PICTURE=64x36 FRAMES=3 SIDE=256 WORDS=16384 GRID=32
+        PICTURE=64x36 FRAMES=3 SHORT_FRAMES=3 SIDE=256 WORDS=16384 GRID=32
         REFERENCE_SAMPLES=256 AGREEMENT=0.1 # so few pixels are noisy even together
         PAIRS=(1024)
         FLOCKS=(4096:3)
@@ -127,38 +128,46 @@ bench_transpose() {
 
 # ---- Sum and scan --------------------------------------------------------------------------------
 
-# check_words sum|scan LENGTH
-check_words() {
-    untimed vklab "$ROOT/07_boids/$1.comp" -D LENGTH="$2" --frames 1 --dump 0=in --dump 1=out
-    "$TOOLS/words" "$1" in out
+# words_shader sum|scan|scan_fast
+words_shader() {
+    if [ "$1" = scan_fast ]; then echo "$ROOT/08_pathtracer/examples/scan_fast/$1.comp"
+    else echo "$ROOT/07_boids/$1.comp"; fi
 }
 
-# time_words NAME sum|scan LENGTH
-time_words() { timed "$1" vklab "$ROOT/07_boids/$2.comp" -D LENGTH="$3" --frames 101; }
+# check_words sum|scan|scan_fast LENGTH
+check_words() {
+    untimed vklab "$(words_shader "$1")" -D LENGTH="$2" --frames 1 --dump 0=in --dump 1=out
+    "$TOOLS/words" "${1%_fast}" in out
+}
+
+# time_words NAME sum|scan|scan_fast LENGTH
+time_words() { timed "$1" vklab "$(words_shader "$2")" -D LENGTH="$3" --frames "$SHORT_FRAMES"; }
 
 bench_words() {
     local work
     heading "Sum and exclusive scan of $WORDS words"
-    check check_words sum "$WORDS"
-    check check_words scan "$WORDS"
-    check check_words scan $((10 * WORDS))
+    for work in sum scan scan_fast; do check check_words "$work" "$WORDS"; done
+    for work in scan scan_fast; do check check_words "$work" $((10 * WORDS)); done
     checks_hold
     for ROUND in $(rounds); do
-        for work in sum scan; do
+        for work in sum scan scan_fast; do
             time_words "$work" "$work" "$WORDS"
             median_ms "$work" >>"$work.ms"
         done
         time_cuda "sum:$WORDS" "scan:$WORDS"
         for work in sum scan; do note_cuda "$work:$WORDS"; done
     done
-    time_words tenfold scan $((10 * WORDS))
+    for work in scan scan_fast; do time_words "tenfold_$work" "$work" $((10 * WORDS)); done
     if [ -n "$CUDA" ]; then row "CUB's sum" ms <"cuda.sum:$WORDS"; fi
     row sum.comp ms <sum.ms
     cuda_row "  time over CUB's" sum.ms "cuda.sum:$WORDS" '<=' 1.1
     if [ -n "$CUDA" ]; then row "CUB's scan" ms <"cuda.scan:$WORDS"; fi
     row scan.comp ms <scan.ms
     cuda_row "  time over CUB's" scan.ms "cuda.scan:$WORDS" '<=' 1.4
-    growth "$WORDS to $((10 * WORDS)) words" scan tenfold
+    growth "$WORDS to $((10 * WORDS)) words" scan tenfold_scan
+    row scan_fast.comp ms <scan_fast.ms
+    cuda_row "  time over CUB's" scan_fast.ms "cuda.scan:$WORDS" '<=' 1.08
+    growth "$WORDS to $((10 * WORDS)) words" scan_fast tenfold_scan_fast
 }
 
 # ---- Flock and mesh ------------------------------------------------------------------------------
