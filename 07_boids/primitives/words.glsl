@@ -1,4 +1,4 @@
-// The input of sum.comp, scan.comp and sort.comp: LENGTH words at binding 0, in place of a
+// The input of the shaders that sum, scan and sort: LENGTH words at binding 0, in place of a
 // picture. They are random unless `--load 0=FILE` replaces them.
 //!const LENGTH 1048576
 //!buffer 0 4*LENGTH
