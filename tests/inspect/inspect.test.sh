@@ -3,7 +3,7 @@
 
 export VK_ICD_FILENAMES=/no/driver.json VK_DRIVER_FILES=/no/driver.json
 
-# kernel BODY [DECLARATIONS]: two workgroups of 64. The declarations are line 11, and the body 13 on.
+# kernel BODY [DECLARATIONS]: two workgroups of 64. The body begins at line 13.
 kernel() {
     cat >k.comp <<GLSL
 #version 460
@@ -39,7 +39,8 @@ test_the_page_shows_a_real_report() {
 }
 
 test_races_within_a_workgroup() {
-    faulty '^k.comp:14: race on tile\[[01]\] \(in the pass try\)' $'tile[l] = i;\na[i] = tile[l ^ 1];'
+    faulty '^k.comp:14: race on tile\[[01]\] \(in the pass try\)' \
+        $'tile[l] = i;\na[i] = tile[l ^ 1];'
     has out '^  line 13: invocation 1 of workgroup 0 writes it'
     has out '^  line 14: invocation 0 of workgroup 0 reads it'
     has out '^1 fault '
@@ -127,7 +128,8 @@ test_costs_know_wide_loads_and_idle_lanes() {
 
 test_a_report_names_an_included_file_as_people_save_it() {
     mkdir 'mes noyaux'
-    printf '\xEF\xBB\xBF// part\r\nvoid put(uint l) { tile[0] = l; }\r\n' >'mes noyaux/é 100%s.glsl'
+    printf '\xEF\xBB\xBF// part\r\nvoid put(uint l) { tile[0] = l; }\r\n' \
+        >'mes noyaux/é 100%s.glsl'
     faulty '^mes noyaux/é 100%s.glsl:2: race on tile\[0\]' 'put(l);' \
         '#include "mes noyaux/é 100%s.glsl"'
 }
@@ -163,4 +165,24 @@ test_what_it_cannot_run_is_refused_at_once_with_the_way_out() {
     has err 'uses no device'
     exits 2 "$BIN/vklab" sum --subgroup 8
     has err 'needs --inspect'
+}
+
+# Not every lavapipe has these, so the kernel checks them itself, and strays if one is wrong.
+test_clusters_quads_and_wide_subgroups() {
+    kernel 'uvec4 all = subgroupBallot(l != 40);
+        bool right = subgroupClusteredAdd(l, 4) == l / 4 * 16 + 6 && subgroupQuadSwapVertical(l) ==
+            (l ^ 2) && subgroupQuadBroadcast(l, 3) == (l | 3) && all.y == ~256u && all.z == 0 &&
+            subgroupBallotInclusiveBitCount(all) == l + uint(l < 40) && gl_NumSubgroups == 1;
+        a[right ? i : 999] = 1;' \
+        "$(printf '#extension GL_KHR_shader_subgroup_%s : require\n' clustered quad ballot)"
+    inspected 0 k.comp --subgroup 128
+    inspected 1 k.comp --subgroup 32
+}
+
+test_two_halves_of_one_word_do_not_race() {
+    clean 'h[i] = 1.0hf;' '#extension GL_EXT_shader_explicit_arithmetic_types : require
+        layout(binding = 0) buffer H { float16_t h[]; };'
+    sed -i 's|h\[i\]|h[i / 2]|' k.comp
+    inspected 1 k.comp
+    has out 'race on h\[0\]'
 }

@@ -81,8 +81,9 @@ typedef struct {
     uint8_t active[MAX_LANES];
 } Lanes;
 
-#define EACH_LANE(lanes, lane)                                  \
-    for (uint32_t turn_ = 0, count_ = (lanes)->count, lane = 0; \
+#define EACH_LANE(lanes, lane)                                       \
+    for (uint32_t turn_ = 0, count_ = (lanes)->count,                \
+                  lane = 0; /* NOLINT(bugprone-macro-parentheses) */ \
          turn_ < count_ && ((lane) = (lanes)->active[turn_], true); turn_++)
 
 // The cells of a value's nth scalar. Past the end it gives the first: so a scalar serves as a

@@ -45,13 +45,12 @@ static void passes_run(const Session *session, uint32_t when, Push push)
     for (uint32_t i = 0; i < machine->header->pass_count; i++) {
         const Pass *const pass = machine->pass = &machine->header->passes[i];
         machine->module = &session->plan->modules[pass->first_listed];
-        const void *const own = *session->options->pushes
-                                    ? &session->plan->pushes[pass->first_listed]
-                                    : machine->settings->push;
+        const void *block = machine->settings->push ? machine->settings->push : &push;
+        if (*session->options->pushes) block = &session->plan->pushes[pass->first_listed];
         for (uint32_t round = 0; pass->when & when && round < pass->rounds && !machine->stopped;
              round++) {
             push.round = pass->first_round + round;
-            memcpy(machine->push, own ? own : &push, PUSH_BYTES);
+            memcpy(machine->push, block, PUSH_BYTES);
             uint32_t groups[3];
             memcpy(groups, session->plan->groups[i], sizeof groups);
             if (!pass->indirect || record_read(machine, push.round, groups))

@@ -83,8 +83,8 @@ static Op *flow_add(Reader *reader, const Instruction *in, bool yields, const ch
     const uint32_t first = yields ? 2 : 0, length = (uint32_t)strlen(shape);
     op->result = result;
     op->literal = reader->block;
-    // A block that only leads on has no line, and must not be charged to the one before it.
-    if (op->number == reader->block && (in->opcode == OP_BRANCH || in->opcode == OP_RETURN))
+    // Compilers give no line, or not the same one, to a bare return or a block that only leads on.
+    if (in->opcode == OP_RETURN || (in->opcode == OP_BRANCH && op->number == reader->block))
         op->line = 0;
     for (uint32_t i = 0; first + i < in->operand_count && i < most; i++) {
         const uint32_t id = in->operands[first + i];
@@ -174,7 +174,7 @@ bool module_read(Spirv spirv, const Source *source, Module *module)
     module->variables[module->variable_count++] = (Variable){"", first->type, .storage = IN_LOCAL};
     for (size_t at = FIRST_INSTRUCTION; !reader.refusal && spirv_next(&spirv, &at, &in);) {
         instruction_read(&reader, &in);
-        if (reader.line > source->lines) reader.line = source->lines;
+        if (reader.line > source->lines) reader.line = 0; // code that the lab added
     }
     op_add(&reader, OP_UNREACHABLE, UNIT_FLOW, 0);
     labels_resolve(&reader);

@@ -23,7 +23,7 @@ static const char SHRINK[] = "shrink the job with --size, --particles, or -D for
 static Profile profile_of_interpreter(uint32_t subgroup)
 {
     Profile profile = {.about.deviceType = VK_PHYSICAL_DEVICE_TYPE_CPU,
-                       .subgroup = {subgroup, UINT32_MAX}};
+                       .subgroup = {.size = subgroup, .operations = UINT32_MAX}};
     profile.about.limits = (VkPhysicalDeviceLimits){
         .maxImageDimension2D = MAX_SIDE,
         .maxStorageBufferRange = UINT32_MAX,

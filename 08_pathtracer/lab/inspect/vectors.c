@@ -68,7 +68,7 @@ static double vector_result(const Op *op, double in[3][MOST], uint32_t count, ui
 
 static uint32_t scalars_of(Value value)
 {
-    return value.count < MOST ? value.count : MOST;
+    return value.count > MOST ? MOST : value.count > 1 ? value.count : 1;
 }
 
 int vector_compute(const Op *op, const Lanes *lanes)
