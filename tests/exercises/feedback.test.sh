@@ -93,6 +93,7 @@ test_a_write_through_a_parameter_or_brackets_is_still_a_write() {
 test_macros_includes_hidden_names_and_any_line_ends_pass() {
     printf 'struct Tile { uint words[16]; };\nshared Tile both;\n' >'ma tuile.glsl'
     verdict 0 mirror 's/^shared.*/#include "ma tuile.glsl"\n#define tile both.words/
+        s|^#version|/* first */ &|
         s/^void main/uint twice(uint source) { return 2 * source; }\n&/; s/10 \*/twice(5) */'
     printf '\xEF\xBB\xBF' >mac.comp
     tr '\n' '\r' <"$ROOT/tests/exercises/solutions/histogram.comp" >>mac.comp

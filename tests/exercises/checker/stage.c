@@ -75,11 +75,13 @@ static void write_shader(const Stage *stage, const Case *c, const char *path, co
     if (!wrapper) TROUBLE("cannot read %s/wrapper.comp", stage->shaders);
     write_bytes(folder, "wrapper.comp", wrapper, size);
     Source *const source = stage_source(stage, c, path);
-    bool in_comment = false;
-    for (const char *cursor = source->text.bytes; *cursor;) { // the wrapper has the #version
-        const char *const line = line_next(&cursor, &in_comment);
-        if (after_hash(line, "version"))
-            memset(source->text.bytes + (line - source->text.bytes), ' ', strcspn(line, "/\r\n"));
+    // The wrapper has the #version. In the answer it can only be the first word.
+    char *const text = source->text.bytes;
+    const char *const first = name_next(&(const char *){text}, &(uint32_t){1});
+    if (is_word(first, "version")) {
+        char *hash = text + (first - text);
+        while (hash > text && *hash != '#') hash--;
+        memset(hash, ' ', strcspn(hash, "/\r\n"));
     }
     write_bytes(folder, "answer.glsl", source->text.bytes, source->text.size);
     source_free(source);
