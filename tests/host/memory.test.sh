@@ -44,17 +44,17 @@ saves() {
             shader "$padding" 'void main() { misspelt; }' >shader.comp
             step
         fi
-        shader "$padding" "${BUFFER:+$BUFFER$((65536 + FRAME))}" "// $FRAME" "$MAIN" >shader.comp
-        step
+        SAVES=$((SAVES + 1))
+        shader "$padding" "${BUFFER:+$BUFFER$((65536 + SAVES))}" "// $SAVES" "$MAIN" >shader.comp
+        if [ -n "$BUFFER" ]; then reseeds 0; else step; fi
     done
-    SAVES=$((SAVES + $1))
 }
 
 reloading() {
     MAIN=$(marks 0) BUFFER='' SAVES=0
     if [ "$1" = lab ]; then BUFFER='//!buffer 1 '; fi
     shader "$MAIN" >shader.comp
-    start "$1" shader.comp --no-validate --frames 4000
+    start "$1" shader.comp --no-validate --frames 8000
     saves 50
     levels_off saves 500
     interrupt
