@@ -29,7 +29,7 @@ clean() { kernel "$@" && inspected 0 k.comp; }
 faulty() { kernel "${@:2}" && inspected 1 k.comp && has out "$1"; }
 
 test_the_page_shows_a_real_report() {
-    cp "$ROOT/08_pathtracer/lab/inspect/flawed.comp" .
+    cp "$ROOT/tests/inspect/flawed.comp" .
     inspected 1 flawed.comp
     awk '/^```/ { inside = !inside; next } inside' "$ROOT/08_pathtracer/lab/inspect/README.md" |
         same - out

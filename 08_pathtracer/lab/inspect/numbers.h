@@ -1,4 +1,5 @@
 // A number of 8 to 64 bits is kept as its bits, padded with zeros. These functions give it meaning.
+// The tests for NaN and the like are the compiler's: MinGW's macros warn of every double.
 #ifndef LAB_NUMBERS_H
 #define LAB_NUMBERS_H
 
@@ -29,8 +30,8 @@ static inline double half_read(uint64_t half)
 // Rounds to the nearest. A fraction that rounds up to 2 carries into the exponent, as it should.
 static inline uint64_t half_make(double real)
 {
-    const uint64_t sign = signbit(real) ? 0x8000 : 0;
-    if (!(fabs(real) < 65520)) return sign | (isnan(real) ? 0x7E00 : 0x7C00);
+    const uint64_t sign = __builtin_signbit(real) ? 0x8000 : 0;
+    if (!(fabs(real) < 65520)) return sign | (__builtin_isnan(real) ? 0x7E00 : 0x7C00);
     const int exponent = fabs(real) < 0x1p-14 ? -14 : ilogb(real);
     return sign | (uint64_t)((exponent + 14) * 1024 + lrint(ldexp(fabs(real), 10 - exponent)));
 }

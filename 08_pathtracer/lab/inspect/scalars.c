@@ -55,8 +55,8 @@ __attribute__((always_inline)) static inline uint64_t integer_result(uint32_t co
     case OP_F_TO_S: return truncated(F(a), wide, code == OP_F_TO_S);
     case OP_S_TO_F: return from_real((double)S(a), wide);
     case OP_U_TO_F: return from_real((double)a, wide);
-    case OP_IS_NAN: return (bool)isnan(F(a));
-    case OP_IS_INF: return (bool)isinf(F(a));
+    case OP_IS_NAN: return (bool)__builtin_isnan(F(a));
+    case OP_IS_INF: return (bool)__builtin_isinf(F(a));
     case OP_SELECT: return a ? b : c;
     case OP_LOGICAL_NOT: return !a;
     case OP_LOGICAL_EQUAL:
@@ -220,7 +220,8 @@ static void reals_compute(const Op *op, const Lanes *lanes, uint32_t n, int *nan
         const double z = as_real(c[l].bits, bits), real = real_result(code, x, y, z);
         result[l] =
             (Cell){from_real(real, wide), either(a[l].unset, either(b[l].unset, c[l].unset))};
-        if (isnan(real) && !isnan(x) && !isnan(y) && !isnan(z) && !result[l].unset && *nan_lane < 0)
+        if (__builtin_isnan(real) && !__builtin_isnan(x) && !__builtin_isnan(y) &&
+            !__builtin_isnan(z) && !result[l].unset && *nan_lane < 0)
             *nan_lane = (int)l;
     }
 }

@@ -82,13 +82,13 @@ int vector_compute(const Op *op, const Lanes *lanes)
             for (uint32_t n = 0; n < scalars_of(op->args[i]); n++) {
                 const Cell cell = cells_of(lanes, op->args[i], n)[l];
                 in[i][n] = as_real(cell.bits, op->args[i].bits);
-                had_nan |= isnan(in[i][n]) != 0;
+                had_nan |= __builtin_isnan(in[i][n]) != 0;
                 unset = either(unset, cell.unset);
             }
         for (uint32_t n = 0; n < scalars_of(op->result); n++) {
             const double real = vector_result(op, in, scalars_of(op->args[0]), n);
             cells_of(lanes, op->result, n)[l] = (Cell){from_real(real, op->result.bits), unset};
-            if (isnan(real) && !had_nan && !unset && nan_lane < 0) nan_lane = (int)l;
+            if (__builtin_isnan(real) && !had_nan && !unset && nan_lane < 0) nan_lane = (int)l;
         }
     }
     return nan_lane;
