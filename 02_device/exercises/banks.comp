@@ -19,12 +19,12 @@ uint place(uint row, uint column) { return row * TILE + column; }
 
 void main()
 {
-    const uint top = gl_WorkGroupID.x * TILE, lane = gl_LocalInvocationID.x;
+    const uint top = gl_WorkGroupID.x * TILE, local = gl_LocalInvocationID.x;
     for (uint row = 0; row < TILE && top + row < size.y; row++)
-        if (lane < size.x) tile[place(row, lane)] = matrix[(top + row) * size.x + lane];
+        if (local < size.x) tile[place(row, local)] = matrix[(top + row) * size.x + local];
     barrier();
-    if (top + lane >= size.y) return;
+    if (top + local >= size.y) return;
     uint sum = 0;
-    for (uint column = 0; column < size.x; column++) sum += tile[place(lane, column)];
-    sums[top + lane] = sum;
+    for (uint column = 0; column < size.x; column++) sum += tile[place(local, column)];
+    sums[top + local] = sum;
 }

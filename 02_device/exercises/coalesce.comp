@@ -14,10 +14,10 @@ layout(push_constant) uniform Push { uint count; };
 
 void main()
 {
-    const uint share = gl_WorkGroupID.x * GROUP * STEPS, lane = gl_LocalInvocationID.x;
+    const uint share = gl_WorkGroupID.x * GROUP * STEPS, local = gl_LocalInvocationID.x;
     for (uint k = 0; k < STEPS; k++) {
         // TODO: this is right, and on a CPU it would be best. Deal the words out another way.
-        const uint i = share + lane * STEPS + k;
+        const uint i = share + local * STEPS + k;
         if (i < count) result[i] = source[i];
     }
 }

@@ -19,7 +19,7 @@ uint fetch(int i)
 
 void main()
 {
-    const int i = int(gl_GlobalInvocationID.x), lane = int(gl_LocalInvocationID.x);
+    const int i = int(gl_GlobalInvocationID.x), local = int(gl_LocalInvocationID.x);
     // TODO: this is right, but reads the buffer 9 times. Remember that every invocation of a
     // workgroup must reach a barrier(), even one that lies past the end of the list.
     if (i >= count) return;

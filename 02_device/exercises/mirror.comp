@@ -15,6 +15,6 @@ shared uint tile[TILE]; // each workgroup has its own
 
 void main()
 {
-    const uint i = gl_GlobalInvocationID.x, lane = gl_LocalInvocationID.x;
+    const uint i = gl_GlobalInvocationID.x, local = gl_LocalInvocationID.x;
     result[i] = 10 * source[i]; // TODO
 }

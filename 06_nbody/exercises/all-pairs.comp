@@ -19,7 +19,7 @@ float shine(vec2 lamp, float place)
 
 void main()
 {
-    const uint i = gl_GlobalInvocationID.x, lane = gl_LocalInvocationID.x;
+    const uint i = gl_GlobalInvocationID.x, local = gl_LocalInvocationID.x;
     // TODO: this is right, but each invocation reads all the lamps from the buffer.
     if (i >= count) return;
     const float place = lamps[i].x;

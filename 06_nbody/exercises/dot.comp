@@ -16,6 +16,6 @@ layout(push_constant) uniform Push { uint count; };
 
 void main()
 {
-    const uint lane = gl_LocalInvocationID.x;
+    const uint local = gl_LocalInvocationID.x;
     // TODO
 }

@@ -16,11 +16,11 @@ shared float tile[TILE];
 
 void main()
 {
-    const uint i = gl_GlobalInvocationID.x, lane = gl_LocalInvocationID.x;
-    tile[lane] = i < count ? values[i] : 0;
+    const uint i = gl_GlobalInvocationID.x, local = gl_LocalInvocationID.x;
+    tile[local] = i < count ? values[i] : 0;
     barrier();
     // TODO: this is right, but one invocation does all the work while 127 wait.
-    if (lane == 0)
+    if (local == 0)
         for (uint k = 1; k < TILE; k++) tile[0] += tile[k];
-    if (lane == 0) sums[gl_WorkGroupID.x] = tile[0];
+    if (local == 0) sums[gl_WorkGroupID.x] = tile[0];
 }

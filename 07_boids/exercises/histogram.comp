@@ -18,7 +18,7 @@ layout(binding = 1) buffer Bins { uint bins[]; };
 
 void main()
 {
-    const uint lane = gl_LocalInvocationID.x;
+    const uint local = gl_LocalInvocationID.x;
     // TODO: this is right, but makes one buffer atomic for each value.
     for (uint i = gl_GlobalInvocationID.x; i < LENGTH; i += gl_NumWorkGroups.x * TILE)
         atomicAdd(bins[values[i] % BINS], 1);

@@ -18,9 +18,9 @@ shared uint tile[TILE];
 
 void main()
 {
-    const uint i = gl_GlobalInvocationID.x, lane = gl_LocalInvocationID.x;
+    const uint i = gl_GlobalInvocationID.x, local = gl_LocalInvocationID.x;
     const uint own = i < LENGTH ? values[i] : 0;
-    tile[lane] = own;
+    tile[local] = own;
     // TODO: the steps. In each, a word is read by one invocation and written by another.
-    if (i < LENGTH) before[i] = tile[lane] - own;
+    if (i < LENGTH) before[i] = tile[local] - own;
 }

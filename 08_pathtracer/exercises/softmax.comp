@@ -17,12 +17,12 @@ shared float tree[GROUP];
 // Gives every invocation the workgroup's sum of `own`. All must call it together.
 float reduce(float own)
 {
-    const uint lane = gl_LocalInvocationID.x;
+    const uint local = gl_LocalInvocationID.x;
     barrier(); // all have read the last call's result
-    tree[lane] = own;
+    tree[local] = own;
     for (uint apart = GROUP / 2; apart > 0; apart /= 2) {
         barrier();
-        if (lane < apart) tree[lane] += tree[lane + apart];
+        if (local < apart) tree[local] += tree[local + apart];
     }
     barrier();
     return tree[0];

@@ -29,7 +29,7 @@ test_a_wrong_result_is_shown_in_rows_with_the_first_difference_marked() {
 }
 
 test_a_compile_error_names_the_line() {
-    verdict 1 mirror 's/tile\[lane\] = source\[i\]/tile[lane] = sauce[i]/'
+    verdict 1 mirror 's/tile\[local\] = source\[i\]/tile[local] = sauce[i]/'
     has out '^It does not compile'
     says_at sauce undeclared
     lacks out 'checker_|CHECKER'
@@ -75,8 +75,8 @@ test_every_kind_of_endless_loop_is_stopped_and_named() {
 # Lanes 0 and 1 share a subgroup, so on lavapipe the numbers come out right without a barrier.
 test_a_race_is_named_even_when_the_numbers_are_right() {
     verdict 1 mirror '/barrier/d
-        s/10 \* tile\[lane\] .*/10 * source[i] + source[i ^ 15] + tile[lane ^ 1] \/ 1000;/'
-    says_at 'lane ^ 1' 'race on tile\[1\]'
+        s/10 \* tile\[local\] .*/10 * source[i] + source[i ^ 15] + tile[local ^ 1] \/ 1000;/'
+    says_at 'local ^ 1' 'race on tile\[1\]'
     has out 'invocation 1 of workgroup 0 writes it'
     has out 'invocation 0 of workgroup 0 reads it'
     has out 'came out right this time'
@@ -144,7 +144,7 @@ test_the_hosts_side_must_stay() {
 test_an_answer_in_another_style_with_bom_and_crlf_passes_and_is_costed() {
     verdict 0 banks '1s/^/\xEF\xBB\xBF/; s/$/\r/
         s/tile\[TILE \* \(TILE \+ 1\)\]/tile[TILE][TILE] \/* for (;;) tile *\//
-        s/tile\[place\((row|lane), (lane|column)\)\]/tile[\1][(\1 + \2) % TILE]/
+        s/tile\[place\((row|local), (local|column)\)\]/tile[\1][(\1 + \2) % TILE]/
         s/uint sums\[\]; \}/uint sums[]; } to/; s/^    sums/    to.sums/'
     has out 'buffer reads an invocation +32 +32$'
     has out 'turns at one bank .* 1 +1$'

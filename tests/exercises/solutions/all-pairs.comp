@@ -21,11 +21,11 @@ float shine(vec2 lamp, float place)
 
 void main()
 {
-    const uint i = gl_GlobalInvocationID.x, lane = gl_LocalInvocationID.x;
+    const uint i = gl_GlobalInvocationID.x, local = gl_LocalInvocationID.x;
     const float place = i < count ? lamps[i].x : 0;
     float sum = 0;
     for (uint first = 0; first < count; first += TILE) {
-        tile[lane] = first + lane < count ? lamps[first + lane] : vec2(0); // dark past the end
+        tile[local] = first + local < count ? lamps[first + local] : vec2(0); // dark past the end
         barrier(); // the tile is whole before anyone reads it
         for (uint k = 0; k < TILE; k++) sum += shine(tile[k], place);
         barrier(); // and all have read it before anyone overwrites it

@@ -14,9 +14,9 @@ layout(push_constant) uniform Push { uint count; };
 
 void main()
 {
-    const uint share = gl_WorkGroupID.x * GROUP * STEPS, lane = gl_LocalInvocationID.x;
+    const uint share = gl_WorkGroupID.x * GROUP * STEPS, local = gl_LocalInvocationID.x;
     for (uint k = 0; k < STEPS; k++) {
-        const uint i = share + k * GROUP + lane; // in each step, neighbours take neighbouring words
+        const uint i = share + k * GROUP + local; // in a step, neighbours take neighbouring words
         if (i < count) result[i] = source[i];
     }
 }

@@ -18,14 +18,14 @@ shared uint partial[GROUP];
 
 void main()
 {
-    const uint lane = gl_LocalInvocationID.x;
+    const uint local = gl_LocalInvocationID.x;
     uint sum = 0;
     for (uint i = gl_GlobalInvocationID.x; i < count; i += gl_NumWorkGroups.x * GROUP)
         sum += a[i] * b[i];
-    partial[lane] = sum;
+    partial[local] = sum;
     for (uint apart = GROUP / 2; apart > 0; apart /= 2) {
         barrier();
-        if (lane < apart) partial[lane] += partial[lane + apart];
+        if (local < apart) partial[local] += partial[local + apart];
     }
-    if (lane == 0) atomicAdd(total, partial[0]);
+    if (local == 0) atomicAdd(total, partial[0]);
 }

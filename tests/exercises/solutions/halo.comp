@@ -21,12 +21,12 @@ uint fetch(int i)
 
 void main()
 {
-    const int i = int(gl_GlobalInvocationID.x), lane = int(gl_LocalInvocationID.x);
-    tile[lane] = fetch(i - RADIUS);
-    if (lane < 2 * RADIUS) tile[TILE + lane] = fetch(i - RADIUS + TILE);
+    const int i = int(gl_GlobalInvocationID.x), local = int(gl_LocalInvocationID.x);
+    tile[local] = fetch(i - RADIUS);
+    if (local < 2 * RADIUS) tile[TILE + local] = fetch(i - RADIUS + TILE);
     barrier();
     if (i >= count) return; // only now: those past the end had their part of the tile to fill
     uint sum = 0;
-    for (int k = 0; k <= 2 * RADIUS; k++) sum += tile[lane + k];
+    for (int k = 0; k <= 2 * RADIUS; k++) sum += tile[local + k];
     result[i] = sum;
 }

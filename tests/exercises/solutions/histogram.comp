@@ -20,11 +20,11 @@ shared uint own_bins[BINS];
 
 void main()
 {
-    const uint lane = gl_LocalInvocationID.x;
-    if (lane < BINS) own_bins[lane] = 0;
+    const uint local = gl_LocalInvocationID.x;
+    if (local < BINS) own_bins[local] = 0;
     barrier();
     for (uint i = gl_GlobalInvocationID.x; i < LENGTH; i += gl_NumWorkGroups.x * TILE)
         atomicAdd(own_bins[values[i] % BINS], 1);
     barrier();
-    if (lane < BINS) atomicAdd(bins[lane], own_bins[lane]);
+    if (local < BINS) atomicAdd(bins[local], own_bins[local]);
 }

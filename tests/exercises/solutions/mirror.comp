@@ -15,8 +15,8 @@ shared uint tile[TILE]; // each workgroup has its own
 
 void main()
 {
-    const uint i = gl_GlobalInvocationID.x, lane = gl_LocalInvocationID.x;
-    tile[lane] = source[i];
+    const uint i = gl_GlobalInvocationID.x, local = gl_LocalInvocationID.x;
+    tile[local] = source[i];
     barrier(); // the mirror's invocation has now written its word too
-    result[i] = 10 * tile[lane] + tile[TILE - 1 - lane];
+    result[i] = 10 * tile[local] + tile[TILE - 1 - local];
 }

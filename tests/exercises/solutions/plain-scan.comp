@@ -18,14 +18,14 @@ shared uint tile[TILE];
 
 void main()
 {
-    const uint i = gl_GlobalInvocationID.x, lane = gl_LocalInvocationID.x;
+    const uint i = gl_GlobalInvocationID.x, local = gl_LocalInvocationID.x;
     const uint own = i < LENGTH ? values[i] : 0;
-    tile[lane] = own;
+    tile[local] = own;
     for (uint apart = 1; apart < TILE; apart *= 2) {
         barrier(); // the last step's sums are written
-        const uint left = lane >= apart ? tile[lane - apart] : 0;
+        const uint left = local >= apart ? tile[local - apart] : 0;
         barrier(); // and all have read them before any changes
-        tile[lane] += left;
+        tile[local] += left;
     }
-    if (i < LENGTH) before[i] = tile[lane] - own;
+    if (i < LENGTH) before[i] = tile[local] - own;
 }

@@ -17,14 +17,14 @@ shared float tree[GROUP];
 // Gives every invocation the workgroup's sum or maximum of `own`. All must call it together.
 float reduce(float own, bool maximum)
 {
-    const uint lane = gl_LocalInvocationID.x;
+    const uint local = gl_LocalInvocationID.x;
     barrier(); // all have read the last call's result
-    tree[lane] = own;
+    tree[local] = own;
     for (uint apart = GROUP / 2; apart > 0; apart /= 2) {
         barrier();
-        if (lane < apart) {
-            const float left = tree[lane], right = tree[lane + apart];
-            tree[lane] = maximum ? max(left, right) : left + right;
+        if (local < apart) {
+            const float left = tree[local], right = tree[local + apart];
+            tree[local] = maximum ? max(left, right) : left + right;
         }
     }
     barrier();

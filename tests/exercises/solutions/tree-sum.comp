@@ -16,11 +16,11 @@ shared float tile[TILE];
 
 void main()
 {
-    const uint i = gl_GlobalInvocationID.x, lane = gl_LocalInvocationID.x;
-    tile[lane] = i < count ? values[i] : 0;
+    const uint i = gl_GlobalInvocationID.x, local = gl_LocalInvocationID.x;
+    tile[local] = i < count ? values[i] : 0;
     for (uint apart = TILE / 2; apart > 0; apart /= 2) {
         barrier(); // outside the `if`: the idle invocations must reach it too
-        if (lane < apart) tile[lane] += tile[lane + apart];
+        if (local < apart) tile[local] += tile[local + apart];
     }
-    if (lane == 0) sums[gl_WorkGroupID.x] = tile[0];
+    if (local == 0) sums[gl_WorkGroupID.x] = tile[0];
 }
