@@ -887,7 +887,8 @@ static int run(const char *program)
     const uint32_t side = gpu.about.limits.maxImageDimension2D;
     if (options.size.width > side || options.size.height > side)
         FAIL(EXIT_BAD_INPUT, "--size: the device's limit is %u a side", side);
-    Resource resources[MAX_BINDINGS] = {image_describe(&RGBA8, options.size)};
+    Resource resources[MAX_BINDINGS] = {0};
+    resources[0] = image_describe(&RGBA8, options.size);
     Kernel kernel;
     if (!kernel_create(options.shader, resources, &kernel)) exit(EXIT_BAD_INPUT);
     if (!resource_create(&resources[0])) exit(EXIT_RUN_FAILED);

@@ -1389,8 +1389,9 @@ static int run(const char *program)
 #endif
     signal(SIGINT, on_signal);
     signal(SIGTERM, on_signal);
+    const char *const path = options.shader;
     if (!job_resize(options.size)) return EXIT_RUN_FAILED;
-    if (!kernel_create(options.shader, job.resources, &job.kernel)) exit(EXIT_BAD_INPUT);
+    if (!kernel_create(path, job.resources, &job.kernel)) exit(EXIT_BAD_INPUT);
     if (window) glfwGetCursorPos(window, &pointer.at[0], &pointer.at[1]);
     if (window) glfwSetCursorPosCallback(window, on_cursor);
     if (window) glfwSetScrollCallback(window, on_scroll);

@@ -1260,7 +1260,7 @@ static bool job_load(Source *source, VkExtent2D size)
     Job next = {.size = size, .source = source};
     next.resources[0] = next.resources[SPARE_TARGET] = image_describe(&RGBA8, next.size);
     bool ok = !source || directives_read(&next);
-    if (source == job.source) next.kernel = job.kernel;
+    if (!source || source == job.source) next.kernel = job.kernel;
     else ok = ok && kernel_create(source, next.resources, &next.kernel);
     for (uint32_t b = 0; ok && b < LENGTH(next.resources); b++) {
         if (same_size(size, job.size)) next.resources[b] = job.resources[b];

@@ -1462,7 +1462,8 @@ static bool sizes_read(const Job *next, const char *text, uint32_t count, uint32
     const char *at = text;
     for (uint32_t i = 0;; i++, at++) {
         const double value = size_chain(next, &at, "+-");
-        if (isnan(value) || (*at && (*at != ',' || count == 1))) return MISTAKE(NOT_A_SIZE, text);
+        if (isnan((float)value) || (*at && (*at != ',' || count == 1)))
+            return MISTAKE(NOT_A_SIZE, text);
         if (*at && i + 1 == count) return MISTAKE("expected at most %u sizes in %s", count, text);
         if (value < 0) return MISTAKE("%s is negative", text);
         if (value > most) return MISTAKE("%s is too large: the limit is %u", text, most);

@@ -60,6 +60,9 @@ stray_binding() {
     if [ "$1" = 04 ]; then options+=(--headless); fi
     for stray in 'binding = 5:binding 5' 'set = 1, binding = 0:set 1'; do
         declaration="layout(${stray%:*}) buffer Stray { uint stray; };"
+        if [ "$1" != 02 ]; then # of the kind that binding 0 has, so that there is only one fault
+            declaration="layout(${stray%:*}, rgba8) uniform image2D picture; int stray;"
+        fi
         lines '#version 460' "$declaration" 'void main() { stray = 1; }' >shader.comp
         refused "^shader\.comp.*${stray#*:}" "$1" shader.comp "${options[@]}"
     done
