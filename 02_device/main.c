@@ -303,7 +303,7 @@ static Commands commands_create(void)
     VK_CHECK(vkCreateQueryPool(gpu.device, &(VkQueryPoolCreateInfo){
         .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
         .queryType = VK_QUERY_TYPE_TIMESTAMP,
-        .queryCount = MAX_STAMPS,
+        .queryCount = MAX_STAMPS, // enough to time 64 spans that follow one another
     }, NULL, &commands.stamps));
     return commands;
 }

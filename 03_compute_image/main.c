@@ -317,7 +317,7 @@ static Commands commands_create(void)
     VK_CHECK(vkCreateQueryPool(gpu.device, &(VkQueryPoolCreateInfo){
         .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
         .queryType = VK_QUERY_TYPE_TIMESTAMP,
-        .queryCount = MAX_STAMPS,
+        .queryCount = MAX_STAMPS, // enough to time 64 spans that follow one another
     }, NULL, &commands.stamps));
     return commands;
 }
@@ -558,7 +558,7 @@ static bool image_create(Resource *it)
     return true;
 }
 
-// Makes what is described, zeroed and ready for any use. New memory may hold anything.
+// Makes the described image, zeroed and ready for any use. New memory may hold anything.
 static bool resource_create(Resource *it)
 {
     if (!image_create(it)) return false;
@@ -849,7 +849,7 @@ typedef struct {
 _Static_assert(offsetof(Push, camera) == 48, "a vec4 aligns to 16 bytes");
 _Static_assert(sizeof(Push) == 128, "Vulkan guarantees 128 bytes of push constants");
 
-// Fills in what a still picture needs.
+// Fills in what a still picture needs. `center_low` is what rounding the centre to floats loses.
 static Push push_create(VkExtent2D size, const double center[2], double zoom)
 {
     Push push = {

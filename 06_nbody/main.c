@@ -1,5 +1,5 @@
-// Stage 06: state that stays on the GPU, and several passes a frame that work on it.
-// The shader simulates particles, and we fly through them.
+// Stage 06: a simulation. Its state stays on the GPU, where several passes a frame work on it.
+// We fly through its particles, and can save the state, load it again, and time each pass.
 // Each section uses only those above it. Start at Main, and follow its calls upward.
 #define _XOPEN_SOURCE 700
 
@@ -204,7 +204,7 @@ static struct {
 // for a resource's size, or between a frame and an earlier one whose fence we have waited for.
 static bool is_false_hazard(const char *text)
 {
-    if (strstr(text, "(usage: SYNC_ACCESS_INDEX_NONE")) return true;
+    if (strstr(text, "(usage: SYNC_ACCESS_INDEX_NONE")) return true; // the first, in two wordings
     if (strstr(text, "protect layout transition") || strstr(text, "but layout transition does"))
         return strstr(text, "Shader stage") != NULL;
     const char *const later = strstr(text, "WRITE_AFTER_READ for entry 0, VkCommandBuffer ");
@@ -480,7 +480,7 @@ static Commands commands_create(void)
     VK_CHECK(vkCreateQueryPool(gpu.device, &(VkQueryPoolCreateInfo){
         .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
         .queryType = VK_QUERY_TYPE_TIMESTAMP,
-        .queryCount = MAX_STAMPS,
+        .queryCount = MAX_STAMPS, // enough to time 64 spans that follow one another
     }, NULL, &commands.stamps));
     return commands;
 }
@@ -1240,7 +1240,7 @@ typedef struct {
 _Static_assert(offsetof(Push, camera) == 48, "a vec4 aligns to 16 bytes");
 _Static_assert(sizeof(Push) == 128, "Vulkan guarantees 128 bytes of push constants");
 
-// Fills in what a still picture needs.
+// Fills in what a still picture needs. `center_low` is what rounding the centre to floats loses.
 static Push push_create(VkExtent2D size, const double center[2], double zoom)
 {
     Push push = {
@@ -1282,7 +1282,7 @@ typedef struct {
     Source *source;                  // null until a save has been good
     double max_zoom;                 // 0 if the shader does not say
     When cleared[MAX_BINDINGS];      // in which frames each resource is first zeroed
-    uint32_t partners[MAX_BINDINGS]; // with which it trades places in each frame; often itself
+    uint32_t partners[MAX_BINDINGS]; // a swapped pair's first names the other; the rest, themselves
     Pass passes[MAX_STAMPS - 1];     // each is timed between two stamps
     uint32_t pass_count, particle_count;
     bool nbody, capped; // it has particles; this device gets fewer than it asks for

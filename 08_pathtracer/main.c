@@ -211,7 +211,7 @@ static struct {
 // for a resource's size, or between a frame and an earlier one whose fence we have waited for.
 static bool is_false_hazard(const char *text)
 {
-    if (strstr(text, "(usage: SYNC_ACCESS_INDEX_NONE")) return true;
+    if (strstr(text, "(usage: SYNC_ACCESS_INDEX_NONE")) return true; // the first, in two wordings
     if (strstr(text, "protect layout transition") || strstr(text, "but layout transition does"))
         return strstr(text, "Shader stage") != NULL;
     const char *const later = strstr(text, "WRITE_AFTER_READ for entry 0, VkCommandBuffer ");
@@ -487,7 +487,7 @@ static Commands commands_create(void)
     VK_CHECK(vkCreateQueryPool(gpu.device, &(VkQueryPoolCreateInfo){
         .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
         .queryType = VK_QUERY_TYPE_TIMESTAMP,
-        .queryCount = MAX_STAMPS,
+        .queryCount = MAX_STAMPS, // enough to time 64 spans that follow one another
     }, NULL, &commands.stamps));
     return commands;
 }
@@ -1256,7 +1256,7 @@ typedef struct {
 _Static_assert(offsetof(Push, camera) == 48, "a vec4 aligns to 16 bytes");
 _Static_assert(sizeof(Push) == 128, "Vulkan guarantees 128 bytes of push constants");
 
-// Fills in what a still picture needs.
+// Fills in what a still picture needs. `center_low` is what rounding the centre to floats loses.
 static Push push_create(VkExtent2D size, const double center[2], double zoom)
 {
     Push push = {
@@ -1303,7 +1303,7 @@ typedef struct {
     Source *source;                  // null until a save has been good
     double max_zoom;                 // 0 if the shader does not say
     When cleared[MAX_BINDINGS];      // in which frames each resource is first zeroed
-    uint32_t partners[MAX_BINDINGS]; // with which it trades places in each frame; often itself
+    uint32_t partners[MAX_BINDINGS]; // a swapped pair's first names the other; the rest, themselves
     Pass passes[MAX_STAMPS - 1];     // each is timed between two stamps
     uint32_t pass_count, particle_count;
     bool nbody, capped; // it has particles; this device gets fewer than it asks for
@@ -1321,7 +1321,7 @@ static struct {
     uint32_t frame;
     double time, wall; // the shader's time, and the host's at the last frame
     bool seeded, load_failed;
-    bool set_up;
+    bool set_up; // false in the first frame of a new shader or size
 } state;
 
 static double seconds_now(void)
@@ -1646,8 +1646,8 @@ static void passes_default(Job *next)
     for (uint32_t i = 0; i < next->pass_count; i++) next->passes[i].rounds = 1;
 }
 
-// A size may use `count` above //!nbody, and `width` above //!size. So a trial, which passes over
-// mistakes, learns those two first. It takes two turns, since //!size may itself use `count`.
+// A line before //!nbody may use `count`, and one before //!size `width`. So a trial, which passes
+// over mistakes, learns those two first. It takes two turns, since //!size may itself use `count`.
 static void directives_preview(Job *next)
 {
     Job trial = {.particle_count = options.particles};
@@ -1684,7 +1684,7 @@ static bool pass_compile(Job *next, Pass *pass)
     snprintf(macros->name, sizeof macros->name, "PASS_%s", pass->name);
     for (char *at = macros->name; *at; at++) *at = (char)toupper(*at);
     if (next->source == job.source && !memcmp(next->constants, job.constants, sizeof job.constants))
-        pass->kernel = job.passes[pass - next->passes].kernel;
+        pass->kernel = job.passes[pass - next->passes].kernel; // a resize that needs no new code
     else if (!kernel_create(next->source, macros, next->resources, &pass->kernel))
         return next->pass_count > 1 && REFUSE("  (in the pass %s)", pass->name);
     for (uint32_t i = 0; i < 3; i++) { // some devices allow only 65,535 workgroups along an axis
@@ -2199,7 +2199,7 @@ static uint32_t sum_advance(void)
 {
     // Invariant sum-survives: samples may be averaged as long as they are of the same picture. A
     // new shader, size, viewpoint or seeding ends that. A new swapchain does not.
-    sum.stale |= !state.set_up;
+    sum.stale |= !state.set_up; // job_load has just taken a new shader or size
     if (!state.seeded) { // a sum that is loaded has --start-frame samples, taken from --camera
         sum.samples = options.loads[1] ? options.start_frame : 0;
         memcpy(sum.camera, options.camera, sizeof sum.camera);

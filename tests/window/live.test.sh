@@ -43,6 +43,17 @@ good_broken_good() {
 }
 test_good_broken_good() { in_stages good_broken_good 05 lab; }
 
+warned_once() {
+    save '1, 0, 0'
+    echo '//!nonesuch' >>shader.comp
+    trace_window "$1" shader.comp --size 64x48
+    resize 50 40
+    eventually now 'width == 50'
+    close_window
+    same <(grep -c 'shader\.comp:10: .*nonesuch' window.err) <(echo 1)
+}
+test_a_resize_does_not_repeat_a_warning() { in_stages warned_once 05 06 07 lab; }
+
 test_window_opened_on_a_broken_shader() {
     for number in 05 lab; do
         save 'misspelt'

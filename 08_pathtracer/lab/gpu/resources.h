@@ -26,10 +26,8 @@ typedef struct {
     VkSampler sampler;
 } Resource;
 
-// Makes what is described. Whether or not this succeeds, resource_destroy cleans up.
+// These make what is described. Whether or not they succeed, resource_destroy cleans up.
 bool buffer_create(const Gpu *gpu, Resource *resource);
-
-// Makes what is described. Whether or not this succeeds, resource_destroy cleans up.
 bool image_create(const Gpu *gpu, Resource *resource);
 
 void resource_destroy(const Gpu *gpu, const Resource *resource);
