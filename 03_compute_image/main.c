@@ -836,7 +836,7 @@ static uint32_t groups_for(uint32_t invocations, uint32_t group_size)
 // ---- Push constants -----------------------------------------------------------------------------
 
 // A few values travel with the commands themselves. A shader declares as much of this block as it
-// uses. It is the same in every stage, and the fields that a stage has no use for stay zero.
+// uses. Its layout is fixed from here on, and the fields that a stage has no use for stay zero.
 typedef struct {
     float resolution[2], mouse[2], center[2], zoom, time, delta_time;
     uint32_t frame, particle_count;

@@ -405,7 +405,7 @@ static void gpu_create(void)
     VkPhysicalDeviceVulkan13Features v13 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
     };
-    // A save may use any feature, and by then it would be too late to enable it.
+    // A save may use any core feature, and by then it would be too late to enable it.
     VkPhysicalDeviceVulkan12Features v12 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
         .pNext = &v13,
@@ -1239,7 +1239,7 @@ static uint32_t groups_for(uint32_t invocations, uint32_t group_size)
 // ---- Push constants -----------------------------------------------------------------------------
 
 // A few values travel with the commands themselves. A shader declares as much of this block as it
-// uses. It is the same in every stage, and the fields that a stage has no use for stay zero.
+// uses. Its layout is fixed from here on, and the fields that a stage has no use for stay zero.
 typedef struct {
     float resolution[2], mouse[2], center[2], zoom, time, delta_time;
     uint32_t frame, particle_count;

@@ -409,7 +409,7 @@ static void gpu_create(void)
     VkPhysicalDeviceVulkan13Features v13 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
     };
-    // A save may use any feature, and by then it would be too late to enable it.
+    // A save may use any core feature, and by then it would be too late to enable it.
     VkPhysicalDeviceVulkan12Features v12 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
         .pNext = &v13,
@@ -1243,7 +1243,7 @@ static uint32_t groups_for(uint32_t invocations, uint32_t group_size)
 // ---- Push constants -----------------------------------------------------------------------------
 
 // A few values travel with the commands themselves. A shader declares as much of this block as it
-// uses. It is the same in every stage, and the fields that a stage has no use for stay zero.
+// uses. Its layout is fixed from here on, and the fields that a stage has no use for stay zero.
 typedef struct {
     float resolution[2], mouse[2], center[2], zoom, time, delta_time;
     uint32_t frame, particle_count;
@@ -2184,7 +2184,7 @@ static void camera_push(Push *push)
 // ---- Accumulation -------------------------------------------------------------------------------
 
 // The image at binding 1 holds a sum of samples, and the shader shows their mean. The host only
-// counts them. At a count of 0 the shader starts the sum again, so nothing is ever cleared.
+// counts them. At a count of 0 the shader starts the sum again, so a restart needs no clear.
 //
 // Each frame reads the sum that the frame before wrote, yet two frames stay in flight. A barrier
 // reaches back into earlier submissions on its queue, so the one after each dispatch orders them.
