@@ -21,6 +21,7 @@
 #include "gpu/watch.h"
 #include "inspect/inspect.h"
 #include "shader/header.h"
+#include "shader/ppm.h"
 #include "shader/source.h"
 #include "window/controls.h"
 #include "window/failure.h"
@@ -100,7 +101,16 @@ int lab_main(int argc, char **argv)
     return instance.errors ? EXIT_RUN_FAILED : status;
 }
 
+// A damaged one counts too, since only the lab can say what is wrong with it.
+static bool is_ppm(const char *path)
+{
+    const Ppm ppm = ppm_open(path);
+    if (!ppm.file) return ppm.problem != NULL;
+    fclose(ppm.file);
+    return true;
+}
+
 bool lab_wanted(char **argv)
 {
-    return argv[0] && options_need_lab(argv);
+    return argv[0] && options_need_lab(argv, is_ppm);
 }

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Stage 08 is main.c and the lab in one program. A SHADER, or an option that only the lab has, goes
-# to the lab. Otherwise main.c runs the path tracer, whose bytes equal.test.sh checks.
+# Stage 08 is main.c and the lab in one program. A SHADER, a PPM, or an option that only the lab
+# has, goes to the lab. Otherwise main.c runs the path tracer, whose bytes equal.test.sh checks.
 # shellcheck source=tests/host/headless.sh
 . "$ROOT/tests/host/headless.sh"
 
@@ -26,6 +26,16 @@ test_an_option_of_the_labs_goes_to_the_lab() {
     same expected out
     refused '--constant 5: this shader has no' 08 "${SMALL[@]}" --constant 5=1
     refused '--debug all: expected print or bounds' 08 "${SMALL[@]}" --debug all
+}
+
+# The picture takes the PPM's size, so the path tracer draws what it would with that --size.
+test_a_ppm_goes_to_the_lab() {
+    printf 'P6 16 9 255\n%0432d' 0 >'my photo.ppm'
+    stage 08 "${SMALL[@]}" --capture expected.png
+    stage 08 --headless --frames 1 --load 0='my photo.ppm' --capture found.png
+    same expected.png found.png
+    printf 'P6 16 9 255\nabc' >short.ppm
+    refused 'short\.ppm.*truncated' 08 --headless --load 0=short.ppm
 }
 
 # The lab warns of a macro that nothing uses, and main.c gives no such hints.

@@ -36,3 +36,13 @@ test_a_value_is_neither_a_shader_nor_an_option() {
     goes_to lab --center -1 0 --raw
     goes_to lab --headless --no-such-option
 }
+
+test_a_loaded_file_goes_to_the_lab_only_if_it_is_a_ppm() {
+    printf 'P6 1 1 255\nabc' >photo
+    printf 'raw bytes' >dump.ppm
+    goes_to lab --load 0=photo
+    goes_to lab --load 0=dump.ppm --headless --load 12=photo
+    goes_to stage --load 0=dump.ppm --load 1=missing --dump 0=photo
+    goes_to stage --load photo
+    goes_to stage --load
+}

@@ -286,11 +286,15 @@ static void option_apply(const Given *given, Options *options)
     }
 }
 
-bool options_need_lab(char **argv)
+bool options_need_lab(char **argv, bool (*lab_only)(const char *path))
 {
     Given given;
-    for (char **at = argv + 1; *at;)
+    for (char **at = argv + 1; *at;) {
         if (!option_next(&at, &given) || OPTIONS[given.option].owner == LAB_ONLY) return true;
+        const char *const load = given.option == LOAD ? given.values[0] : NULL;
+        const char *const equals = load ? strchr(load, '=') : NULL;
+        if (equals && lab_only(equals + 1)) return true;
+    }
     return false;
 }
 
