@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-// Whether the command line has a SHADER, --help, a PPM to load, or an option that only the lab knows.
+// Whether the command line has a SHADER, --help, a PPM to load, or an option of the lab's alone.
 bool lab_wanted(char **argv);
 
 // The lab's own main.
