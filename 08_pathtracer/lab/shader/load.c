@@ -75,8 +75,9 @@ static bool raw_fits(const char *flag, const char *path, uint32_t b, uint64_t wa
     uint64_t size;
     if (!file_measure(flag, path, &size)) return false;
     if (size == wanted) return true;
-    return REFUSE("%s %s: the file has %" PRIu64 " bytes, but binding %u has %" PRIu64, flag, path,
-                  size, b, wanted);
+    return REFUSE("%s %s: the file has %" PRIu64 " bytes, but binding %u has %" PRIu64
+                  "; give the -D, --size or --particles that the file was made for",
+                  flag, path, size, b, wanted);
 }
 
 // The first option that names a binding, or NULL.
