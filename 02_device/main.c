@@ -977,6 +977,13 @@ typedef enum { COPY, TRANSPOSE, IN_PLACE } Task;
 
 static uint32_t *elements; // of the first matrix, on the host
 
+// Multiplying by a large odd number makes elements that all differ, and none of which is 0. So one
+// that is misplaced or unwritten cannot pass.
+static uint32_t element_at(uint32_t index)
+{
+    return (index + 1) * 2654435761u;
+}
+
 static void transpose_dispatch(VkCommandBuffer cmd)
 {
     const VkExtent2D size = options.size;
@@ -997,7 +1004,7 @@ static void transpose_submit(Commands *commands, const Kernel *kernel, const Res
     const VkExtent2D size = options.size;
     vkCmdPushConstants(cmd, kernel->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof size, &size);
 
-    // The first runs are slow, while the GPU raises its clock and fills its caches.
+    // The first runs are slow, while the GPU fills its caches.
     for (int run = 0; run < WARM_UP_RUNS; run++) transpose_dispatch(cmd);
     commands_timestamp(commands);
     for (int run = 0; run < TIMED_RUNS; run++) {
@@ -1015,11 +1022,13 @@ static uint32_t *transpose_expected(Task task)
     uint32_t *const expected = malloc(sizeof *expected * width * height);
     if (!expected) return NULL;
 
-    for (uint32_t row = 0; row < height; row++) {
-        for (uint32_t column = 0; column < width; column++) {
-            const uint32_t from = row * width + column;
-            const uint32_t to = task == COPY ? from : column * height + row;
-            expected[to] = elements[from];
+    // We fill it in order and fetch nothing, which is far faster than moving the elements. If we
+    // took long, the idle GPU would lower its clock, and the next kernel would seem slow.
+    for (uint32_t column = 0; column < width; column++) {
+        for (uint32_t row = 0; row < height; row++) {
+            const uint32_t to = column * height + row;
+            const uint32_t from = task == COPY ? to : row * width + column;
+            expected[to] = element_at(from);
         }
     }
     return expected;
@@ -1109,10 +1118,8 @@ static bool run(const char *program)
     if (bytes > gpu.about.limits.maxStorageBufferRange)
         FAIL(EXIT_BAD_INPUT, "--size: past the device's limit for a storage buffer");
 
-    // Multiplying by a large odd number makes elements that all differ, and none of which is 0. So
-    // one that is misplaced or unwritten cannot pass.
     elements = MEMORY_CHECK(malloc(bytes));
-    for (uint32_t i = 0; i < count; i++) elements[i] = (i + 1) * 2654435761u;
+    for (uint32_t i = 0; i < count; i++) elements[i] = element_at(i);
 
     Resource matrices[MAX_BINDINGS] = {{.size = bytes}, {.size = bytes}};
     if (!resource_create(&matrices[0])) exit(EXIT_RUN_FAILED);
