@@ -8,10 +8,10 @@ const uint FFT_PASS = 1;
 const uint FFT_PASS = 2;
 #endif
 
-// On a large device an invocation holds 16 points, and a workgroup has up to 512 invocations.
-// On any other, 128 invocations hold 32 each, which needs no more than Vulkan guarantees.
+// On a large device a tile has up to 8,192 points. On any other it has 4,096, which needs no more
+// than Vulkan guarantees.
 const bool FFT_LARGE = MAX_SHARED_BYTES >= 49152;
-const uint FFT_OWN_BITS = FFT_LARGE ? 4 : 5, FFT_MOST_BITS = FFT_LARGE ? 13 : 12;
+const uint FFT_MOST_BITS = FFT_LARGE ? 13 : 12;
 
 // Memory is read in blocks, so a tile must be made of runs of neighbouring points. If it can hold
 // whole rows, those are the first pass's runs. Any other pass strides: it does at most 10 levels,
@@ -32,6 +32,10 @@ const uint FFT_BEGIN = FFT_CUTS[FFT_PASS], FFT_END = FFT_CUTS[FFT_PASS + 1];
 // runs of 16.
 const bool FFT_STRIDES = FFT_PASS > 0 || !FFT_WHOLE_ROWS;
 const uint FFT_TILE_BITS = clamp(FFT_END - FFT_BEGIN + (FFT_STRIDES ? 4 : 0), 12u, FFT_MOST_BITS);
+
+// A workgroup has 256 invocations, or 128 on a small device, so each holds 16 or 32 points. Devices
+// that offer 64 KiB have fewer registers to go with it, and 32 would spill: they take 512.
+const uint FFT_OWN_BITS = MAX_SHARED_BYTES >= 65536 ? 4 : FFT_TILE_BITS - (FFT_LARGE ? 8 : 7);
 const uint FFT_OWN = 1u << FFT_OWN_BITS, FFT_TILE = 1u << FFT_TILE_BITS;
 const uint FFT_TILES = (FFT_POINTS + FFT_TILE - 1) / FFT_TILE;
 
