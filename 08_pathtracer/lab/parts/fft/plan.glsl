@@ -18,7 +18,17 @@ const uint FFT_MOST_BITS = FFT_LARGE ? 13 : 12;
 // which leaves the tile's other bits for a run.
 const bool FFT_WHOLE_ROWS = FFT_COLUMN_BITS <= FFT_MOST_BITS;
 const uint FFT_LEVELS = FFT_COLUMN_BITS + FFT_ROW_BITS;
-const uint FFT_MOST_FIRST = FFT_WHOLE_ROWS ? max(FFT_COLUMN_BITS, 12u) : 10;
+
+// A plane of 2^24 points has one level more than two passes can do. So its first pass does the
+// first level of the columns while it reads, which is called folding here: see tile.glsl. That
+// level must lie above those of the first phase, so the rows may not be too short.
+const bool FFT_FOLDS = FFT_LARGE && FFT_WHOLE_ROWS && FFT_LENGTH >= 32 && FFT_LEVELS == 24;
+const bool FFT_FOLDS_NOW = FFT_FOLDS && FFT_PASS == 0;
+
+// With whole rows, the first pass does all that it can only where that saves the third.
+const uint FFT_UTMOST = FFT_FOLDS ? FFT_MOST_BITS + 1 : FFT_MOST_BITS;
+const uint FFT_BY_ROWS = FFT_LEVELS == FFT_UTMOST + 10 ? FFT_UTMOST : max(FFT_COLUMN_BITS, 12u);
+const uint FFT_MOST_FIRST = FFT_WHOLE_ROWS ? FFT_BY_ROWS : 10;
 const uint FFT_PASSES =
     FFT_LEVELS <= FFT_MOST_FIRST ? 1 : FFT_LEVELS <= FFT_MOST_FIRST + 10 ? 2 : 3;
 
@@ -44,11 +54,14 @@ const uint FFT_TILES = (FFT_POINTS + FFT_TILE - 1) / FFT_TILE;
 //
 //                              the index, from its highest bit down
 //   first pass, whole rows:    tile | rows | levels
+//   first pass, folding:       tile | levels | tile | levels  (the gap is the folded level's bit)
 //   first pass, a long row:    tile | run | tile | levels     (reversed, the run's bits are lowest)
 //   later passes:              tile | levels | tile | run
 const uint FFT_RUN_BITS = FFT_STRIDES ? FFT_TILE_BITS - (FFT_END - FFT_BEGIN) : 0;
-const uint FFT_LOW = FFT_PASS > 0 ? FFT_RUN_BITS : FFT_TILE_BITS - FFT_RUN_BITS;
-const uint FFT_GAP = max(FFT_PASS > 0 ? FFT_END : FFT_COLUMN_BITS, FFT_TILE_BITS) - FFT_TILE_BITS;
+const uint FFT_FIRST_LOW = FFT_FOLDS ? FFT_COLUMN_BITS : FFT_TILE_BITS - FFT_RUN_BITS;
+const uint FFT_LOW = FFT_PASS > 0 ? FFT_RUN_BITS : FFT_FIRST_LOW;
+const uint FFT_TOP = FFT_PASS == 0 && FFT_STRIDES ? FFT_COLUMN_BITS : FFT_END;
+const uint FFT_GAP = max(FFT_TOP, FFT_TILE_BITS) - FFT_TILE_BITS;
 const uint FFT_FIRST_BIT = FFT_PASS > 0 ? FFT_RUN_BITS : 0; // of a slot, for the first level
 
 // How far a slot lies from its tile's origin.

@@ -22,6 +22,24 @@ void fft_read(uint origin)
     }
 }
 
+// The first level of a column only adds and subtracts two points, one from each half of the input.
+// Two neighbouring workgroups read both, the later one from the cache. One keeps the sums, and the
+// other the differences. The loop stays rolled, or the points of both halves would need registers.
+void fft_read_folded(uint origin)
+{
+    const uint HALF = FFT_POINTS / 2;
+    const uint first = fft_source(fft_first_index(origin, 0));
+    FFT_EACH(i) fft_held[i] = vec2(0.0);
+    [[dont_unroll]] for (uint side = 0; side < 2; side++) {
+        const float factor = side == 1 && first >= HALF ? -1.0 : 1.0;
+        FFT_EACH(i) {
+            const uint step = fft_source(fft_offset(fft_slot_step(0, i)));
+            const vec2 point = fft_from[side * HALF + first % HALF + step];
+            fft_held[i] += factor * fft_conjugate_if_inverse(point);
+        }
+    }
+}
+
 void fft_write(uint origin)
 {
     const uint first = fft_first_index(origin, FFT_PHASES - 1);
@@ -40,7 +58,8 @@ void fft_levels(uint origin, uint phase)
     [[unroll]] for (uint bit = 0; bit < FFT_OWN_BITS; bit++) {
         const uint slot_bit = fft_window(phase) + bit;
         if (slot_bit < FFT_FIRST_BIT + phase * FFT_OWN_BITS) continue; // the last window overlaps
-        const uint level = FFT_BEGIN + slot_bit - FFT_FIRST_BIT;
+        const uint folded = FFT_FOLDS_NOW && slot_bit >= FFT_LOW ? 1 : 0;
+        const uint level = FFT_BEGIN + slot_bit - FFT_FIRST_BIT + folded;
         if (level >= FFT_END) continue;
 
         const vec2 base = fft_twiddle(level < FFT_OWN_BITS ? 0.0 : fft_turns(first, level));
@@ -66,7 +85,8 @@ void main()
 
     // The phases are written out. As a loop they may stay rolled, and then no angle is a constant.
     const uint origin = fft_origin(workgroup);
-    fft_read(origin);
+    if (FFT_FOLDS_NOW) fft_read_folded(origin);
+    else fft_read(origin);
     fft_levels(origin, 0);
     fft_next_phase(origin, 1);
     if (FFT_PHASES > 2) fft_next_phase(origin, 2);
