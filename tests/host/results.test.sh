@@ -46,7 +46,7 @@ test_a_load_of_the_wrong_size_is_refused_with_both_sizes() {
     local run=(lab "$TALLY" --headless --size 8x8 --dump "1=particles" --load) bytes
     for bytes in 0 95 128; do
         head -c "$bytes" /dev/zero >state
-        refused "--load state: .* $bytes bytes.* 96$" "${run[@]}" 1=state
+        refused "--load state: .* $bytes bytes.* 96; give the -D" "${run[@]}" 1=state
     done
     refused '--load absent: No such file' "${run[@]}" 1=absent
     refused '--load \.: ' "${run[@]}" 1=.
