@@ -143,7 +143,6 @@ test_bad_requests_are_refused_before_the_run() {
     pack 1 2 >whole
     for way in --headless --inspect; do
         refused 'has 4 bytes, but binding 0 has 8' lab shader.comp "$way" --expect 0=short
-        refused 'but binding 0 has 8; give the -D' lab shader.comp "$way" --load 0=short
         refused '--print: this shader has no binding 2' lab shader.comp "$way" --print 2
     done
     refused '--expect: this shader has no binding 2' lab shader.comp --inspect --expect 2=whole

@@ -1,5 +1,5 @@
 #version 460
-// The second rung: the butterflies of fft_plain.comp, with up to twelve levels for each trip
+// The second rung: the butterflies of fft_plain.comp, with many levels for each trip
 // through memory. The part fft.glsl does all the work. There is no picture.
 #include "signal.glsl"
 

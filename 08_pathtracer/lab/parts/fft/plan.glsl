@@ -23,7 +23,6 @@ const uint FFT_LEVELS = FFT_COLUMN_BITS + FFT_ROW_BITS;
 // first level of the columns while it reads, which is called folding here: see tile.glsl. That
 // level must lie above those of the first phase, so the rows may not be too short.
 const bool FFT_FOLDS = FFT_LARGE && FFT_WHOLE_ROWS && FFT_LENGTH >= 32 && FFT_LEVELS == 24;
-const bool FFT_FOLDS_NOW = FFT_FOLDS && FFT_PASS == 0;
 
 // With whole rows, the first pass does all that it can only where that saves the third.
 const uint FFT_UTMOST = FFT_FOLDS ? FFT_MOST_BITS + 1 : FFT_MOST_BITS;

@@ -58,8 +58,7 @@ void fft_levels(uint origin, uint phase)
     [[unroll]] for (uint bit = 0; bit < FFT_OWN_BITS; bit++) {
         const uint slot_bit = fft_window(phase) + bit;
         if (slot_bit < FFT_FIRST_BIT + phase * FFT_OWN_BITS) continue; // the last window overlaps
-        const uint folded = FFT_FOLDS_NOW && slot_bit >= FFT_LOW ? 1 : 0;
-        const uint level = FFT_BEGIN + slot_bit - FFT_FIRST_BIT + folded;
+        const uint level = slot_bit < FFT_LOW ? slot_bit : slot_bit + FFT_GAP; // the index's bit
         if (level >= FFT_END) continue;
 
         const vec2 base = fft_twiddle(level < FFT_OWN_BITS ? 0.0 : fft_turns(first, level));
@@ -85,7 +84,7 @@ void main()
 
     // The phases are written out. As a loop they may stay rolled, and then no angle is a constant.
     const uint origin = fft_origin(workgroup);
-    if (FFT_FOLDS_NOW) fft_read_folded(origin);
+    if (FFT_FOLDS && FFT_PASS == 0) fft_read_folded(origin);
     else fft_read(origin);
     fft_levels(origin, 0);
     fft_next_phase(origin, 1);
